@@ -1,0 +1,1 @@
+"""The HTTP client, the CLI and the MCP adapter: loops over the contract."""

@@ -1,0 +1,1 @@
+"""Every operation, message, error code and limit, declared once. Imports only pydantic."""

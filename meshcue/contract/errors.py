@@ -1,0 +1,83 @@
+"""The closed set of failures, and the one exception that carries them between layers."""
+
+from enum import StrEnum
+
+from meshcue.contract.message import Message
+
+
+class Code(StrEnum):
+    INVALID_INPUT = "INVALID_INPUT"
+    UNAUTHENTICATED = "UNAUTHENTICATED"
+    FORBIDDEN = "FORBIDDEN"
+    NOT_FOUND = "NOT_FOUND"
+    METHOD_NOT_ALLOWED = "METHOD_NOT_ALLOWED"
+    CONFLICT = "CONFLICT"
+    RESUME_REQUIRED = "RESUME_REQUIRED"
+    REVIEW_BUSY = "REVIEW_BUSY"
+    NOTHING_TO_SEND = "NOTHING_TO_SEND"
+    CANCELLED = "CANCELLED"
+    REQUEST_TOO_LARGE = "REQUEST_TOO_LARGE"
+    FILE_UNREADABLE = "FILE_UNREADABLE"
+    MODEL_FORMAT = "MODEL_FORMAT"
+    MODEL_EMPTY = "MODEL_EMPTY"
+    MODEL_LIMIT = "MODEL_LIMIT"
+    TEXTURE_LIMIT = "TEXTURE_LIMIT"
+    NO_SURFACE = "NO_SURFACE"
+    WORKER_FAILED = "WORKER_FAILED"
+    SERVER_UNAVAILABLE = "SERVER_UNAVAILABLE"
+    SERVER_RELEASE = "SERVER_RELEASE"
+    DATA_FOLDER = "DATA_FOLDER"
+    INTERNAL = "INTERNAL"
+
+
+_STATUS = {
+    Code.UNAUTHENTICATED: 401,
+    Code.FORBIDDEN: 403,
+    Code.NOT_FOUND: 404,
+    Code.METHOD_NOT_ALLOWED: 405,
+    Code.CONFLICT: 409,
+    Code.RESUME_REQUIRED: 409,
+    Code.REVIEW_BUSY: 409,
+    Code.CANCELLED: 409,
+    Code.REQUEST_TOO_LARGE: 413,
+    Code.WORKER_FAILED: 500,
+    Code.INTERNAL: 500,
+    Code.SERVER_UNAVAILABLE: 503,
+}
+
+
+class Problem(Message):
+    code: Code
+    message: str
+    next: str
+    ratio: float | None = None
+    """For too many triangles: the share of them to keep when decimating."""
+
+
+class Failure(Message):
+    error: Problem
+
+
+class MeshCueError(Exception):
+    """A failure that its caller can act on: `message` names the cause and `next` says what to do."""
+
+    def __init__(self, code: Code, message: str, next: str, ratio: float | None = None) -> None:
+        # All arguments go to Exception, so that the error survives pickling on its way out of a worker.
+        super().__init__(code, message, next, ratio)
+        self.code = code
+        self.problem = Problem(code=code, message=message, next=next, ratio=ratio)
+
+    def __str__(self) -> str:
+        return self.problem.message
+
+    @classmethod
+    def of(cls, problem: Problem) -> "MeshCueError":
+        return cls(problem.code, problem.message, problem.next, problem.ratio)
+
+    @property
+    def status(self) -> int:
+        return _STATUS.get(self.code, 422)
+
+    @property
+    def failure(self) -> Failure:
+        return Failure(error=self.problem)

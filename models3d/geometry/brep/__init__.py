@@ -1,0 +1,1 @@
+"""Exact CAD geometry. The only package that imports OCP."""

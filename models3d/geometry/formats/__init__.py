@@ -1,0 +1,1 @@
+"""One reader a format, each with `read(source) -> Scene`. The table is `meshcue.contract.formats`."""
