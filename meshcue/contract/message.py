@@ -18,5 +18,6 @@ class Message(BaseModel):
     )
 
     def wire(self) -> dict[str, Any]:
-        """As JSON data. Fields that are None are left out."""
-        return self.model_dump(mode="json", exclude_none=True)
+        """As JSON data. A field that is None is left out, unless it is a required one of this message."""
+        nulls = {name: None for name, field in type(self).model_fields.items() if field.is_required()}
+        return nulls | self.model_dump(mode="json", exclude_none=True)

@@ -1,0 +1,43 @@
+"""The list of operations. Each is declared in `operations/<name>.py` and handled in `api/handlers/<name>.py`."""
+
+from importlib import import_module
+from typing import Any
+
+from meshcue.contract.operation import Operation
+
+NAMES = (
+    "inspect",
+    "projects",
+    "precheck",
+    "open",
+    "invite",
+    "status",
+    "describe",
+    "scene",
+    "declare",
+    "mark",
+    "edit_mark",
+    "delete_mark",
+    "marks",
+    "submit",
+    "wait",
+    "read",
+    "echo",
+    "submissions",
+    "activate",
+    "retain",
+    "finish",
+    "unlock",
+    "job",
+    "cancel",
+)
+
+
+def operation(name: str) -> Operation[Any, Any]:
+    """Imported on demand, so that a command pays only for the operation that it runs."""
+    found: Operation[Any, Any] = import_module(f"meshcue.contract.operations.{name}").OPERATION
+    return found
+
+
+def operations() -> list[Operation[Any, Any]]:
+    return [operation(name) for name in NAMES]

@@ -1,0 +1,94 @@
+"""Marks, and the submissions that carry them to the agent."""
+
+from datetime import datetime
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from meshcue.contract.message import Message, Point
+from meshcue.contract.names import FileName
+from meshcue.contract.operation import Index, Input
+
+Kind = Literal["pin"]
+State = Literal["unsent", "open"]
+SubmissionStatus = Literal["waiting", "read", "echoed"]
+SubmissionId = Annotated[int, Field(ge=1, lt=2**31)]
+
+# A ray cast in float32 can land this far outside the triangle that it hit.
+_BARYCENTRIC_SLACK = 1e-3
+
+
+class PlaceInput(Input):
+    """A place on the surface: an anchor (`part_id`, `face`, `barycentric`) or a `point`."""
+
+    point: Point | None = None
+    """[x, y, z] in the file's frame; the nearest surface is taken."""
+    part_id: Index | None = None
+    """The anchor's part. With `point`: look only on this part."""
+    file: FileName | None = None
+    """With `point`, in a version of several files: whose frame it is in."""
+    face: Index | None = None
+    """The anchor's triangle. An anchor needs `version`."""
+    barycentric: Point | None = None
+    """The anchor's weights of the triangle's three corners."""
+
+    @property
+    def has_place(self) -> bool:
+        return self.point is not None or self.face is not None
+
+    @model_validator(mode="after")
+    def _is_one_place(self) -> Self:
+        if self.face is None and self.barycentric is None:
+            return self
+        if self.point is not None:
+            raise ValueError("Give either `point` or an anchor (`face` and `barycentric`), not both")
+        if self.face is None or self.barycentric is None:
+            raise ValueError("An anchor needs both `face` and `barycentric`")
+        if min(self.barycentric) < -_BARYCENTRIC_SLACK or abs(sum(self.barycentric) - 1) > _BARYCENTRIC_SLACK:
+            raise ValueError("`barycentric` needs three weights from 0 to 1 that add up to 1")
+        return self
+
+
+class Mark(Message):
+    label: str
+    kind: Kind
+    author: str
+    by_agent: bool | None = None
+    note: str | None = None
+    state: State
+    version: str
+    file: str | None = None
+    """In a version of several files: the one whose frame the numbers are in."""
+    part: str
+    part_id: int
+    face: int
+    barycentric: Point
+    point: Point
+    normal: Point
+    triangle: tuple[Point, Point, Point] | None = None
+    """With `geometry`: the corners that `barycentric` weighs."""
+
+
+class MarkAnswer(Message):
+    mark: Mark
+
+
+class SubmissionBrief(Message):
+    id: int
+    version: str
+    author: str
+    status: SubmissionStatus
+    go_ahead: bool | None = None
+    """True: make the changes without waiting for confirmation. False: the person corrects an echo."""
+    answers: int | None = None
+    """The submission whose echo this confirms or corrects."""
+    unfinished: bool | None = None
+    """Sealed by `finish`: the person had not pressed Send."""
+
+
+class Submission(SubmissionBrief):
+    sent: datetime
+    note: str | None = None
+    echo: str | None = None
+    units: str
+    marks: list[Mark]

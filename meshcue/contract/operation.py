@@ -1,0 +1,104 @@
+"""What is declared about an operation. Routes, subcommands, tools and the reference all derive from it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, Generic, Literal, TypeVar
+
+from pydantic import BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic_core import ErrorDetails
+
+from meshcue.contract.errors import Code, MeshCueError
+from meshcue.contract.message import Message
+from meshcue.contract.names import Name, ProjectName
+
+API_ROOT = "/api/v1"
+OWNER_HEADER = "MeshCue-Owner"
+WORKSPACE_HEADER = "MeshCue-Workspace"
+
+Index = Annotated[int, Field(ge=0, lt=2**31)]
+ONE_OR_MANY = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+
+
+class Input(Message):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+
+class ProjectInput(Input):
+    project: ProjectName
+    """The project's name."""
+
+
+class VersionInput(ProjectInput):
+    version: Name | None = None
+    """Default: the active version."""
+
+
+class PagedInput(Input):
+    offset: Index = 0
+    """Skip this many entries."""
+    limit: Annotated[int, Field(ge=1, le=5_000)] = 200
+
+
+class More(Message):
+    left_out: int
+    offset: int
+    """Pass this as `offset` to go on."""
+
+
+class Paged(Message):
+    more: More | None = None
+
+
+InputT = TypeVar("InputT", bound=Input)
+AnswerT = TypeVar("AnswerT", bound=Message)
+
+
+@dataclass(frozen=True)
+class Operation(Generic[InputT, AnswerT]):
+    name: str
+    description: str
+    method: Literal["GET", "POST", "PATCH", "DELETE"]
+    path: str
+    input: type[InputT]
+    answer: type[AnswerT]
+    callers: Literal["anyone", "people", "owner"] = "anyone"
+    """Among those who may see the project. `owner` admits people and the project's owning agent."""
+    read_only: bool = False
+    destructive: bool = False
+    long: bool = False
+    """It runs as a job, and answers 202 with that job when it is not done in time."""
+    creates_project: bool = False
+    paged: tuple[str, ...] = ()
+    """The lists in the answer that `offset` and `limit` cut."""
+
+    @property
+    def summary(self) -> str:
+        return self.description.split(". ")[0].removesuffix(".")
+
+    @property
+    def path_fields(self) -> list[str]:
+        return re.findall(r"{(\w+)}", self.path)
+
+    @property
+    def has_body(self) -> bool:
+        return self.method in ("POST", "PATCH")
+
+
+def parse(model: type[InputT], values: Mapping[str, Any]) -> InputT:
+    """Checked input, or a refusal that names each fault. A null stands for a field that was not given."""
+    given = {name: value for name, value in values.items() if value is not None or name not in model.model_fields}
+    try:
+        return model.model_validate(given)
+    except ValidationError as error:
+        faults = "; ".join(_describe(fault) for fault in error.errors()[:5])
+        valid = ", ".join(model.model_fields) or "none"
+        raise MeshCueError(Code.INVALID_INPUT, f"{faults}. Valid fields: {valid}.", "Mend it and call again.") from None
+
+
+def _describe(fault: ErrorDetails) -> str:
+    field = ".".join(str(step) for step in fault["loc"])
+    if fault["type"] == "extra_forbidden":
+        return f"Unknown field `{field}`"
+    cause = fault["msg"].removeprefix("Value error, ")
+    return f"`{field}`: {cause}" if field else cause

@@ -1,0 +1,35 @@
+from typing import Annotated
+
+from pydantic import Field
+
+from meshcue.contract.marks import SubmissionBrief, SubmissionId
+from meshcue.contract.message import Message
+from meshcue.contract.names import Note
+from meshcue.contract.operation import Operation, ProjectInput
+
+
+class EchoInput(ProjectInput):
+    submission: SubmissionId | None = None
+    """Default: the one that you read last."""
+    summary: Annotated[Note, Field(min_length=1)]
+    """Each change in plain words, with the marks' labels."""
+
+
+class EchoAnswer(Message):
+    submission: SubmissionBrief
+    summary: str
+    next: str
+
+
+OPERATION = Operation(
+    name="echo",
+    description=(
+        "Tell the person what you understood and will change. Unless the submission has `go_ahead`, `wait` for "
+        "their answer before you change anything."
+    ),
+    method="POST",
+    path="/projects/{project}/echoes",
+    input=EchoInput,
+    answer=EchoAnswer,
+    callers="owner",
+)

@@ -1,0 +1,25 @@
+from datetime import datetime
+
+from meshcue.contract.message import Message
+from meshcue.contract.names import Name
+from meshcue.contract.operation import Operation, ProjectInput
+
+
+class InviteInput(ProjectInput):
+    name: Name | None = None
+    """The person's name, filled in for them."""
+
+
+class InviteAnswer(Message):
+    url: str
+    expires: datetime
+
+
+OPERATION = Operation(
+    name="invite",
+    description="Make a single-use link that admits one person to this project. It lasts seven days.",
+    method="POST",
+    path="/projects/{project}/invites",
+    input=InviteInput,
+    answer=InviteAnswer,
+)

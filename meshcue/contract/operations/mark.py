@@ -1,0 +1,30 @@
+from typing import Self
+
+from pydantic import model_validator
+
+from meshcue.contract.marks import Kind, MarkAnswer, PlaceInput
+from meshcue.contract.names import Note
+from meshcue.contract.operation import Operation, VersionInput
+
+
+class MarkInput(PlaceInput, VersionInput):
+    kind: Kind = "pin"
+    note: Note = ""
+
+    @model_validator(mode="after")
+    def _has_place(self) -> Self:
+        if not self.has_place:
+            raise ValueError("Give `point`, or an anchor: `part_id`, `face` and `barycentric`")
+        return self
+
+
+OPERATION = Operation(
+    name="mark",
+    description=(
+        "Pin a note to a place on the model. A person's mark stays private until `submit`; an agent's shows at once."
+    ),
+    method="POST",
+    path="/projects/{project}/marks",
+    input=MarkInput,
+    answer=MarkAnswer,
+)

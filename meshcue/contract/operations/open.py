@@ -1,0 +1,65 @@
+from typing import Literal, Self
+
+from pydantic import model_validator
+
+from meshcue.contract.message import Message
+from meshcue.contract.names import Name, Note
+from meshcue.contract.notices import Notice
+from meshcue.contract.operation import Operation, VersionInput
+from meshcue.contract.versions import FilesInput, PublishedVersion
+
+
+class OpenInput(FilesInput, VersionInput):
+    name: Name | None = None
+    """The new version's name. Default: v1, v2 and so on."""
+    summary: Note | None = None
+    """What changed, for the reviewer."""
+    parent: Name | None = None
+    """The version that this one revises. Default: the active version."""
+    replace: bool = False
+    """Swap the parent's files of the same names for these, and keep its other files."""
+    layout: Literal["side_by_side", "in_place"] | None = None
+    """How several files are shown. Default: as in the parent, else side by side."""
+    agent_name: Name | None = None
+    """What the page calls you."""
+    activate: bool = True
+    """False: publish without switching the page to it."""
+    resume: bool = False
+    """Take the project over from another agent."""
+
+    @model_validator(mode="after")
+    def _publishes_or_reopens(self) -> Self:
+        if self.file and self.version:
+            raise ValueError("`version` picks a version to reopen; name a new one with `name`")
+        if not self.file and (self.name or self.summary or self.parent or self.replace or self.layout):
+            raise ValueError("`name`, `summary`, `parent`, `replace` and `layout` describe a new version: give `file`")
+        return self
+
+
+class OpenAnswer(Message):
+    url: str
+    """Give this to the reviewer."""
+    project: str
+    version: PublishedVersion
+    reused: bool
+    """No new version was made."""
+    active: str
+    page_open: bool
+    """A page shows this project now."""
+    notices: list[Notice]
+
+
+OPERATION = Operation(
+    name="open",
+    description=(
+        "Publish model files as a project's next version, and get the link for the reviewer. The project is made "
+        "on first use, and an open page shows the new version by itself. Without `file` it reopens the project."
+    ),
+    method="POST",
+    path="/projects/{project}/versions",
+    input=OpenInput,
+    answer=OpenAnswer,
+    callers="owner",
+    long=True,
+    creates_project=True,
+)

@@ -1,0 +1,47 @@
+from typing import Literal, Self
+
+from pydantic import model_validator
+
+from meshcue.contract.errors import Problem
+from meshcue.contract.message import Message
+from meshcue.contract.notices import Notice
+from meshcue.contract.operation import Operation
+from meshcue.contract.versions import FilesInput, Model
+
+
+class PrecheckInput(FilesInput):
+    @model_validator(mode="after")
+    def _has_file(self) -> Self:
+        if not self.file:
+            raise ValueError("`file` is required")
+        return self
+
+
+class Remediation(Message):
+    kind: Literal["decimate", "reduce", "shrink_textures", "export_again"]
+    next: str
+    ratio: float | None = None
+    """The share of the triangles to keep."""
+
+
+class PrecheckAnswer(Message):
+    verdict: Literal["ok", "reject"]
+    model: Model | None = None
+    notices: list[Notice] | None = None
+    error: Problem | None = None
+    remediation: Remediation | None = None
+
+
+OPERATION = Operation(
+    name="precheck",
+    description=(
+        "Check that model files can be published, and measure them. It makes no version, and a later `open` does "
+        "not parse them again."
+    ),
+    method="POST",
+    path="/prechecks",
+    input=PrecheckInput,
+    answer=PrecheckAnswer,
+    read_only=True,
+    long=True,
+)
