@@ -1,0 +1,97 @@
+"""From a file to a scene that the rest of the geometry can trust."""
+
+import importlib
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from meshcue.contract.errors import MeshCueError
+from meshcue.contract.formats import Format
+from models3d.geometry import refusals
+from models3d.geometry.batches import batches
+from models3d.geometry.formats.identify import identify
+from models3d.geometry.placements import stack_placements
+from models3d.geometry.scene import Mesh, Scene
+from models3d.geometry.source import Source
+
+IMPORTER_VERSION = 1
+"""Part of every artifact's key. Raise it when the same bytes would give another scene."""
+
+# Past this, areas overflow float64 and the page's positions overflow float32.
+_LARGEST_NUMBER = 1e30
+# Neither can be stored: Postgres refuses NUL, and UTF-8 has no lone surrogates.
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def read_model(source: Source) -> tuple[Format, Scene]:
+    """A refusal's message starts with the file's name."""
+    try:
+        model_format = identify(source)
+        # Imported on demand, so that only CAD files load OCP.
+        reader = importlib.import_module(f"models3d.geometry.formats.{model_format.reader}")
+        return model_format, checked(reader.read(source))
+    except MeshCueError as error:
+        problem = error.problem
+        raise MeshCueError(problem.code, f"{source.name}: {problem.message}", problem.next, problem.ratio) from error
+
+
+def checked(scene: Scene) -> Scene:
+    """The scene with only what is drawn, once it has passed the checks that all formats share."""
+    scene = _with_storable_names(_only_drawn(scene))
+    if not scene.parts:
+        raise refusals.empty("It holds no triangles.")
+    if all(part.role != "model" for part in scene.parts):
+        raise refusals.empty("It holds only modifiers, negative parts or support volumes, and nothing to print.")
+    _check_limits(scene)
+    _check_indices(scene.meshes)
+    for batch in batches(scene.meshes):
+        _check_finite("A vertex has a coordinate", batch.vertices.min(), batch.vertices.max())
+    placements = stack_placements(scene.parts)
+    _check_finite("A part's placement has a number", placements.min(), placements.max())
+    return scene
+
+
+def _only_drawn(scene: Scene) -> Scene:
+    parts = [part for part in scene.parts if len(scene.meshes[part.mesh].triangles)]
+    placed = sorted({part.mesh for part in parts})
+    if len(placed) == len(scene.meshes):
+        return replace(scene, parts=parts)
+    numbers = {old: new for new, old in enumerate(placed)}
+    parts = [replace(part, mesh=numbers[part.mesh]) for part in parts]
+    return replace(scene, meshes=[scene.meshes[index] for index in placed], parts=parts)
+
+
+def _with_storable_names(scene: Scene) -> Scene:
+    if not _UNSTORABLE.search("".join([part.name for part in scene.parts] + [group.name for group in scene.groups])):
+        return scene
+    parts = [replace(part, name=_UNSTORABLE.sub("", part.name)) for part in scene.parts]
+    groups = [replace(group, name=_UNSTORABLE.sub("", group.name)) for group in scene.groups]
+    return replace(scene, parts=parts, groups=groups)
+
+
+def _check_limits(scene: Scene) -> None:
+    refusals.check_parts(len(scene.parts))
+    counts = [len(mesh.triangles) for mesh in scene.meshes]
+    refusals.check_triangles(sum(counts), sum(counts[part.mesh] for part in scene.parts))
+    depths: list[int] = []
+    for group in scene.groups:
+        depths.append(1 if group.parent is None else depths[group.parent] + 1)
+    refusals.check_nesting(max(depths, default=0))
+
+
+def _check_indices(meshes: list[Mesh]) -> None:
+    for mesh in meshes:
+        # Read as unsigned, a negative index is a huge one, so one pass finds both.
+        if mesh.triangles.astype(np.int32, copy=False).view(np.uint32).max() >= len(mesh.vertices):
+            raise refusals.malformed(
+                f"A triangle's index is out of range: its mesh has {len(mesh.vertices):,} vertices."
+            )
+
+
+def _check_finite(subject: str, least: float, greatest: float) -> None:
+    if not -_LARGEST_NUMBER <= least <= greatest <= _LARGEST_NUMBER:
+        raise refusals.malformed(
+            f"{subject} that is NaN, infinite or beyond {_LARGEST_NUMBER:g}.",
+            "Repair the model in the program that made it, and export it again.",
+        )
