@@ -1,0 +1,37 @@
+"""Running OCCT on a stranger's file: it prints nothing, and its exceptions become refusals."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from OCP.Message import Message
+
+from models3d.geometry.refusals import malformed
+
+_STANDARD_OUTPUT = 1
+
+Message.DefaultMessenger_s().ChangePrinters().Clear()
+
+
+def is_kernel_error(error: Exception) -> bool:
+    # The bindings give OCCT's exceptions no common base class.
+    return type(error).__module__.startswith("OCP")
+
+
+@contextmanager
+def reading(format_name: str) -> Iterator[None]:
+    """Parts of OCCT bypass its messenger and write to the process's standard output, so that is shut meanwhile."""
+    sys.stdout.flush()
+    output = os.dup(_STANDARD_OUTPUT)
+    with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+        os.dup2(nowhere.fileno(), _STANDARD_OUTPUT)
+    try:
+        yield
+    except Exception as error:
+        if not is_kernel_error(error):
+            raise
+        raise malformed(f"Its {format_name} geometry is damaged ({error or type(error).__name__}).") from error
+    finally:
+        os.dup2(output, _STANDARD_OUTPUT)
+        os.close(output)

@@ -1,0 +1,86 @@
+"""The bodies of STEP products, built by OCCT from their shape representations."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+from OCP.TopAbs import TopAbs_FACE, TopAbs_SOLID
+from OCP.TopoDS import TopoDS_Shape
+
+from models3d.geometry.brep.assembly import Body, Color, Product
+from models3d.geometry.brep.names import useful_name
+from models3d.geometry.brep.shapes import compound_of, holds, subshapes
+from models3d.geometry.brep.step_file import Entity, StepFile, text_of
+from models3d.geometry.brep.step_placements import Placements, coordinates_of
+from models3d.geometry.brep.step_structure import Component
+from models3d.geometry.brep.step_topology import (
+    FACES,
+    SOLIDS,
+    corner_of,
+    has_faces,
+    has_wires,
+    is_tessellated_copy,
+    pieces_of,
+)
+
+
+class Bodies:
+    def __init__(
+        self, file: StepFile, components: Iterable[Component], placements: Placements, colors: dict[Entity, Color]
+    ) -> None:
+        self._file = file
+        self._placements = placements
+        self._colors = colors
+        self._solids: dict[Entity, Body] = {}
+        self._face_colors: dict[TopoDS_Shape, Color] = {}
+        by_representation = defaultdict(list)
+        for component in components:
+            for item, holder in _drawn(component).items():
+                by_representation[holder].append(item)
+        file.build(by_representation)
+
+    def product_of(self, component: Component) -> Product:
+        """With its own geometry, and no instances yet."""
+        product = Product(component.name, has_wires=any(map(has_wires, component.items)))
+        surfaces = []
+        for item, holder in _drawn(component).items():
+            shape = self._file.shape_of(item)
+            color = self._colors.get(item) or self._colors.get(holder)
+            name = useful_name(text_of(item.Name()))
+            lost = list(self._survey_faces(item, color))
+            if shape is None or not holds(shape, TopAbs_FACE):
+                lost = lost or [item]
+            elif isinstance(item, SOLIDS) or holds(shape, TopAbs_SOLID):
+                product.bodies.append(self._solids.setdefault(item, self._body(shape, name, color)))
+            else:
+                surfaces.append((shape, name, color))
+            for entity in lost:
+                corner = corner_of(entity) or corner_of(item)
+                point = np.array(coordinates_of(corner)) if corner else np.zeros(3)
+                product.gaps.append(point * self._placements.millimetres(holder))
+        if len(surfaces) == 1:
+            product.bodies.append(self._body(*surfaces[0]))
+        elif surfaces:
+            product.bodies.append(self._body(compound_of(shape for shape, _, _ in surfaces), "", None))
+        return product
+
+    def _survey_faces(self, entity: Entity, color: Color | None) -> Iterator[Entity]:
+        """Gives each built face the nearest colour above it, and yields the faces that were not built."""
+        color = self._colors.get(entity, color)
+        if not isinstance(entity, FACES):
+            for piece in pieces_of(entity):
+                yield from self._survey_faces(piece, color)
+        elif (built := self._file.shape_of(entity)) is None or not holds(built, TopAbs_FACE):
+            yield entity
+        elif color:
+            # Healing may have split the face.
+            self._face_colors.update(dict.fromkeys(subshapes(built, TopAbs_FACE), color))
+
+    def _body(self, shape: TopoDS_Shape, name: str, color: Color | None) -> Body:
+        colors = map(self._face_colors.get, subshapes(shape, TopAbs_FACE))
+        return Body(shape, name, color, {number: own for number, own in enumerate(colors) if own})
+
+
+def _drawn(component: Component) -> dict[Entity, Entity]:
+    items = component.items
+    return {item: holder for item, holder in items.items() if has_faces(item) and not is_tessellated_copy(item, items)}
