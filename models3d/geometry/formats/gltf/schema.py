@@ -1,0 +1,227 @@
+"""The parts of a glTF 2.0 document that are read. Past this schema every value has the right type and shape."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal, TypeVar
+
+from pydantic import AliasPath, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic.alias_generators import to_camel
+
+from models3d.geometry.refusals import malformed
+
+Item = TypeVar("Item")
+Whole = Annotated[int, Field(ge=0, lt=1 << 48)]
+# JSON can spell half of a surrogate pair, which no later layer could store.
+Name = Annotated[str, BeforeValidator(lambda name: str(name).encode(errors="replace").decode())]
+Vector2 = tuple[float, float]
+Vector3 = tuple[float, float, float]
+Vector4 = tuple[float, float, float, float]
+ComponentType = Literal[5120, 5121, 5122, 5123, 5124, 5125, 5126]
+
+
+def lookup(items: Sequence[Item], index: int, kind: str) -> Item:
+    if index >= len(items):
+        raise malformed(f"It refers to {kind} {index:,}, which is out of range: there are {len(items):,}.")
+    return items[index]
+
+
+def _extension(*path: str) -> AliasPath:
+    return AliasPath("extensions", *path)
+
+
+class Element(BaseModel):
+    model_config = ConfigDict(alias_generator=to_camel, allow_inf_nan=False, frozen=True)
+
+
+class Buffer(Element):
+    uri: Name | None = None
+
+
+class ByteRange(Element):
+    buffer: Whole
+    byte_offset: Whole = 0
+    byte_length: Whole
+    byte_stride: Whole = 0
+
+
+class Meshopt(ByteRange):
+    count: Whole
+    mode: Literal["ATTRIBUTES", "TRIANGLES", "INDICES"]
+    filter: Literal["NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", "COLOR"] = "NONE"
+
+
+class BufferView(ByteRange):
+    ext_meshopt: Meshopt | None = Field(None, validation_alias=_extension("EXT_meshopt_compression"))
+    khr_meshopt: Meshopt | None = Field(None, validation_alias=_extension("KHR_meshopt_compression"))
+
+
+class SparseValues(Element):
+    buffer_view: Whole
+    byte_offset: Whole = 0
+
+
+class SparseIndices(SparseValues):
+    component_type: Literal[5121, 5123, 5125]
+
+
+class Sparse(Element):
+    count: Whole
+    indices: SparseIndices
+    values: SparseValues
+
+
+class Accessor(Element):
+    buffer_view: Whole | None = None
+    byte_offset: Whole = 0
+    component_type: ComponentType
+    normalized: bool = False
+    count: Whole
+    type: Literal["SCALAR", "VEC2", "VEC3", "VEC4", "MAT2", "MAT3", "MAT4"]
+    sparse: Sparse | None = None
+
+
+class Draco(Element):
+    buffer_view: Whole
+    attributes: dict[str, Whole]
+
+
+class Primitive(Element):
+    attributes: dict[str, Whole]
+    indices: Whole | None = None
+    material: Whole | None = None
+    mode: Annotated[int, Field(ge=0, le=6)] = 4
+    targets: tuple[dict[str, Whole], ...] = ()
+    draco: Draco | None = Field(None, validation_alias=_extension("KHR_draco_mesh_compression"))
+
+
+class Mesh(Element):
+    name: Name = ""
+    primitives: tuple[Primitive, ...] = ()
+    weights: tuple[float, ...] = ()
+
+
+class Node(Element):
+    name: Name = ""
+    children: tuple[Whole, ...] = ()
+    mesh: Whole | None = None
+    skin: Whole | None = None
+    weights: tuple[float, ...] = ()
+    matrix: Annotated[tuple[float, ...], Field(min_length=16, max_length=16)] | None = None
+    translation: Vector3 = (0, 0, 0)
+    rotation: Vector4 = (0, 0, 0, 1)
+    scale: Vector3 = (1, 1, 1)
+    instances: dict[str, Whole] | None = Field(
+        None, validation_alias=_extension("EXT_mesh_gpu_instancing", "attributes")
+    )
+    visible: bool = Field(True, validation_alias=_extension("KHR_node_visibility", "visible"))
+
+
+class Skin(Element):
+    joints: Annotated[tuple[Whole, ...], Field(min_length=1)]
+    inverse_bind_matrices: Whole | None = None
+
+
+class Scene(Element):
+    nodes: tuple[Whole, ...] = ()
+
+
+class Image(Element):
+    name: Name = ""
+    uri: Name | None = None
+    buffer_view: Whole | None = None
+
+
+class Sampler(Element):
+    mag_filter: int = 9729
+    wrap_s: int = 10497
+    wrap_t: int = 10497
+
+
+class Texture(Element):
+    sampler: Whole | None = None
+    source: Whole | None = None
+    webp: Whole | None = Field(None, validation_alias=_extension("EXT_texture_webp", "source"))
+    avif: Whole | None = Field(None, validation_alias=_extension("EXT_texture_avif", "source"))
+    ktx2: Whole | None = Field(None, validation_alias=_extension("KHR_texture_basisu", "source"))
+    dds: Whole | None = Field(None, validation_alias=_extension("MSFT_texture_dds", "source"))
+
+
+class TextureTransform(Element):
+    offset: Vector2 = (0, 0)
+    rotation: float = 0
+    scale: Vector2 = (1, 1)
+    tex_coord: Whole | None = None
+
+
+class TextureInfo(Element):
+    index: Whole
+    tex_coord: Whole = 0
+    scale: float = 1
+    transform: TextureTransform = Field(TextureTransform(), validation_alias=_extension("KHR_texture_transform"))
+
+
+class MetallicRoughness(Element):
+    base_color_factor: Vector4 = (1, 1, 1, 1)
+    base_color_texture: TextureInfo | None = None
+    metallic_factor: float = 1
+    roughness_factor: float = 1
+    metallic_roughness_texture: TextureInfo | None = None
+
+
+class SpecularGlossiness(Element):
+    diffuse_factor: Vector4 = (1, 1, 1, 1)
+    diffuse_texture: TextureInfo | None = None
+    specular_factor: Vector3 = (1, 1, 1)
+    glossiness_factor: float = 1
+    specular_glossiness_texture: TextureInfo | None = None
+
+
+class Transmission(Element):
+    transmission_factor: float = 0
+    transmission_texture: TextureInfo | None = None
+
+
+class Material(Element):
+    name: Name = ""
+    pbr_metallic_roughness: MetallicRoughness = MetallicRoughness()
+    normal_texture: TextureInfo | None = None
+    occlusion_texture: TextureInfo | None = None
+    emissive_texture: TextureInfo | None = None
+    emissive_factor: Vector3 = (0, 0, 0)
+    alpha_mode: Literal["OPAQUE", "MASK", "BLEND"] = "OPAQUE"
+    alpha_cutoff: float = 0.5
+    double_sided: bool = False
+    emissive_strength: float = Field(
+        1, validation_alias=_extension("KHR_materials_emissive_strength", "emissiveStrength")
+    )
+    specular_glossiness: SpecularGlossiness | None = Field(
+        None, validation_alias=_extension("KHR_materials_pbrSpecularGlossiness")
+    )
+    transmission: Transmission = Field(Transmission(), validation_alias=_extension("KHR_materials_transmission"))
+    unlit: Element | None = Field(None, validation_alias=_extension("KHR_materials_unlit"))
+
+
+class Document(Element):
+    scene: Whole | None = None
+    scenes: tuple[Scene, ...] = ()
+    nodes: tuple[Node, ...] = ()
+    meshes: tuple[Mesh, ...] = ()
+    skins: tuple[Skin, ...] = ()
+    accessors: tuple[Accessor, ...] = ()
+    buffer_views: tuple[BufferView, ...] = ()
+    buffers: tuple[Buffer, ...] = ()
+    materials: tuple[Material, ...] = ()
+    textures: tuple[Texture, ...] = ()
+    samplers: tuple[Sampler, ...] = ()
+    images: tuple[Image, ...] = ()
+
+
+class Asset(Element):
+    version: Name = ""
+    min_version: Name = ""
+
+
+class Preamble(Element):
+    """What decides whether, and how, the rest can be read."""
+
+    asset: Asset = Asset()
+    extensions_required: tuple[Name, ...] = ()
