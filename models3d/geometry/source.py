@@ -1,9 +1,11 @@
 """A model file with the files that came along with it: all that a reader may open."""
 
-import posixpath
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
+
+from meshcue.contract.references import candidates, folded
 
 
 @dataclass(frozen=True)
@@ -17,4 +19,17 @@ class Source:
 
     def sidecar(self, reference: str, folder: str = "") -> Path | None:
         """The upload that `reference` means when it is written in a file in `folder`, if it came along."""
-        return self.sidecars.get(posixpath.normpath(posixpath.join(folder, reference.replace("\\", "/"))))
+        key = self.sidecar_key(reference, folder)
+        return None if key is None else self.sidecars[key]
+
+    def sidecar_key(self, reference: str, folder: str = "") -> str | None:
+        """That upload's key in `sidecars`, whose folder is the one that its own references start from."""
+        for candidate in candidates(reference, folder):
+            key = candidate if candidate in self.sidecars else self._folded_keys.get(folded(candidate))
+            if key is not None:
+                return key
+        return None
+
+    @cached_property
+    def _folded_keys(self) -> dict[str, str]:
+        return {folded(key): key for key in sorted(self.sidecars)}

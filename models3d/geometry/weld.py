@@ -4,21 +4,22 @@ A hash table held in an array, not a sort: it is linear, and block by block its 
 Every match is confirmed on the coordinates, and points that lost their slot to another go round again.
 """
 
+from functools import reduce
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-Precision = TypeVar("Precision", bound=np.floating[Any])
+Scalar = TypeVar("Scalar", bound=np.number[Any])
 
 _BLOCK = 1 << 14
 _HASHED_ROUNDS = 4
 _FEW = 512
-_MULTIPLIERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0xD6E8FEB86659FD93], np.uint64)
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
-def weld(points: NDArray[Precision]) -> tuple[NDArray[Precision], NDArray[np.int32]]:
-    """The distinct rows of (n, 3) `points` in order of first use, and (n,) indices that rebuild `points` from them."""
+def weld(points: NDArray[Scalar]) -> tuple[NDArray[Scalar], NDArray[np.int32]]:
+    """The distinct rows of (n, k) `points` in order of first use, and (n,) indices that rebuild `points` from them."""
     points = np.ascontiguousarray(points)
     firsts = _first_occurrences(points, _HASHED_ROUNDS)
     kept = np.flatnonzero(firsts == np.arange(len(points), dtype=np.int32))
@@ -29,7 +30,7 @@ def weld(points: NDArray[Precision]) -> tuple[NDArray[Precision], NDArray[np.int
     return points.take(kept, axis=0), firsts
 
 
-def _first_occurrences(points: NDArray[Precision], rounds: int) -> NDArray[np.int32]:
+def _first_occurrences(points: NDArray[Scalar], rounds: int) -> NDArray[np.int32]:
     if rounds == 0 or len(points) <= _FEW:
         return _first_occurrences_by_sorting(points)
     table_bits = (len(points) - 1).bit_length()
@@ -47,28 +48,28 @@ def _first_occurrences(points: NDArray[Precision], rounds: int) -> NDArray[np.in
         owners[claims] = table.take(claimed)
         firsts[start : start + _BLOCK] = owners
         differs = points.take(owners, axis=0) != block
-        displaced.append(np.flatnonzero(differs[:, 0] | differs[:, 1] | differs[:, 2]) + start)
+        displaced.append(np.flatnonzero(reduce(np.logical_or, differs.T)) + start)
     del table
     again = np.concatenate(displaced)
     firsts[again] = again.take(_first_occurrences(points.take(again, axis=0), rounds - 1))
     return firsts
 
 
-def _slots(block: NDArray[Precision], salt: int, table_bits: int) -> NDArray[np.int64]:
+def _slots(block: NDArray[Scalar], salt: int, table_bits: int) -> NDArray[np.int64]:
     # Adding zero turns -0.0 into 0.0, whose bits differ.
     with np.errstate(invalid="ignore"):
         bits = (block + 0).view(f"u{block.itemsize}")
     mixed = np.full(len(block), salt, np.uint64)
-    for axis, multiplier in enumerate(_MULTIPLIERS):
-        mixed += bits[:, axis]
+    for column in bits.T:
+        mixed += column
         # Round numbers differ only in their high bits, which a product alone would never spread downwards.
         mixed ^= mixed >> np.uint64(32)
-        mixed *= multiplier
+        mixed *= _MULTIPLIER
     mixed >>= np.uint64(64 - table_bits)
     return mixed.view(np.int64)
 
 
-def _first_occurrences_by_sorting(points: NDArray[Precision]) -> NDArray[np.int32]:
+def _first_occurrences_by_sorting(points: NDArray[Scalar]) -> NDArray[np.int32]:
     order = np.lexsort(points.T)
     ordered = points[order]
     is_new = np.ones(len(points), bool)
