@@ -22,7 +22,7 @@ PAGE_SIDE = 8192
 # Pillow calls a camera's JPEG an MPO when it carries a second picture.
 _MEDIA_TYPES = {"PNG": "image/png", "JPEG": "image/jpeg", "MPO": "image/jpeg", "WEBP": "image/webp"}
 # Never all of Pillow's formats: EPS runs Ghostscript. TGA has no signature, so it comes last.
-_FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "TIFF", "GIF", "DDS", "TGA")
+_FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "TIFF", "GIF", "DDS", "AVIF", "TGA")
 _KTX2 = b"\xabKTX 20\xbb\r\n\x1a\n"
 _SAVE_AGAIN = "Save it as PNG or JPEG and publish again."
 _SCALE_DOWN = "Scale the textures down and publish again."

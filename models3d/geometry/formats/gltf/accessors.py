@@ -48,6 +48,12 @@ class Accessors:
             self._rows[index] = self._read(index, vertex_count)
         return self._rows[index]
 
+    def count(self, index: int) -> int:
+        """Checked against the file's bytes, unless that would mean decompressing or copying them."""
+        accessor, views = self[index], self._document.buffer_views
+        packed = accessor.buffer_view is not None and lookup(views, accessor.buffer_view, "buffer view").packed
+        return accessor.count if packed or accessor.sparse else len(self.rows(index))
+
     def floats(self, index: int, name: str, width: int, count: int) -> NDArray[np.float32]:
         rows = self.rows(index, count)
         check_shape(rows, name, (width,), count)

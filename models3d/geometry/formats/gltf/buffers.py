@@ -40,7 +40,7 @@ class Buffers:
             raise MeshCueError(Code.MODEL_LIMIT, cause, "Decimate it, or export it without morph targets.")
 
     def resolve(self, uri: str) -> bytes | Path | None:
-        """A data URI's bytes, or the uploaded file that a relative URI names. None for anything else."""
+        """A data URI's bytes, or the uploaded file that another URI names, if there is one."""
         if uri[:5].lower() == "data:":
             header, _, payload = uri.partition(",")
             if not header.lower().endswith(";base64"):
@@ -49,15 +49,12 @@ class Buffers:
                 return binascii.a2b_base64(unquote(payload) + "==")
             except ValueError:
                 raise malformed("One of its data URIs is not valid base64.") from None
-        if _SCHEME.match(uri):
-            return None
         return self._source.sidecar(unquote(uri)) or self._source.sidecar(uri)
 
     def view(self, index: int) -> Bytes:
         if index not in self._views:
             view = lookup(self._document.buffer_views, index, "buffer view")
-            packed = view.khr_meshopt or view.ext_meshopt
-            self._views[index] = self._unpack(packed, index) if packed else self._slice(view, index)
+            self._views[index] = self._unpack(view.packed, index) if view.packed else self._slice(view, index)
         return self._views[index]
 
     def _slice(self, view: ByteRange, index: int) -> Bytes:

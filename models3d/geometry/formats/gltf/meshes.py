@@ -82,7 +82,7 @@ def _filled(arrays: Sequence[NDArray[Any] | None], positions: list[Points], fill
 
 
 def _unit_normals(directions: Points, points: Points, corners: list[Triangles]) -> NDArray[np.float32]:
-    normals = directions.astype(np.float32, copy=False)
+    normals: NDArray[np.float32] = directions.astype(np.float32, copy=False)
     squares = np.einsum("ij,ij->i", normals, normals)
     if 0.9999 < squares.min() <= squares.max() < 1.0001:
         return normals

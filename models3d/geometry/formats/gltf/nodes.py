@@ -67,7 +67,7 @@ def world_matrices(nodes: Sequence[Node], order: list[int], local: Matrices) -> 
 
 
 def instance_count(node: Node, accessors: Accessors) -> int:
-    return len(accessors.rows(next(iter(node.instances.values())))) if node.instances else 1
+    return accessors.count(next(iter(node.instances.values()))) if node.instances else 1
 
 
 def instance_matrices(node: Node, accessors: Accessors) -> Matrices:

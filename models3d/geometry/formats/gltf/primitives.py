@@ -13,6 +13,7 @@ from models3d.geometry.refusals import check_triangles, malformed
 from models3d.geometry.scene import Triangles
 
 POINTS, LINES, LINE_LOOP, LINE_STRIP, TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN = range(7)
+_DRACO_SIGNED = {1: np.int8, 3: np.int16}
 
 
 def shape_count(primitive: Primitive, accessors: Accessors) -> int:
@@ -20,7 +21,7 @@ def shape_count(primitive: Primitive, accessors: Accessors) -> int:
     if "POSITION" not in primitive.attributes:
         return 0
     index = primitive.attributes["POSITION"] if primitive.indices is None else primitive.indices
-    count = accessors[index].count if primitive.draco else len(accessors.rows(index))
+    count = accessors[index].count if primitive.draco else accessors.count(index)
     by_mode = (count, count // 2, count, count - 1, count // 3, count - 2, count - 2)
     return max(by_mode[primitive.mode], 0)
 
@@ -85,8 +86,9 @@ class Primitives:
     def _draco_attributes(self, primitive: Primitive) -> dict[str, Rows]:
         if primitive.draco is None:
             return {}
-        stored = {one["unique_id"]: one["data"] for one in self._stream(primitive.draco.buffer_view).attributes}
-        found = {name: stored[key] for name, key in primitive.draco.attributes.items() if stored.get(key) is not None}
+        stream = self._stream(primitive.draco.buffer_view)
+        stored = {one["unique_id"]: one for one in stream.attributes if one["data"] is not None}
+        found = {name: _as_stored(stored[key]) for name, key in primitive.draco.attributes.items() if key in stored}
         if "POSITION" not in found:
             raise malformed(f"The Draco data of buffer view {primitive.draco.buffer_view} has no positions.")
         return found
@@ -105,6 +107,12 @@ class Primitives:
             check_triangles(self._draco_triangles)
             self._streams[view] = stream
         return self._streams[view]
+
+
+def _as_stored(attribute: dict[str, Any]) -> Rows:
+    """DracoPy hands signed integers over as floats, which would hide the range that normalises them."""
+    rows: Rows = attribute["data"]
+    return rows.astype(_DRACO_SIGNED.get(attribute["data_type"], rows.dtype), copy=False)
 
 
 def _narrowed(triangles: list[Rows], vertex_count: int) -> tuple[slice | NDArray[np.int32], list[Triangles]]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, Literal, TypeVar
 
-from pydantic import AliasPath, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AliasChoices, AliasPath, BaseModel, BeforeValidator, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
 from models3d.geometry.refusals import malformed
@@ -50,8 +50,10 @@ class Meshopt(ByteRange):
 
 
 class BufferView(ByteRange):
-    ext_meshopt: Meshopt | None = Field(None, validation_alias=_extension("EXT_meshopt_compression"))
-    khr_meshopt: Meshopt | None = Field(None, validation_alias=_extension("KHR_meshopt_compression"))
+    packed: Meshopt | None = Field(
+        None,
+        validation_alias=AliasChoices(_extension("KHR_meshopt_compression"), _extension("EXT_meshopt_compression")),
+    )
 
 
 class SparseValues(Element):

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from meshcue.contract.errors import MeshCueError
 from models3d.geometry.formats.gltf.colors import srgb_to_linear
 from models3d.geometry.refusals import malformed
 
@@ -19,12 +18,8 @@ def upgrade(tree: Tree) -> Tree:
     try:
         return _Upgrade(tree).document()
     except (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError) as error:
-        raise _invalid(error) from None
-
-
-def _invalid(error: Exception) -> MeshCueError:
-    cause = f"{str(error)[:120]} is missing" if isinstance(error, KeyError) else "a value has the wrong type"
-    return malformed(f"Its glTF 1.0 data is invalid: {cause}.", _EXPORT_2)
+        cause = f"{str(error)[:120]} is missing" if isinstance(error, KeyError) else "a value has the wrong type"
+        raise malformed(f"Its glTF 1.0 data is invalid: {cause}.", _EXPORT_2) from None
 
 
 class _Upgrade:
