@@ -13,7 +13,7 @@ from models3d.geometry.refusals import check_triangles, malformed
 from models3d.geometry.scene import Triangles
 
 POINTS, LINES, LINE_LOOP, LINE_STRIP, TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN = range(7)
-_DRACO_SIGNED = {1: np.int8, 3: np.int16}
+_DRACO_TYPES = {1: np.int8, 2: np.uint8, 3: np.int16, 4: np.uint16}
 
 
 def shape_count(primitive: Primitive, accessors: Accessors) -> int:
@@ -110,9 +110,9 @@ class Primitives:
 
 
 def _as_stored(attribute: dict[str, Any]) -> Rows:
-    """DracoPy hands signed integers over as floats, which would hide the range that normalises them."""
+    """DracoPy widens integers, some of them to floats, which would hide the range that normalises them."""
     rows: Rows = attribute["data"]
-    return rows.astype(_DRACO_SIGNED.get(attribute["data_type"], rows.dtype), copy=False)
+    return rows.astype(_DRACO_TYPES.get(attribute["data_type"], rows.dtype), copy=False)
 
 
 def _narrowed(triangles: list[Rows], vertex_count: int) -> tuple[slice | NDArray[np.int32], list[Triangles]]:
