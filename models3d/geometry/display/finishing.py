@@ -8,9 +8,9 @@ import numpy as np
 from models3d.geometry.batches import Batch, batches
 from models3d.geometry.display.creases import find_creases
 from models3d.geometry.display.normals import smooth_normals
-from models3d.geometry.display.splitting import split_vertices, with_vertices
 from models3d.geometry.display.surface import Flags, Surface, surface_of
 from models3d.geometry.scene import Mesh, Points
+from models3d.geometry.splitting import split_vertices, with_vertices
 from models3d.geometry.topology import side_ends
 
 

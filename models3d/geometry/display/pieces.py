@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from meshcue.contract.materials import Material
 from models3d.geometry.batches import compact
-from models3d.geometry.display.splitting import split_vertices, with_vertices
 from models3d.geometry.scene import NO_MATERIAL, Colors, Mesh
+from models3d.geometry.splitting import split_vertices, with_vertices
 
 _UNPAINTED, _OPAQUE, _TRANSLUCENT = range(3)
 
