@@ -1,0 +1,1 @@
+"""REST and WebSocket: routes built from the contract, and one handler an operation."""

@@ -41,9 +41,12 @@ class PagedInput(Input):
 
 
 class More(Message):
+    """To go on, call again with the fields that follow `left_out`."""
+
     left_out: int
     offset: int
-    """Pass this as `offset` to go on."""
+    version: str | None = None
+    submission: int | None = None
 
 
 class Paged(Message):

@@ -4,6 +4,8 @@ from typing import Annotated
 
 from pydantic import StringConstraints
 
+from meshcue.contract import limits
+from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.message import Message
 from meshcue.contract.names import FileName
 from meshcue.contract.operation import Input
@@ -27,3 +29,8 @@ class Upload(Message):
 
 class UploadAnswer(Message):
     upload: Upload
+
+
+def file_too_large(name: str = "The file") -> MeshCueError:
+    cause = f"{name} is larger than {limits.FILE_BYTES // limits.GIB} GiB."
+    return MeshCueError(Code.MODEL_LIMIT, cause, "Export it in a binary format or with fewer triangles.")

@@ -7,6 +7,8 @@ class InspectAnswer(Message):
     version: str
     caller: Caller
     formats: list[str]
+    suffixes: list[str]
+    """Of model files and archives."""
     limits: dict[str, int]
 
 

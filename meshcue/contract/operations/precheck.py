@@ -2,7 +2,7 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
-from meshcue.contract.errors import Problem
+from meshcue.contract.errors import Code, MeshCueError, Problem
 from meshcue.contract.message import Message
 from meshcue.contract.notices import Notice
 from meshcue.contract.operation import Operation
@@ -17,8 +17,17 @@ class PrecheckInput(FilesInput):
         return self
 
 
+RemedyKind = Literal["decimate", "reduce", "shrink_textures", "export_again"]
+_REMEDIES: dict[Code, RemedyKind] = {
+    Code.MODEL_FORMAT: "export_again",
+    Code.MODEL_EMPTY: "export_again",
+    Code.MODEL_LIMIT: "reduce",
+    Code.TEXTURE_LIMIT: "shrink_textures",
+}
+
+
 class Remediation(Message):
-    kind: Literal["decimate", "reduce", "shrink_textures", "export_again"]
+    kind: RemedyKind
     next: str
     ratio: float | None = None
     """The share of the triangles to keep."""
@@ -30,6 +39,16 @@ class PrecheckAnswer(Message):
     notices: list[Notice] | None = None
     error: Problem | None = None
     remediation: Remediation | None = None
+
+
+def rejection(error: MeshCueError) -> PrecheckAnswer:
+    """The answer for a fault in the model. Any other fault is raised again."""
+    if error.code not in _REMEDIES:
+        raise error
+    problem = error.problem
+    kind = "decimate" if problem.ratio else _REMEDIES[error.code]
+    remediation = Remediation(kind=kind, next=problem.next, ratio=problem.ratio)
+    return PrecheckAnswer(verdict="reject", error=problem, remediation=remediation)
 
 
 OPERATION = Operation(

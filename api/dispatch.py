@@ -1,0 +1,114 @@
+"""The one path of every call: check access, compute, then commit the change with its receipt."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from importlib import import_module
+from inspect import iscoroutinefunction
+from typing import Any
+
+from asgiref.sync import sync_to_async
+from django.db import connection
+
+from api import errors
+from api.call import Call
+from api.handlers.job import follow
+from meshcue.contract import limits
+from meshcue.contract.errors import MeshCueError
+from meshcue.contract.jobs import JobAnswer
+from meshcue.contract.operation import Input, Operation, ProjectInput
+from models3d import jobs
+from models3d.writing import writing
+from reviews import access, hints
+from reviews.models import Project
+from reviews.receipts import Once
+
+Answer = dict[str, Any]
+# These threads only wait for workers, which limit how much runs at once.
+job_threads = ThreadPoolExecutor(32, "job")
+
+
+@dataclass(frozen=True)
+class Dispatch:
+    operation: Operation[Any, Any]
+    request: Input
+    once: Once | None
+
+    @property
+    def _handler(self) -> Any:
+        return import_module(f"api.handlers.{self.operation.name}")
+
+    async def answer(self, call: Call, *, patient: bool) -> tuple[int, Answer]:
+        """The status and body. A long operation answers with its job unless it ends while a `patient` caller waits."""
+        if iscoroutinefunction(self._handler.handle):
+            call = await sync_to_async(self._admit_and_release)(call)
+            return 200, (await self._handler.handle(call, self.request)).wire()
+        if not self.operation.long:
+            return 200, await sync_to_async(self._perform)(call)
+        running = await sync_to_async(self._start_job)(call)
+        job = await follow(call, running.id, limits.WAIT_SECONDS if patient else 0)
+        if job.error:
+            raise MeshCueError.of(job.error)
+        return (200, job.answer) if job.answer else (202, JobAnswer(job=job).wire())
+
+    def _admit(self, call: Call, *, lock: bool = False) -> Call:
+        caller, request, project = call.caller, self.request, None
+        if isinstance(request, ProjectInput):
+            project = access.find_project(caller, request.project)
+            if not project and not (self.operation.creates_project and caller.reaches_every_project):
+                raise access.no_project(caller, request.project)
+        if project and lock:
+            project = Project.objects.select_for_update().get(pk=project.pk)
+        if self.operation.callers == "people":
+            access.require_person(caller)
+        if project and self.operation.callers == "owner" and not getattr(request, "resume", False):
+            access.require_owner(caller, project)
+        return replace(call, found_project=project)
+
+    def _admit_and_release(self, call: Call) -> Call:
+        try:
+            return self._admit(call)
+        finally:
+            connection.close()
+
+    def _perform(self, call: Call) -> Answer:
+        handler = self._handler
+        if self.operation.read_only:
+            answer: Answer = handler.handle(self._admit(call), self.request).wire()
+            return self._end_job(call, answer)
+        prepared = []
+        if hasattr(handler, "prepare"):
+            call = self._admit(call)
+            if self.once and (earlier := self.once.earlier_answer()):
+                return self._end_job(call, earlier)
+            prepared.append(handler.prepare(call, self.request))
+        with writing():
+            # Again, because the project may have changed hands while the work was prepared.
+            call = self._admit(call, lock=True)
+            if self.once and (earlier := self.once.earlier_answer()):
+                return self._end_job(call, earlier)
+            answer = handler.handle(call, self.request, *prepared).wire()
+            if self.once:
+                self.once.remember(answer)
+            return self._end_job(call, answer)
+
+    def _end_job(self, call: Call, answer: Answer) -> Answer:
+        if call.running:
+            with writing():
+                call.running.succeed(answer)
+        return answer
+
+    def _start_job(self, call: Call) -> jobs.Running:
+        self._admit(call)
+        running = jobs.start(call.caller.key, self.operation.name)
+        job_threads.submit(self._run_job, replace(call, running=running))
+        connection.close()
+        return running
+
+    def _run_job(self, call: Call) -> None:
+        try:
+            self._perform(call)
+        except Exception as error:
+            call.job.fail(errors.named(error))
+        finally:
+            hints.send_on_commit(hints.job_group(call.job.id), {"type": "hint.ended"})
+            connection.close()

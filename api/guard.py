@@ -1,0 +1,45 @@
+"""What every request and socket passes first: the Host and Origin checks, and the Content-Security-Policy."""
+
+from collections.abc import Awaitable, Callable
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponseBase
+from django.http.request import split_domain_port, validate_host
+from django.utils.decorators import async_only_middleware
+
+from api import errors
+from meshcue.contract.errors import Code, MeshCueError
+
+Respond = Callable[[HttpRequest], Awaitable[HttpResponseBase]]
+_POLICY = (
+    "default-src 'self'; img-src 'self' blob: data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
+    "frame-ancestors 'none'"
+)
+
+
+def refusal(host: str, origin: str | None) -> MeshCueError | None:
+    """The Host check stops DNS rebinding. The Origin check includes the port: another local site is not ours."""
+    domain = split_domain_port(host)[0]
+    if not domain or not validate_host(domain, settings.ALLOWED_HOSTS):
+        remedy = "Use the address that `meshcue serve` prints, or add this name to MESHCUE_ALLOWED_HOSTS."
+        return MeshCueError(Code.FORBIDDEN, "This server does not answer to that host name.", remedy)
+    if origin is not None and origin.lower() not in (f"http://{host.lower()}", f"https://{host.lower()}"):
+        return MeshCueError(Code.FORBIDDEN, "Requests from other sites are refused.", "Call from MeshCue's own page.")
+    return None
+
+
+@async_only_middleware
+def guard(respond: Respond) -> Respond:
+    async def guarded(request: HttpRequest) -> HttpResponseBase:
+        refused = refusal(request.headers.get("Host", ""), request.headers.get("Origin"))
+        response = errors.respond(request, refused) if refused else await respond(request)
+        if response.status_code == 405:
+            allowed = response.get("Allow", "")
+            wrong_method = MeshCueError(Code.METHOD_NOT_ALLOWED, f"This route takes {allowed}.", errors.SEE_ROUTES)
+            response = errors.respond(request, wrong_method)
+            response["Allow"] = allowed
+        response["Content-Security-Policy"] = _POLICY
+        response["Cross-Origin-Resource-Policy"] = "same-origin"
+        return response
+
+    return guarded

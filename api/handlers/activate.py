@@ -1,0 +1,9 @@
+from api.call import Call
+from meshcue.contract.operations.activate import ActivateAnswer, ActivateInput
+from reviews import versions
+
+
+def handle(call: Call, request: ActivateInput) -> ActivateAnswer:
+    version = versions.find(call.project, request.version)
+    versions.activate(call.caller, call.project, version)
+    return ActivateAnswer(active=version.name)

@@ -1,0 +1,23 @@
+from api import paging
+from api.call import Call
+from meshcue.contract.operations.describe import DescribeAnswer, DescribeInput, Part
+from reviews import frames, parts, versions
+
+
+def handle(call: Call, request: DescribeInput) -> DescribeAnswer:
+    version = versions.find(call.project, request.version)
+    files = versions.files_of(version)
+    window, total = paging.window(request), 0
+    listed: list[Part] = []
+    for file, rows in parts.matching(files, request.part):
+        for row in rows[max(window.start - total, 0) : max(window.stop - total, 0)]:
+            name, file_name = row.name or file.unnamed_part, file.name if len(files) > 1 else None
+            listed.append(Part(id=file.first_part_id + row.index, name=name, file=file_name, **row.details))
+        total += rows.count()
+    return DescribeAnswer(
+        version=version.name,
+        model=versions.model_of(files),
+        parts=listed,
+        notices=frames.notices(files),
+        more=paging.more(request, total, version=version.name),
+    )

@@ -1,0 +1,18 @@
+from api.call import Call
+from meshcue import __version__
+from meshcue.contract import limits
+from meshcue.contract.formats import ARCHIVE_SUFFIXES, FORMATS
+from meshcue.contract.operation import Input
+from meshcue.contract.operations.inspect import InspectAnswer
+
+
+def handle(call: Call, request: Input) -> InspectAnswer:
+    return InspectAnswer(
+        version=__version__,
+        caller=call.caller.describe(),
+        formats=list(FORMATS),
+        suffixes=[*(suffix for entry in FORMATS.values() for suffix in entry.suffixes), *ARCHIVE_SUFFIXES],
+        limits={
+            name.lower(): value for name, value in vars(limits).items() if name.isupper() and name not in ("MIB", "GIB")
+        },
+    )

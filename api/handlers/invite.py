@@ -1,0 +1,8 @@
+from api.call import Call
+from meshcue.contract.operations.invite import InviteAnswer, InviteInput
+from reviews import invites
+
+
+def handle(call: Call, request: InviteInput) -> InviteAnswer:
+    link = invites.create(call.caller, call.project, name=request.name or "")
+    return InviteAnswer(url=call.public_origin + link.path, expires=link.expires)

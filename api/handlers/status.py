@@ -1,0 +1,41 @@
+from api import paging
+from api.call import Call
+from meshcue.contract.operations.status import StatusAnswer, StatusInput, VersionStatus
+from reviews import presence, submissions, versions
+from reviews.counting import count_by
+from reviews.models import Mark
+
+
+def handle(call: Call, request: StatusInput) -> StatusAnswer:
+    project, window = call.project, paging.window(request)
+    shown = versions.shown(project)
+    shown_count = shown.count()
+    unsent = count_by(project.marks.filter(state=Mark.State.UNSENT), "version")
+    made = count_by(project.marks.all(), "version")
+    listed = [
+        VersionStatus(
+            name=version.name,
+            parent=version.parent.name if version.parent else None,
+            summary=version.summary or None,
+            published=version.published,
+            marks=made[version.pk] - unsent[version.pk],
+            unsent=unsent[version.pk],
+        )
+        for version in shown.select_related("parent")[window]
+    ]
+    return StatusAnswer(
+        project=project.slug,
+        title=project.title,
+        url=call.url_of(project),
+        agent_name=project.agent_name,
+        you=call.caller.describe(),
+        active=project.active.name if project.active else None,
+        versions=listed,
+        hidden_versions=project.versions.count() - shown_count,
+        submissions=[submissions.brief(entry) for entry in submissions.of(project).defer("frozen_marks")[window]],
+        present=presence.people(project, call.caller),
+        page_loaded=presence.pages().filter(project=project, version=project.active, loaded=True).exists(),
+        notifier=presence.notifier(project),
+        event=project.last_event,
+        more=paging.more(request, max(shown_count, project.submissions.count())),
+    )

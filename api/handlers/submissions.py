@@ -1,0 +1,23 @@
+from api import paging
+from api.call import Call
+from meshcue.contract.operations.submissions import SubmissionEntry, SubmissionsAnswer, SubmissionsInput
+from reviews import submissions, versions
+
+
+def handle(call: Call, request: SubmissionsInput) -> SubmissionsAnswer:
+    found = submissions.of(call.project).reverse()
+    if request.version:
+        found = found.filter(version=versions.find(call.project, request.version))
+    entries = [
+        SubmissionEntry(
+            **vars(submissions.brief(submission)),
+            sent=submission.sent,
+            yours=bool(call.caller.person and submission.author_id == call.caller.person.pk),
+            note=submission.note or None,
+            labels=[mark["label"] for mark in submission.frozen_marks],
+            echo=submission.echo or None,
+            echo_answered=submission.echo_answered,
+        )
+        for submission in found[paging.window(request)]
+    ]
+    return SubmissionsAnswer(submissions=entries, more=paging.more(request, found.count()))

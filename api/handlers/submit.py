@@ -1,0 +1,9 @@
+from api.call import Call
+from meshcue.contract.operations.submit import SubmitAnswer, SubmitInput
+from reviews import presence, submissions
+
+
+def handle(call: Call, request: SubmitInput) -> SubmitAnswer:
+    submission = submissions.submit(call.caller, call.project, request)
+    described = submissions.describe(submission, submission.frozen_marks)
+    return SubmitAnswer(submission=described, notifier=presence.notifier(call.project))

@@ -1,0 +1,66 @@
+"""Routes for the commands that run on the server's own machine. Releases keep them alike, so any can stop another."""
+
+import signal
+import threading
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+from ninja import Router
+
+from api.auth import caller_of
+from api.errors import json_response
+from meshcue import __version__
+from meshcue.contract.errors import Code, MeshCueError
+from meshcue.home import identity_proof
+from models3d.writing import writing
+from reviews import invites, presence, sessions
+from reviews.access import Caller
+
+router = Router()
+
+
+def origin_of(request: HttpRequest) -> str:
+    return f"{request.scheme}://{request.get_host()}"
+
+
+def public_origin_of(request: HttpRequest) -> str:
+    """A link for someone else must not name loopback when the server also listens on the network."""
+    if settings.LAN_HOST and sessions.is_on_this_computer(request):
+        return f"http://{settings.LAN_HOST}:{request.get_port()}"
+    return origin_of(request)
+
+
+@require_safe
+async def health(request: HttpRequest) -> HttpResponse:
+    """With `challenge`, it also proves to a local client that this is the server of that client's data folder."""
+    body = {"status": "ok", "version": __version__}
+    if challenge := request.GET.get("challenge"):
+        body["proof"] = identity_proof(settings.LOCAL_TOKEN, challenge, int(request.get_port()))
+    return json_response(body)
+
+
+@router.post("/link", include_in_schema=False)
+def link(request: HttpRequest) -> HttpResponse:
+    with writing():
+        made = invites.create(_local_caller(request), None, local=True)
+    return json_response({"url": origin_of(request) + made.path})
+
+
+@router.post("/stop", include_in_schema=False)
+def stop(request: HttpRequest, force: bool = False) -> HttpResponse:
+    _local_caller(request)
+    reviewing = sorted({f"{name} ({title})" for name, title in presence.pages().values_list("name", "project__title")})
+    if reviewing and not force:
+        remedy = "Ask them to close the page, or use `meshcue stop --force`. Their unsent marks are kept."
+        raise MeshCueError(Code.REVIEW_BUSY, f"A review is open: {', '.join(reviewing)}.", remedy)
+    # A moment later, so that this answer goes out first.
+    threading.Timer(0.05, signal.raise_signal, [signal.SIGTERM]).start()
+    return json_response({"stopped": True})
+
+
+def _local_caller(request: HttpRequest) -> Caller:
+    caller = caller_of(request)
+    if not caller.holds_local_token:
+        raise MeshCueError(Code.FORBIDDEN, "This needs the local token.", "Run it on the server's machine.")
+    return caller

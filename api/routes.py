@@ -1,0 +1,53 @@
+"""A REST route for every operation in the catalogue."""
+
+from collections.abc import Awaitable, Callable
+from inspect import Parameter, Signature
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+
+from api import errors, files, local
+from api.auth import TokenOrSession, caller_of
+from api.call import Call
+from api.dispatch import Dispatch
+from api.openapi import ContractAPI, describe_input
+from api.requests import fields_of
+from meshcue import __version__
+from meshcue.contract.catalogue import operations
+from meshcue.contract.operation import Operation, parse
+from reviews.receipts import Once
+
+api = ContractAPI(title="MeshCue", version=__version__, auth=TokenOrSession(), docs_url=None, urls_namespace="api")
+for handled in list(api._exception_handlers):
+    api.add_exception_handler(handled, errors.respond)  # type: ignore[arg-type]
+
+
+def _view(operation: Operation[Any, Any]) -> Callable[..., Awaitable[HttpResponse]]:
+    async def view(request: HttpRequest, **path: str) -> HttpResponse:
+        caller = caller_of(request)
+        given = parse(operation.input, fields_of(request, path, has_body=operation.has_body))
+        key = request.headers.get("Idempotency-Key")
+        dispatch = Dispatch(operation, given, Once.of(caller, key, operation.name, given) if key else None)
+        call = Call(caller, local.origin_of(request), local.public_origin_of(request))
+        status, body = await dispatch.answer(call, patient="respond-async" not in request.headers.get("Prefer", ""))
+        return errors.json_response(body, status)
+
+    # Ninja reads the path's fields from the signature.
+    fields = [Parameter(name, Parameter.KEYWORD_ONLY, annotation=str) for name in operation.path_fields]
+    vars(view)["__signature__"] = Signature([Parameter("request", Parameter.POSITIONAL_ONLY), *fields])
+    return view
+
+
+for declared in operations():
+    api.default_router.add_api_operation(
+        declared.path,
+        [declared.method],
+        _view(declared),
+        operation_id=declared.name,
+        url_name=declared.name,
+        summary=declared.summary,
+        description=declared.description,
+        openapi_extra=describe_input(declared),
+    )
+api.add_router("", files.router)
+api.add_router("/local", local.router)

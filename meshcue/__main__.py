@@ -1,0 +1,3 @@
+from meshcue.cli import main
+
+main()

@@ -1,0 +1,29 @@
+"""The whole server as an ASGI application."""
+
+import asyncio
+import os
+import re
+from typing import Any
+from urllib.parse import quote, unquote
+
+from channels.auth import AuthMiddlewareStack
+from channels.routing import ProtocolTypeRouter, URLRouter
+from django.core.asgi import get_asgi_application
+from django.urls import re_path
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "meshcue.settings")
+_http = get_asgi_application()
+
+from api.requests import ENCODED_SLASH  # noqa: E402
+from api.socket import ProjectSocket  # noqa: E402
+from reviews import hints  # noqa: E402
+
+_socket_routes: list[Any] = [re_path(r"^(?:ws/projects/(?P<project>[^/]+)$)?", ProjectSocket.as_asgi())]
+_router = ProtocolTypeRouter({"http": _http, "websocket": AuthMiddlewareStack(URLRouter(_socket_routes))})
+
+
+async def application(scope: Any, receive: Any, send: Any) -> None:
+    hints.use_loop(asyncio.get_running_loop())
+    # ASGI decodes %2F before routing, which would cut a project's name such as `projects/sample` in two.
+    scope["path"] = unquote(re.sub("(?i)%2f", quote(ENCODED_SLASH), scope["raw_path"].decode()))
+    await _router(scope, receive, send)

@@ -1,0 +1,27 @@
+"""The browser and the shell of the client's computer."""
+
+import os
+import shlex
+import subprocess
+import sys
+
+from meshcue.client.local_server import THIS_PROGRAM
+
+
+def open_in_browser(url: str) -> None:
+    has_screen = sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
+    if has_screen and url.startswith(("http://", "https://")):
+        # In a process of its own, because a browser may block, and may print into our JSON or MCP stream.
+        subprocess.Popen(
+            [sys.executable, "-P", "-m", "webbrowser", "-t", url],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+
+
+def shell_command(*arguments: str) -> str:
+    """A `meshcue` command that runs from any folder, with or without `meshcue` on PATH."""
+    words = [*THIS_PROGRAM, *arguments]
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)

@@ -1,0 +1,63 @@
+"""An input's fields as command-line flags."""
+
+import argparse
+import json
+import re
+from typing import Any, NoReturn
+
+from meshcue.contract.errors import Code, MeshCueError
+from meshcue.contract.schemas import Schema
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, command: str, description: str) -> None:
+        super().__init__(f"meshcue {command}".strip(), description=description, allow_abbrev=False)
+        # So that `--point -1,2,3` and `-1e-3` are values.
+        self._negative_number_matcher = re.compile(r"-\.?\d")
+        self.add_argument("--json", action="store_true", help="print JSON on a terminal too")
+
+    def error(self, message: str) -> NoReturn:
+        valid = ", ".join(flag for action in self._actions for flag in action.option_strings if flag.startswith("--"))
+        raise MeshCueError(Code.INVALID_INPUT, f"{message}. Valid flags: {valid}.", f"See `{self.prog} --help`.")
+
+
+def add_flags(parser: Parser, schema: Schema) -> None:
+    for name, field in schema["properties"].items():
+        options: dict[str, Any] = {"dest": f"field:{name}", "default": argparse.SUPPRESS}
+        options["help"] = field.get("description", "").replace("%", "%%")
+        if field.get("type") == "boolean":
+            options["action"] = argparse.BooleanOptionalAction
+        else:
+            options["metavar"] = "|".join(field.get("enum", [])) or name.upper()
+            options["required"] = name in schema.get("required", [])
+        if field.get("type") == "array":
+            options |= {"nargs": "+", "action": "extend"}
+        parser.add_argument(f"--{name.replace('_', '-')}", **options)
+
+
+def fields_from(options: argparse.Namespace, schema: Schema) -> dict[str, Any]:
+    given = {name.removeprefix("field:"): value for name, value in vars(options).items() if name.startswith("field:")}
+    return {name: _value(name, typed, schema["properties"][name]) for name, typed in given.items()}
+
+
+def _value(name: str, typed: Any, field: Schema) -> Any:
+    """Scalars stay text, which the contract converts. A point may be `1 2 3`, `1,2,3` or `[1, 2, 3]`."""
+    if field.get("type") == "object":
+        return _json(name, typed)
+    if field.get("type") != "array":
+        return typed
+    items = field["items"]
+    if items.get("type") in ("number", "integer"):
+        return re.findall(r"[^\s,;\[\]()]+", " ".join(typed))
+    if items.get("type") == "string":
+        return typed
+    if len(typed) == 1 and re.match(r"\s*\[\s*[\[{]", typed[0]):
+        return _json(name, typed[0])
+    return [_value(name, [word] if items.get("type") == "array" else word, items) for word in typed]
+
+
+def _json(name: str, text: str) -> Any:
+    try:
+        return json.loads(text)
+    except ValueError as error:
+        raise MeshCueError(Code.INVALID_INPUT, f"`{name}` is not JSON: {error}.", "Check its quotes.") from None

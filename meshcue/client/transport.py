@@ -1,0 +1,78 @@
+"""HTTP to one server. The standard library's client starts several times faster than any other, and uses no proxy."""
+
+import http.client
+import json
+import socket
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import Any
+from urllib.parse import urlsplit
+
+from meshcue.contract import limits
+from meshcue.contract.errors import Code, MeshCueError, Problem
+
+Json = dict[str, Any]
+
+
+class UnreachableError(MeshCueError):
+    """No answer came, so the request may or may not have been applied."""
+
+
+class Transport:
+    """One connection, kept open between requests. Not for use by two threads at once."""
+
+    def __init__(self, url: str, timeout: float = limits.WAIT_SECONDS + 20) -> None:
+        self.url = url.rstrip("/")
+        try:
+            parts = urlsplit(self.url if "://" in self.url else f"http://{self.url}")
+            kind = {"http": http.client.HTTPConnection, "https": http.client.HTTPSConnection}[parts.scheme]
+            self._connection = kind(parts.netloc, timeout=timeout)
+        except (KeyError, ValueError, http.client.InvalidURL):
+            remedy = "Set MESHCUE_URL to something like http://192.168.1.20:8765."
+            raise MeshCueError(Code.INVALID_INPUT, f"{url} is not a server's address.", remedy) from None
+        # Never reconnect unasked: by then another program may have the port, and it would get the token.
+        self._connection.auto_open = 0
+
+    def set_timeout(self, seconds: float) -> None:
+        self._connection.timeout = seconds
+        if self._connection.sock:
+            self._connection.sock.settimeout(seconds)
+
+    def connect(self) -> None:
+        try:
+            self._connection.connect()
+        except OSError as error:
+            raise self._unreachable(error) from None
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def hang_up(self) -> None:
+        """Unlike `close`, this wakes a thread that is waiting for an answer."""
+        with suppress(OSError):
+            if connected := self._connection.sock:
+                connected.shutdown(socket.SHUT_RDWR)
+
+    def send(
+        self, method: str, path: str, headers: Mapping[str, str], body: bytes | Iterable[bytes] | None = None
+    ) -> tuple[int, Json]:
+        try:
+            self._connection.request(method, path, body, headers)
+            response = self._connection.getresponse()
+            content = response.read()
+        except (OSError, http.client.HTTPException) as error:
+            self.close()
+            raise self._unreachable(error) from None
+        try:
+            answer = dict(json.loads(content))
+            problem = Problem.model_validate(answer["error"]) if response.status >= 300 else None
+        except (ValueError, TypeError, KeyError):
+            cause = f"{self.url} answered {response.status} {response.reason}, but not as MeshCue does."
+            raise UnreachableError(Code.SERVER_UNAVAILABLE, cause, "Check the address, and any proxy.") from None
+        if problem:
+            raise MeshCueError.of(problem)
+        return response.status, answer
+
+    def _unreachable(self, error: Exception) -> UnreachableError:
+        cause = f"No answer from {self.url}: {str(error) or type(error).__name__}."
+        return UnreachableError(Code.SERVER_UNAVAILABLE, cause, "Check that the server runs there, then call again.")

@@ -1,0 +1,1 @@
+"""Commands that act on the data folder. Each imports Django only when it runs."""

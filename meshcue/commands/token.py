@@ -1,0 +1,40 @@
+"""Make a token for an agent or a reviewer."""
+
+from collections.abc import Sequence
+
+from meshcue.client import config, flags, local_server
+from meshcue.client.printing import Printer
+from meshcue.contract.names import Name, ProjectName
+from meshcue.contract.operation import Input, parse
+from meshcue.contract.schemas import input_schema
+from meshcue.home import Home
+
+
+class TokenInput(Input):
+    name: Name
+    """The agent's or the person's name."""
+    reviewer: bool = False
+    """The token acts as the person of that name."""
+    project: ProjectName | None = None
+    """The one project that it reaches. Default: all, present and future."""
+
+
+def run(words: Sequence[str], printer: Printer) -> None:
+    from meshcue import data_folder
+
+    parser, schema = flags.Parser("token", __doc__), input_schema(TokenInput)
+    flags.add_flags(parser, schema)
+    config.add_options(parser, server=False)
+    options = parser.parse_args(words)
+    request = parse(TokenInput, flags.fields_from(options, schema))
+    home = Home.find(options.home)
+    with data_folder.taken(home) as running:
+        data_folder.start_django(home)
+        if running:
+            local_server.require_this_release(running)
+        else:
+            data_folder.migrate(home)
+        from reviews import tokens
+
+        token = tokens.create(request.name, reviewer=request.reviewer, project=request.project)
+    printer.answer({"token": token}, f"{token}\nIt is shown only now. Give it to the client as MESHCUE_TOKEN.")

@@ -1,0 +1,153 @@
+"""Daphne, mended so that large transfers neither fill memory nor stall the event loop.
+
+Stock Daphne parses forms on the loop, takes a body of any size, queues it whole in memory, and buffers a whole
+response for a slow reader. Mending that overrides its internals: the release is pinned and a test watches memory.
+"""
+
+import asyncio
+import io
+import json
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from typing import Any
+
+from daphne.server import Server  # isort: skip  # first: it installs the reactor that the imports below use
+from daphne.http_protocol import HTTPFactory, WebRequest
+from twisted.internet import reactor as _reactor
+from twisted.internet.error import CannotListenError
+
+from meshcue.contract import limits
+from meshcue.contract.errors import Code, MeshCueError
+from meshcue.contract.operation import API_ROOT
+from meshcue.contract.uploads import UPLOADS_PATH, file_too_large
+
+reactor: Any = _reactor
+_BUFFER = limits.MIB
+
+
+class Request(WebRequest):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs, parsePOSTFormSubmission=False)
+        self.body: Any = None
+        self.refused = False
+        self.writable = asyncio.Event()
+        self.writable.set()
+
+    def gotLength(self, length: int | None) -> None:  # noqa: N802
+        super().gotLength(length)
+        self.is_upload = self.channel._path.split(b"?")[0] == f"{API_ROOT}{UPLOADS_PATH}".encode()
+        self._refuse_past_limit(length or 0)
+
+    def handleContentChunk(self, data: bytes) -> None:  # noqa: N802
+        self._refuse_past_limit(self.content.tell() + len(data))
+        if not self.refused:
+            super().handleContentChunk(data)
+
+    def _refuse_past_limit(self, length: int) -> None:
+        # An upload may have a multipart envelope around its file.
+        if self.refused or length <= (limits.FILE_BYTES + limits.MIB if self.is_upload else limits.REQUEST_BYTES):
+            return
+        self.refused = True
+        self.requestHeaders.removeHeader(b"expect")
+        cause = f"The request is larger than {limits.REQUEST_BYTES // limits.MIB} MiB."
+        error = MeshCueError(Code.REQUEST_TOO_LARGE, cause, f"Send files to {API_ROOT}{UPLOADS_PATH}.")
+        body = json.dumps((file_too_large() if self.is_upload else error).failure.wire()).encode()
+        head = b"HTTP/1.1 413 Content Too Large\r\nContent-Type: application/json\r\nConnection: close\r\n"
+        self.transport.write(b"%bContent-Length: %d\r\n\r\n%b" % (head, len(body), body))
+        self.channel.loseConnection()
+
+    def process(self) -> None:
+        if self.refused:
+            return
+        # Daphne gets an empty body to queue; the application reads the real one a piece at a time.
+        self.body, self.content = self.content, io.BytesIO()
+        self.channel.registerProducer(self, True)
+        super().process()
+
+    async def receive(self, queue: "asyncio.Queue[Any]") -> Any:
+        if self.body.closed:
+            return await queue.get()
+        chunk = self.body.read(_BUFFER)
+        if len(chunk) == _BUFFER:
+            await asyncio.sleep(0)
+            return {"type": "http.request", "body": chunk, "more_body": True}
+        self.body.close()
+        return await queue.get() | {"body": chunk}
+
+    def finish(self) -> None:
+        self.channel.unregisterProducer()
+        self.writable.set()
+        super().finish()
+
+    def connectionLost(self, reason: Any) -> None:  # noqa: N802
+        self.writable.set()
+        super().connectionLost(reason)
+
+    def pauseProducing(self) -> None:  # noqa: N802
+        self.writable.clear()
+
+    def resumeProducing(self) -> None:  # noqa: N802
+        self.writable.set()
+
+    stopProducing = resumeProducing  # noqa: N815
+
+
+class Factory(HTTPFactory):  # type: ignore[misc]
+    def buildProtocol(self, address: Any) -> Any:  # noqa: N802
+        protocol = super().buildProtocol(address)
+        protocol.requestFactory = self._request
+        return protocol
+
+    def _request(self, channel: Any, *args: Any) -> Request:
+        channel.transport.bufferSize = channel.transport.SEND_LIMIT = _BUFFER
+        return Request(channel, *args)
+
+    def log(self, request: Any) -> None:
+        """No access log: an invite's path is its secret."""
+
+
+class Launcher(Server):  # type: ignore[misc]
+    def __init__(
+        self,
+        application: Callable[..., Awaitable[None]],
+        hosts: Sequence[str],
+        ports: Sequence[int],
+        on_ready: Callable[[int], None],
+    ) -> None:
+        """Listens on all of `hosts`, at the first of `ports` that is free. Port 0 is any free one."""
+        super().__init__(application, endpoints=[None], ready_callable=lambda: on_ready(self._listen(hosts, ports)))
+        self.endpoints: list[str] = []
+
+    def _listen(self, hosts: Sequence[str], ports: Sequence[int]) -> int:
+        factory = Factory(self)
+        for port in ports:
+            listeners = []
+            try:
+                for host in hosts:
+                    listeners.append(reactor.listenTCP(port, factory, backlog=1024, interface=host))
+                    port = listeners[-1].getHost().port
+                return port
+            except CannotListenError as error:
+                cause = f"Cannot listen on {error.interface}:{error.port}: {error.socketError}."
+                for listener in listeners:
+                    listener.stopListening()
+        raise MeshCueError(Code.SERVER_UNAVAILABLE, cause, "Choose another --port or --host.")
+
+    def create_application(self, protocol: Any, scope: dict[str, Any]) -> "asyncio.Queue[Any]":
+        queue: asyncio.Queue[Any] = asyncio.Queue()
+        receive = partial(protocol.receive, queue) if isinstance(protocol, Request) else queue.get
+        running = self.application(scope | {"asgi": {"version": "3.0"}}, receive, partial(self.handle_reply, protocol))
+        self.connections[protocol]["application_instance"] = asyncio.ensure_future(running)
+        return queue
+
+    async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
+        await super().handle_reply(protocol, message)
+        if isinstance(protocol, Request):
+            await protocol.writable.wait()
+
+    def kill_all_applications(self) -> Any:
+        # Daphne expects an application on every connection, and fails on one that is still sending its request.
+        self.connections: dict[Any, Any] = {
+            protocol: details for protocol, details in self.connections.items() if "application_instance" in details
+        }
+        return super().kill_all_applications()

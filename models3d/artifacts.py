@@ -1,0 +1,105 @@
+"""Importing uploads, once each, and building the layers of an artifact."""
+
+import posixpath
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from weakref import WeakValueDictionary
+
+from meshcue.contract import limits
+from meshcue.contract.errors import Code, MeshCueError
+from models3d import pools, store
+from models3d.jobs import Running
+from models3d.models import Artifact, Part, Upload
+from models3d.tasks import importing, locating
+from models3d.writing import writing
+
+_builders: "WeakValueDictionary[str, threading.RLock]" = WeakValueDictionary()
+_builders_lock = threading.Lock()
+
+
+@dataclass(frozen=True)
+class NamedArtifact:
+    name: str
+    artifact: Artifact
+
+
+def import_uploads(caller: str, files: Sequence[str], sidecars: Sequence[str], job: Running) -> list[NamedArtifact]:
+    uploads = _own_uploads(caller, [*files, *sidecars])
+    hashes: dict[str, str] = {}
+    for upload in uploads.values():
+        if hashes.setdefault(upload.name, upload.sha256) != upload.sha256:
+            cause = f"Two different files are both named {upload.name}."
+            raise MeshCueError(Code.INVALID_INPUT, cause, "Upload them under different names or folders.")
+    models = list(dict.fromkeys(uploads[upload_id].name for upload_id in files))
+    sources = pools.imports.run(partial(importing.plan, hashes, models), check=job.check)
+    if len(sources) > limits.FILES:
+        cause = f"That makes {len(sources)} model files; a version holds {limits.FILES}."
+        raise MeshCueError(Code.MODEL_LIMIT, cause, "Publish fewer files, or export them as one assembly.")
+    named: dict[str, NamedArtifact] = {}
+    for position, source in enumerate(sources, 1):
+        job.report(f"Importing {source.name}" + (f" ({position} of {len(sources)})" if len(sources) > 1 else ""))
+        stem, suffix = posixpath.splitext(source.name)
+        name = f"{stem} ({position}){suffix}" if source.name in named else source.name
+        named[name] = NamedArtifact(name, _artifact_of(source, job))
+    return list(named.values())
+
+
+def _own_uploads(caller: str, upload_ids: Sequence[str]) -> dict[str, Upload]:
+    uploads = Upload.objects.filter(caller=caller).in_bulk(upload_ids)
+    for upload_id in upload_ids:
+        if upload_id not in uploads:
+            remedy = "POST the file's bytes to /api/v1/uploads?name=NAME and pass the id. The server opens no paths."
+            raise MeshCueError(Code.INVALID_INPUT, f"You have no upload with the id {upload_id}.", remedy)
+    return uploads
+
+
+def _artifact_of(source: importing.StoredSource, job: Running) -> Artifact:
+    with _builder(source.artifact):
+        if known := Artifact.objects.filter(pk=source.artifact).first():
+            return known
+        try:
+            imported = pools.imports.run(partial(importing.import_source, source), check=job.check)
+        except MeshCueError as error:
+            raise MeshCueError.of(error.problem.model_copy(update={"message": f"{source.name}: {error}"})) from None
+        parts = [
+            Part(artifact_id=source.artifact, index=index, name=name, details=details)
+            for index, (name, details) in enumerate(imported.parts)
+        ]
+        with writing():
+            artifact = Artifact.objects.create(
+                key=source.artifact, sha256=source.sha256, sidecars=source.sidecars, **imported.fields
+            )
+            Part.objects.bulk_create(parts)
+        return artifact
+
+
+def display_file(artifact: str, *, finished: bool) -> Path:
+    """The best copy that exists. The finished one is built when it is asked for, or when there is no other."""
+    best = store.path(store.display_key(artifact, finished=True))
+    first = store.path(store.display_key(artifact, finished=False))
+    if not finished and not best.exists() and first.exists():
+        return first
+    with _builder(best.name):
+        if not best.exists():
+            pools.imports.run(partial(importing.finish_display, artifact))
+    return best
+
+
+def warm_up(artifact: str) -> None:
+    """In the background, for a model that someone is about to mark."""
+
+    def load() -> None:
+        with suppress(MeshCueError):
+            pools.interactive.run(partial(locating.warm_up, artifact), about=artifact)
+
+    threading.Thread(target=load, daemon=True).start()
+
+
+def _builder(key: str) -> threading.RLock:
+    """Held while `key` is built, so that two callers at once cause one build."""
+    with _builders_lock:
+        return _builders.setdefault(key, threading.RLock())

@@ -1,0 +1,109 @@
+"""From uploaded bytes to a stored artifact."""
+
+import hashlib
+import json
+import logging
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from meshcue.contract import rounding
+from meshcue.contract.errors import Code, MeshCueError
+from meshcue.contract.formats import format_named_by
+from meshcue.home import Home
+from models3d import store
+from models3d.tasks import scenes
+
+# Up to this many triangles, edges and normals take less time than a second download would.
+_FINISH_AT_ONCE = 60_000
+
+
+@dataclass(frozen=True)
+class StoredSource:
+    name: str
+    sha256: str
+    sidecars: dict[str, str]
+    artifact: str
+
+
+@dataclass(frozen=True)
+class Imported:
+    fields: dict[str, Any]
+    """The artifact's row."""
+    parts: list[tuple[str, dict[str, Any]]]
+    """Each part's name and details."""
+
+
+def plan(hashes: dict[str, str], models: list[str]) -> list[StoredSource]:
+    """The model files among one publish's uploads, archives unpacked, each with its own sidecars and artifact key."""
+    from models3d.geometry.importing import IMPORTER_VERSION
+    from models3d.geometry.unpack import resolve_sources
+
+    files = {name: store.path(store.source_key(sha256)) for name, sha256 in hashes.items()}
+    stored = {files[name]: sha256 for name, sha256 in hashes.items()}
+
+    def keep(path: Path) -> str:
+        if path not in stored:
+            with path.open("rb") as file:
+                stored[path] = store.put_source(file).sha256
+        return stored[path]
+
+    planned = []
+    with tempfile.TemporaryDirectory(dir=Home.find().scratch) as scratch:
+        for source in resolve_sources(files, models, Path(scratch)):
+            sidecars = {name: keep(path) for name, path in sorted(source.sidecars.items())}
+            named = format_named_by(source.name)
+            identity = json.dumps([keep(source.path), named and named.reader, sidecars, IMPORTER_VERSION])
+            key = hashlib.sha256(identity.encode()).hexdigest()
+            planned.append(StoredSource(source.name, keep(source.path), sidecars, key))
+    return planned
+
+
+def import_source(stored: StoredSource) -> Imported:
+    from models3d.geometry.artifact import write_artifact
+    from models3d.geometry.display import write_display
+    from models3d.geometry.importing import read_model
+    from models3d.geometry.source import Source
+    from models3d.geometry.summary import summarise
+
+    path = store.path(store.source_key(stored.sha256))
+    sidecars = {name: store.path(store.source_key(sha256)) for name, sha256 in stored.sidecars.items()}
+    try:
+        file_format, scene = read_model(Source(stored.name, path, sidecars))
+    except (MeshCueError, MemoryError, OSError):
+        raise
+    except Exception as error:
+        logging.getLogger(__name__).exception("A reader failed without naming the cause")
+        cause = f"It could not be read ({type(error).__name__}: {error})."
+        raise MeshCueError(Code.MODEL_FORMAT, cause, "Export it again, or in another format.") from None
+    summary = summarise(scene)
+    with store.writing(store.artifact_key(stored.artifact)) as file:
+        write_artifact(scene, file)
+    finished = sum(len(mesh.triangles) for mesh in scene.meshes) <= _FINISH_AT_ONCE
+    with store.writing(store.display_key(stored.artifact, finished=finished)) as file:
+        write_display(scene, file, finished=finished)
+    fields = {
+        "format": file_format.name,
+        "bytes": path.stat().st_size,
+        "triangles": summary.triangles,
+        "part_count": summary.part_count,
+        "part_ids": len(summary.parts),
+        "bounds": rounding.box(summary.bounds),
+        "area": rounding.significant(summary.area, 7),
+        "notices": [notice.wire() for notice in summary.notices],
+    }
+    parts = []
+    for part in summary.parts:
+        optional = {"path": part.path, "color": part.color, "plate": part.plate}
+        details = {"triangles": part.triangles, "bounds": rounding.box(part.bounds)}
+        details |= {name: value for name, value in optional.items() if value}
+        parts.append((part.name, details if part.role == "model" else details | {"role": part.role}))
+    return Imported(fields, parts)
+
+
+def finish_display(artifact: str) -> None:
+    from models3d.geometry.display import write_display
+
+    with store.writing(store.display_key(artifact, finished=True)) as file:
+        write_display(scenes.load(artifact), file, finished=True)

@@ -1,0 +1,1 @@
+"""Supervised processes for geometry, which can hang, crash or hold the GIL."""

@@ -1,0 +1,131 @@
+"""A pool of workers with time and memory limits.
+
+Each worker is a pebble pool of one. In a shared pebble pool a task cannot choose the worker that has its model warm,
+and an idle worker's death breaks the pool for everyone.
+"""
+
+import multiprocessing
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor, wait
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import psutil
+from pebble import ProcessExpired, ProcessPool
+
+from meshcue.contract import limits
+from meshcue.contract.errors import Code, MeshCueError
+from models3d.workers import process
+
+T = TypeVar("T")
+_WATCH_SECONDS = 0.1
+_SIMPLIFY = "Publish a smaller part of the model, or export it with fewer triangles."
+# Linux ends a worker when the thread that started it ends, so one lasting thread starts them all.
+_starter = ThreadPoolExecutor(1, "worker-starter")
+
+
+class Worker:
+    def __init__(self, modules: tuple[str, ...]) -> None:
+        context: Any = multiprocessing.get_context("spawn")
+        self._pool = ProcessPool(max_workers=1, context=context)
+        self._started = _starter.submit(self._pool.schedule, process.prepare, [modules]).result()
+        self.warm: deque[str] = deque(maxlen=8)
+
+    @property
+    def usable(self) -> bool:
+        if not self._started.done():
+            return True
+        with suppress(psutil.Error):
+            return not self._started.exception() and self._process().status() != psutil.STATUS_ZOMBIE
+        return False
+
+    def _process(self) -> psutil.Process:
+        return psutil.Process(self._started.result())
+
+    def run(self, task: Callable[[], T], seconds: float, memory: int, check: Callable[[], None]) -> T:
+        running = None
+        try:
+            watched = self._process()
+            running = self._pool.schedule(process.execute, [task, seconds])
+            deadline = time.monotonic() + seconds
+            while not wait([running], _WATCH_SECONDS).done:
+                check()
+                if time.monotonic() > deadline:
+                    raise MeshCueError(Code.MODEL_LIMIT, f"The work took longer than {seconds:g} s.", _SIMPLIFY)
+                if watched.memory_info().rss > memory:
+                    raise MemoryError
+            return running.result()
+        except MemoryError:
+            cause = f"The work needed more than {memory // limits.MIB:,} MiB of memory."
+            raise MeshCueError(Code.MODEL_LIMIT, cause, _SIMPLIFY) from None
+        except (ProcessExpired, BrokenExecutor, psutil.NoSuchProcess):
+            remedy = "Try again. If it crashes again, export the model anew or in another format."
+            raise MeshCueError(Code.WORKER_FAILED, "The geometry process crashed.", remedy) from None
+        finally:
+            if running and not running.done():
+                self.stop()
+
+    def stop(self) -> None:
+        self._pool.stop()
+        if self._started.done() and self.usable:
+            with suppress(psutil.Error):
+                self._process().kill()
+        self._pool.join()
+
+
+class Pool:
+    def __init__(self, size: int, seconds: float, memory: int, modules: tuple[str, ...] = ()) -> None:
+        """Workers start on demand, and load `modules` before their first task."""
+        self._seconds = seconds
+        self._memory = memory
+        self._modules = modules
+        self._places = threading.Semaphore(size)
+        self._lock = threading.Lock()
+        self._all: list[Worker] = []
+        self._idle: list[Worker] = []
+
+    def start_one(self) -> None:
+        """So that the first task does not wait for a process to start."""
+        with self._lock:
+            if not self._all:
+                self._idle.append(self._add())
+
+    def run(self, task: Callable[[], T], *, about: str = "", check: Callable[[], None] = lambda: None) -> T:
+        """Blocks until `task` is done. It prefers a worker that had a task `about` the same; `check` may abort it."""
+        while not self._places.acquire(timeout=_WATCH_SECONDS):
+            check()
+        try:
+            worker = self._take(about)
+            try:
+                return worker.run(task, self._seconds, self._memory, check)
+            finally:
+                with self._lock:
+                    self._idle.append(worker)
+        finally:
+            self._places.release()
+
+    def _take(self, about: str) -> Worker:
+        with self._lock:
+            for dead in [worker for worker in self._idle if not worker.usable]:
+                self._idle.remove(dead)
+                self._all.remove(dead)
+                dead.stop()
+            if not self._idle:
+                self._idle.append(self._add())
+            # Else the one used last, which has the most libraries loaded.
+            worker = next((worker for worker in self._idle if about in worker.warm), self._idle[-1])
+            self._idle.remove(worker)
+        if about and about not in worker.warm:
+            worker.warm.append(about)
+        return worker
+
+    def _add(self) -> Worker:
+        self._all.append(Worker(self._modules))
+        return self._all[-1]
+
+    def stop(self) -> None:
+        for worker in list(self._all):
+            worker.stop()

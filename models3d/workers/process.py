@@ -1,0 +1,40 @@
+"""What runs inside a worker around its tasks."""
+
+import ctypes
+import faulthandler
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from importlib import import_module
+from typing import TypeVar
+
+T = TypeVar("T")
+_PR_SET_PDEATHSIG = 1
+
+
+def prepare(modules: tuple[str, ...]) -> int:
+    """Ties this worker's life to the server's, loads `modules`, and gives its process id."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    for module in modules:
+        import_module(module)
+    return os.getpid()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def execute(task: Callable[[], T], seconds: float) -> T:
+    # This timer needs no GIL, so it also ends an orphan that is stuck in native code.
+    faulthandler.dump_traceback_later(seconds + 10, exit=True)
+    try:
+        return task()
+    finally:
+        faulthandler.cancel_dump_traceback_later()

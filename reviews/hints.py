@@ -1,0 +1,58 @@
+"""Wake-ups for sockets and waits. A hint can be lost, so whoever gets one also looks at the database now and then."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from typing import Any
+
+from channels.layers import get_channel_layer
+from django.db import transaction
+
+Hint = dict[str, Any]
+_loop: asyncio.AbstractEventLoop | None = None
+
+
+def use_loop(loop: asyncio.AbstractEventLoop) -> None:
+    global _loop
+    _loop = loop
+
+
+def project_group(project_id: int) -> str:
+    return f"project.{project_id}"
+
+
+def job_group(job_id: str) -> str:
+    return f"job.{job_id}"
+
+
+def send_on_commit(group: str, hint: Hint) -> None:
+    def send() -> None:
+        # async_to_sync would run the send on a new loop, which the receivers' loop notices up to a second late.
+        if _loop:
+            asyncio.run_coroutine_threadsafe(_layer().group_send(group, hint), _loop)
+
+    transaction.on_commit(send)
+
+
+@asynccontextmanager
+async def subscribed(group: str) -> AsyncIterator[Callable[[float], Awaitable[Hint | None]]]:
+    """Gives a function that waits so many seconds for the next hint."""
+    layer = _layer()
+    channel = await layer.new_channel()
+    await layer.group_add(group, channel)
+
+    async def next_hint(seconds: float) -> Hint | None:
+        try:
+            hint: Hint = await asyncio.wait_for(layer.receive(channel), seconds)
+        except TimeoutError:
+            return None
+        return hint
+
+    try:
+        yield next_hint
+    finally:
+        await layer.group_discard(group, channel)
+
+
+def _layer() -> Any:
+    return get_channel_layer()

@@ -1,0 +1,76 @@
+"""From what a caller says about a place to an anchor that can be stored."""
+
+import math
+from functools import partial
+from typing import Literal
+
+from meshcue.contract.errors import Code, MeshCueError
+from meshcue.contract.marks import PlaceInput
+from meshcue.contract.message import Message, Point
+from models3d import pools
+from models3d.tasks import locating
+from reviews import versions
+from reviews.models import Version, VersionFile
+
+# In diagonals of the model. A point further away than this was meant in other units or another frame.
+_FURTHEST = 2
+
+
+class SurfaceAnchor(Message):
+    """As stored in `Mark.anchors`. The first four fields are the anchor; the rest were derived from it."""
+
+    type: Literal["surface"] = "surface"
+    part_id: int
+    face: int
+    barycentric: Point
+    file: str | None = None
+    part: str
+    point: Point
+    normal: Point
+    triangle: tuple[Point, Point, Point]
+
+
+def locate(version: Version, place: PlaceInput, *, version_named: bool) -> SurfaceAnchor:
+    files = versions.files_of(version)
+    file = _file_of(files, place)
+    artifact = file.artifact
+    part = None if place.part_id is None else place.part_id - file.first_part_id
+    if place.point is not None:
+        task = partial(locating.near_point, artifact.key, place.point, part)
+        # Checked before the search too, because the squares of huge coordinates overflow.
+        _check_near(file, math.dist(place.point, artifact.bounds[0]) - math.dist(*artifact.bounds))
+    else:
+        if not version_named:
+            cause = "A triangle anchor needs `version`, because triangles differ between versions."
+            raise MeshCueError(Code.INVALID_INPUT, cause, f"Add `version`, such as {version.name}.")
+        if part is None and artifact.part_ids > 1:
+            raise MeshCueError(Code.INVALID_INPUT, "The anchor needs `part_id`.", "`describe` lists the parts.")
+        assert place.face is not None and place.barycentric is not None  # noqa: PT018
+        task = partial(locating.at_anchor, artifact.key, part or 0, place.face, place.barycentric)
+    located = pools.interactive.run(task, about=artifact.key)
+    _check_near(file, located.distance)
+    return SurfaceAnchor.model_validate(
+        vars(located)
+        | {
+            "part_id": file.first_part_id + located.part,
+            "part": artifact.parts.get(index=located.part).name or file.unnamed_part,
+            "file": file.name if len(files) > 1 else None,
+        }
+    )
+
+
+def _file_of(files: list[VersionFile], place: PlaceInput) -> VersionFile:
+    candidates = [versions.file_named(files, place.file)] if place.file else files
+    if place.part_id is not None:
+        return versions.file_with_part(candidates, place.part_id)
+    if len(candidates) > 1:
+        remedy = f"Add `part_id`, or `file`: {', '.join(file.name for file in files)}."
+        raise MeshCueError(Code.INVALID_INPUT, "This version has several files, each with its own frame.", remedy)
+    return candidates[0]
+
+
+def _check_near(file: VersionFile, distance: float) -> None:
+    low, high = file.artifact.bounds
+    if distance > _FURTHEST * math.dist(low, high):
+        cause = f"The point is about {distance:.3g} from the model, which spans {low} to {high}."
+        raise MeshCueError(Code.NO_SURFACE, cause, f"Give it in the file's own frame and units ({file.units}).")

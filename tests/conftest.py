@@ -1,0 +1,95 @@
+import secrets
+from functools import partial
+
+import pytest
+
+from tests import stl_builder
+from tests.servers import Folder, Server
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """One for all tests, which keep apart by using their own projects."""
+    running = Server(tmp_path_factory.mktemp("home"), MESHCUE_ALLOWED_HOSTS="review.test").start()
+    yield running
+    running.stop()
+
+
+@pytest.fixture
+def own_server(tmp_path):
+    """Starts a server that the test may harm."""
+    started = []
+
+    def start(**settings):
+        started.append(Server(tmp_path / f"home{len(started)}", **settings).start())
+        return started[-1]
+
+    yield start
+    for running in started:
+        running.kill()
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """A data folder with no server, until a client starts one."""
+    empty = Folder(tmp_path / "data folder")
+    yield empty
+    empty.cli("stop", "--force")
+
+
+@pytest.fixture(scope="session")
+def agent(server):
+    return server.rest("designer")
+
+
+@pytest.fixture(scope="session")
+def person(server):
+    return server.rest("reviewer", "--reviewer")
+
+
+@pytest.fixture(scope="session")
+def teammate(server):
+    return server.rest("teammate", "--reviewer")
+
+
+@pytest.fixture(scope="session")
+def outsider(server):
+    return server.rest("outsider", "--project", "elsewhere")
+
+
+@pytest.fixture
+def project():
+    return f"project-{secrets.token_hex(4)}"
+
+
+class InProject:
+    """A caller's operations with `project` filled in."""
+
+    def __init__(self, rest, project):
+        self.rest, self.project = rest, project
+
+    def __getattr__(self, name):
+        return partial(getattr(self.rest, name), project=self.project)
+
+
+class Review:
+    """One project with its agent and two people."""
+
+    def __init__(self, project, agent, person, teammate):
+        self.project = project
+        self.agent, self.person, self.teammate = (InProject(rest, project) for rest in (agent, person, teammate))
+
+    def publish(self, data=None, file_name="box.stl", **fields):
+        return self.agent.open(file=[self.agent.rest.upload(data or stl_builder.box(), file_name)], **fields)
+
+    def pin(self, point=(5, 5, 10), **fields):
+        return self.person.mark(point=point, **fields)["mark"]
+
+    def send(self, **fields):
+        self.pin()
+        return self.person.submit(**fields)["submission"]
+
+
+@pytest.fixture
+def review(project, agent, person, teammate):
+    return Review(project, agent, person, teammate)
