@@ -18,7 +18,9 @@ def area_vectors(vertices: Points, triangles: Triangles) -> NDArray[np.float64]:
     """(3, m): each triangle's outward normal, as long as its area."""
     a, b, c = vertices.take(triangles.T, axis=0).astype(np.float64, copy=False)
     (ux, uy, uz), (vx, vy, vz) = (b - a).T, (c - a).T
-    return np.array([uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx]) * 0.5
+    vectors = np.array([uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx])
+    vectors *= 0.5
+    return vectors
 
 
 def lengths(vectors: NDArray[np.float64]) -> NDArray[np.float64]:

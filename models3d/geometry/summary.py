@@ -105,7 +105,9 @@ def _turned_bounds(mesh: Mesh, placements: Floats) -> Floats:
             heights = directions[some] @ points
             low[some] = np.minimum(low[some], heights.min(axis=1))
             high[some] = np.maximum(high[some], heights.max(axis=1))
-    return np.array([low, high]).reshape(2, -1, 3).transpose(1, 0, 2) + placements[:, None, :3, 3]
+    bounds = np.array([low, high]).reshape(2, -1, 3).transpose(1, 0, 2)
+    bounds += placements[:, None, :3, 3]
+    return bounds
 
 
 def _part_areas(scene: Scene, mesh_indices: NDArray[np.intp], linear: Floats) -> Floats:

@@ -53,7 +53,8 @@ def surface_of(batch: Batch) -> Surface:
     cosines, joined = _bends(triangles, edges, normals, areas > 0)
     coplanar = joined & (cosines > _COPLANAR)
     facets = connected_labels(len(triangles), edges.first[coplanar] // 3, edges.last[coplanar] // 3)
-    facet_areas, flat = np.bincount(facets, areas)[facets], (np.bincount(facets) > 1)[facets]
+    facet_areas = np.asarray(np.bincount(facets, areas), dtype=np.float64)[facets]
+    flat = (np.bincount(facets) > 1)[facets]
     return Surface(points, triangles, owners, sizes, normals, areas, edges, cosines, joined, facets, facet_areas, flat)
 
 
