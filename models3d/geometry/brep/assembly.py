@@ -1,11 +1,13 @@
 """An assembly as every CAD format describes it: products that hold bodies and instances of other products."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 from OCP.TopoDS import TopoDS_Shape
 
+from meshcue.contract.notices import Notice
+from models3d.geometry.brep.shapes import ShapeKey
 from models3d.geometry.refusals import check_nesting, malformed
 from models3d.geometry.scene import Matrix, Points
 
@@ -21,8 +23,8 @@ class Body:
     shape: TopoDS_Shape
     name: str = ""
     color: Color | None = None
-    face_colors: dict[int, Color] = field(default_factory=dict)
-    """By the face's place in `faces_of(shape)`."""
+    face_colors: Mapping[ShapeKey, Color] = field(default_factory=dict)
+    """It may hold other bodies' faces too."""
 
 
 @dataclass(eq=False)
@@ -34,6 +36,8 @@ class Product:
     """It also holds points or curves, which are not drawn."""
     gaps: list[Points] = field(default_factory=list)
     """Where the file describes a face that could not be built."""
+    notices: list[Notice] = field(default_factory=list)
+    """Of the product that stands for the whole file."""
 
 
 @dataclass(frozen=True, eq=False)

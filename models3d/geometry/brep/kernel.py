@@ -1,5 +1,6 @@
 """Running OCCT on a stranger's file: it prints nothing, and its exceptions become refusals."""
 
+import ctypes
 import os
 import sys
 from collections.abc import Iterator
@@ -20,18 +21,33 @@ def is_kernel_error(error: Exception) -> bool:
 
 
 @contextmanager
-def reading(format_name: str) -> Iterator[None]:
+def silence() -> Iterator[None]:
     """Parts of OCCT bypass its messenger and write to the process's standard output, so that is shut meanwhile."""
-    sys.stdout.flush()
+    _flush()
     output = os.dup(_STANDARD_OUTPUT)
-    with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
-        os.dup2(nowhere.fileno(), _STANDARD_OUTPUT)
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, _STANDARD_OUTPUT)
+    os.close(nowhere)
     try:
         yield
+    finally:
+        _flush()
+        os.dup2(output, _STANDARD_OUTPUT)
+        os.close(output)
+
+
+@contextmanager
+def reading(format_name: str) -> Iterator[None]:
+    try:
+        with silence():
+            yield
     except Exception as error:
         if not is_kernel_error(error):
             raise
-        raise malformed(f"Its {format_name} geometry is damaged ({error or type(error).__name__}).") from error
-    finally:
-        os.dup2(output, _STANDARD_OUTPUT)
-        os.close(output)
+        raise malformed(f"Its {format_name} geometry is damaged ({str(error) or type(error).__name__}).") from error
+
+
+def _flush() -> None:
+    sys.stdout.flush()
+    if os.name == "posix":
+        ctypes.CDLL(None).fflush(None)

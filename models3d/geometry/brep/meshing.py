@@ -4,64 +4,115 @@ from dataclasses import dataclass
 
 import numpy as np
 from OCP.BRep import BRep_Tool
+from OCP.BRepCheck import BRepCheck_Analyzer
+from OCP.BRepGProp import BRepGProp
 from OCP.BRepLib import BRepLib_ToolTriangulatedShape
-from OCP.BRepMesh import BRepMesh_IncrementalMesh
-from OCP.IMeshTools import IMeshTools_Parameters
-from OCP.Poly import Poly_Triangulation
-from OCP.TopAbs import TopAbs_REVERSED
-from OCP.TopLoc import TopLoc_Location
-from OCP.TopoDS import TopoDS_Face, TopoDS_Shape
+from OCP.GProp import GProp_GProps
+from OCP.ShapeFix import ShapeFix_Shape
+from OCP.TopAbs import TopAbs_REVERSED, TopAbs_VERTEX
+from OCP.TopoDS import TopoDS, TopoDS_Face, TopoDS_Shape
 
-from models3d.geometry.brep.shapes import faces_of, loose_bounds, matrix_of, to_bytes
+from models3d.geometry.brep.mesher import triangulate, triangulate_alone, triangulation_of
+from models3d.geometry.brep.shapes import (
+    ShapeKey,
+    face_keys,
+    faces_of,
+    from_bytes,
+    loose_bounds,
+    matrix_of,
+    subshapes,
+    to_bytes,
+)
 from models3d.geometry.brep.triangulations import Patch, patches_of
+from models3d.geometry.refusals import malformed
 from models3d.geometry.scene import Mesh, Points
 
 DEFLECTION = 0.001
 """How far a triangle may lie from its face, as a share of the mean side of the body's box."""
-ANGLE = 0.5
-"""Radians that the surface may turn along one triangle's edge."""
+_LEAST_DEFLECTION = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
 class Meshed:
     mesh: Mesh | None
     """None when no face could be meshed."""
-    origins: list[int]
+    origins: list[TopoDS_Face]
     """For each face of the mesh, the face of the given shape that it came from: a repair may split one."""
     gaps: list[Points]
     """A point on each face that has no triangles."""
 
 
+@dataclass(frozen=True, eq=False)
+class _Attempt:
+    brep: bytes | None
+    faces: list[TopoDS_Face]
+    origins: list[TopoDS_Face]
+    bare: list[TopoDS_Face]
+
+
 def mesh_shape(shape: TopoDS_Shape) -> Meshed:
+    size = float(np.ptp(loose_bounds(shape), axis=0).mean())
+    if not np.isfinite(size):
+        raise malformed("It has NaN or infinite coordinates.")
+    deflection = max(size * DEFLECTION, _LEAST_DEFLECTION)
+    attempt = _attempt(shape, faces_of(shape), deflection)
+    if attempt.bare and attempt.brep:
+        healed = _attempt(*_healed(attempt.brep, attempt.origins), deflection)
+        if len(healed.bare) < len(attempt.bare) and len(healed.faces) >= len(attempt.faces):
+            attempt = healed
+
+    pieces: list[tuple[int, TopoDS_Face]] = []
+    gaps = []
+    bare = set(attempt.bare)
+    for number, face in enumerate(attempt.faces):
+        cover = triangulate_alone(face, deflection) if face in bare else [face] if triangulation_of(face) else []
+        pieces += [(number, piece) for piece in cover]
+        if face in bare and not cover:
+            gaps.append(_corner(face))
+    return Meshed(_mesh_of(pieces, attempt.brep) if pieces else None, attempt.origins, gaps)
+
+
+def _attempt(shape: TopoDS_Shape, origins: list[TopoDS_Face], deflection: float) -> _Attempt:
     faces = faces_of(shape)
     exact = [BRep_Tool.IsGeometric_s(face) for face in faces]
-    size = float(np.ptp(loose_bounds(shape), axis=0).mean())
-    if any(exact):
-        BRepMesh_IncrementalMesh(shape, _parameters(size))
-    triangulations = {number: found for number, face in enumerate(faces) if (found := _triangulation(face))}
-    gaps = [loose_bounds(face).mean(axis=0) for number, face in enumerate(faces) if number not in triangulations]
-    if not triangulations:
-        return Meshed(None, [], gaps)
-    for number, triangulation in triangulations.items():
-        BRepLib_ToolTriangulatedShape.ComputeNormals_s(faces[number], triangulation)
-    unplaced = patches_of(list(triangulations.values()))
-    patches = [_placed(patch, faces[number]) for number, patch in zip(triangulations, unplaced, strict=True)]
-    return Meshed(
-        _joined(patches, list(triangulations), to_bytes(shape) if all(exact) else None), list(range(len(faces))), gaps
-    )
+    # Stored first: meshing may restate a surface, and the stored shape must say what the file says.
+    brep = to_bytes(shape) if all(exact) else None
+    bare = triangulate(shape, faces, deflection) if any(exact) else [f for f in faces if not triangulation_of(f)]
+    return _Attempt(brep, faces, origins, [face for face in bare if not _has_no_area(face, deflection)])
 
 
-def _parameters(size: float) -> IMeshTools_Parameters:
-    parameters = IMeshTools_Parameters()
-    parameters.Deflection = max(size * DEFLECTION, 1e-6)
-    parameters.Angle = ANGLE
-    parameters.InParallel = True
-    return parameters
+def _healed(brep: bytes, origins: list[TopoDS_Face]) -> tuple[TopoDS_Shape, list[TopoDS_Face]]:
+    shape = from_bytes(brep)
+    faces = faces_of(shape)
+    healer = ShapeFix_Shape(shape)
+    healer.Perform()
+    came_from: dict[ShapeKey, TopoDS_Face] = {}
+    for face, origin in zip(faces, origins, strict=True):
+        came_from.update(dict.fromkeys(face_keys(healer.Context().Apply(face)), origin))
+    return healer.Shape(), [came_from.get(key, key.shape) for key in face_keys(healer.Shape())]
 
 
-def _triangulation(face: TopoDS_Face) -> Poly_Triangulation | None:
-    triangulation = BRep_Tool.Triangulation_s(face, TopLoc_Location())
-    return triangulation if triangulation is not None and triangulation.NbTriangles() else None
+def _has_no_area(face: TopoDS_Face, deflection: float) -> bool:
+    """A face that has collapsed to a point or a line leaves no gap. A broken boundary can also give no area."""
+    if not BRep_Tool.IsGeometric_s(face) or not BRepCheck_Analyzer(face).IsValid():
+        return False
+    properties = GProp_GProps()
+    BRepGProp.SurfaceProperties_s(face, properties)
+    return bool(abs(properties.Mass()) < (deflection / 100) ** 2)
+
+
+def _corner(face: TopoDS_Face) -> Points:
+    corners = subshapes(face, TopAbs_VERTEX)
+    return np.array(BRep_Tool.Pnt_s(TopoDS.Vertex(corners[0])).Coord()) if corners else loose_bounds(face).mean(axis=0)
+
+
+def _mesh_of(pieces: list[tuple[int, TopoDS_Face]], brep: bytes | None) -> Mesh:
+    faces = [face for _, face in pieces]
+    triangulations = [triangulation_of(face) for face in faces]
+    for face, triangulation in zip(faces, triangulations, strict=True):
+        BRepLib_ToolTriangulatedShape.ComputeNormals_s(face, triangulation)
+    patches = [_placed(patch, face) for patch, face in zip(patches_of(triangulations), faces, strict=True)]
+    return _joined(patches, [number for number, _ in pieces], brep)
 
 
 def _placed(patch: Patch, face: TopoDS_Face) -> Patch:

@@ -17,6 +17,21 @@ from OCP.TopoDS import TopoDS, TopoDS_Compound, TopoDS_Face, TopoDS_Iterator, To
 from models3d.geometry.scene import Matrix, Points
 
 
+class ShapeKey:
+    """A shape as a dictionary key, whatever its orientation. The bindings' shapes are equal only to themselves."""
+
+    __slots__ = ("shape",)
+
+    def __init__(self, shape: TopoDS_Shape) -> None:
+        self.shape = shape
+
+    def __hash__(self) -> int:
+        return hash(self.shape)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, ShapeKey) and bool(self.shape.IsSame(other.shape))
+
+
 def subshapes(shape: TopoDS_Shape, kind: TopAbs_ShapeEnum) -> list[TopoDS_Shape]:
     """Each one once, in an order that survives `to_bytes` and `from_bytes`."""
     index = ShapeIndex()
@@ -28,6 +43,10 @@ def subshapes(shape: TopoDS_Shape, kind: TopAbs_ShapeEnum) -> list[TopoDS_Shape]
 def faces_of(shape: TopoDS_Shape) -> list[TopoDS_Face]:
     """The faces in the order that `Mesh.triangle_faces` counts them."""
     return [TopoDS.Face(face) for face in subshapes(shape, TopAbs_FACE)]
+
+
+def face_keys(shape: TopoDS_Shape) -> list[ShapeKey]:
+    return [ShapeKey(face) for face in subshapes(shape, TopAbs_FACE)]
 
 
 def children_of(shape: TopoDS_Shape) -> Iterator[TopoDS_Shape]:

@@ -7,6 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from meshcue.contract.errors import MeshCueError
+from meshcue.contract.notices import Notice
+from meshcue.contract.references import STEP_SUFFIXES
 from models3d.geometry.brep.assembly import Instance, Product, count_placed
 from models3d.geometry.brep.step_bodies import Bodies
 from models3d.geometry.brep.step_colors import read_colors
@@ -19,8 +21,13 @@ from models3d.geometry.refusals import check_nesting, check_parts, malformed
 from models3d.geometry.source import Source
 
 # A document of any other kind, such as a drawing or a data sheet, holds no geometry that would go missing.
-_MODEL_SUFFIXES = (".stp", ".step", ".p21", ".stpz", ".jt", ".catpart", ".catproduct", ".prt", ".sldprt", ".x_t")
+_MODEL_SUFFIXES = (*STEP_SUFFIXES, ".p21", ".stpz", ".jt", ".catpart", ".catproduct", ".prt", ".sldprt", ".x_t")
 _NAMED_IN_ERROR = 10
+_UNKNOWN_SCRIPT = Notice(
+    code="NAME_ENCODING",
+    message="Some names are in a local code page that the file does not state, and may show wrongly. "
+    "Export it with Unicode names to keep them.",
+)
 
 
 def read_step(source: Source) -> Product:
@@ -78,17 +85,18 @@ class _Files:
                 product.instances.append(Instance(products[use.component], use.placement(), use.name, color))
             if other := external.get(component):
                 _stand_in(product, other)
+        if file.has_unknown_script:
+            products[root].notices.append(_UNKNOWN_SCRIPT)
         return products[root]
 
     def _external(self, names: list[str], folder: str) -> Product | None:
         names = [name.replace("\\", "/") for name in names if name.lower().endswith(_MODEL_SUFFIXES)]
-        # A path from the author's machine still means the file of that name beside the assembly.
-        for name in [*names, *map(posixpath.basename, names)]:
-            if path := self._source.sidecar(name, folder):
+        for name in names:
+            if key := self._source.sidecar_key(name, folder):
                 try:
-                    return self.read(path, posixpath.dirname(posixpath.normpath(posixpath.join(folder, name))))
+                    return self.read(self._source.sidecars[key], posixpath.dirname(key))
                 except MeshCueError as error:
-                    message = f"In {name}, which it refers to: {error}"
+                    message = f"In {key}, which it refers to: {error}"
                     raise MeshCueError.of(error.problem.model_copy(update={"message": message})) from error
         self.missing.update(dict.fromkeys(names[:1]))
         return None

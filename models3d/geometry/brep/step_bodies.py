@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 import numpy as np
+from OCP.StepShape import StepShape_GeometricallyBoundedSurfaceShapeRepresentation
 from OCP.TopAbs import TopAbs_FACE, TopAbs_SOLID
 from OCP.TopoDS import TopoDS_Shape
 
 from models3d.geometry.brep.assembly import Body, Color, Product
 from models3d.geometry.brep.names import useful_name
-from models3d.geometry.brep.shapes import compound_of, holds, subshapes
+from models3d.geometry.brep.shapes import ShapeKey, compound_of, face_keys, holds
 from models3d.geometry.brep.step_file import Entity, StepFile, text_of
 from models3d.geometry.brep.step_placements import Placements, coordinates_of
 from models3d.geometry.brep.step_structure import Component
@@ -32,7 +33,7 @@ class Bodies:
         self._placements = placements
         self._colors = colors
         self._solids: dict[Entity, Body] = {}
-        self._face_colors: dict[TopoDS_Shape, Color] = {}
+        self._face_colors: dict[ShapeKey, Color] = {}
         by_representation = defaultdict(list)
         for component in components:
             for item, holder in _drawn(component).items():
@@ -41,7 +42,7 @@ class Bodies:
 
     def product_of(self, component: Component) -> Product:
         """With its own geometry, and no instances yet."""
-        product = Product(component.name, has_wires=any(map(has_wires, component.items)))
+        product = Product(component.name, has_wires=_has_own_wires(component))
         surfaces = []
         for item, holder in _drawn(component).items():
             shape = self._file.shape_of(item)
@@ -74,11 +75,19 @@ class Bodies:
             yield entity
         elif color:
             # Healing may have split the face.
-            self._face_colors.update(dict.fromkeys(subshapes(built, TopAbs_FACE), color))
+            self._face_colors.update(dict.fromkeys(face_keys(built), color))
 
     def _body(self, shape: TopoDS_Shape, name: str, color: Color | None) -> Body:
-        colors = map(self._face_colors.get, subshapes(shape, TopAbs_FACE))
-        return Body(shape, name, color, {number: own for number, own in enumerate(colors) if own})
+        return Body(shape, name, color, self._face_colors)
+
+
+def _has_own_wires(component: Component) -> bool:
+    """Curves in a representation that is meant for surfaces are datum axes and the like, unless there is no more."""
+    alone = not component.uses and not any(map(has_faces, component.items))
+    return any(
+        has_wires(item) and (alone or not isinstance(holder, StepShape_GeometricallyBoundedSurfaceShapeRepresentation))
+        for item, holder in component.items.items()
+    )
 
 
 def _drawn(component: Component) -> dict[Entity, Entity]:

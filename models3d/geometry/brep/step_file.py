@@ -11,15 +11,19 @@ import io
 from collections.abc import Mapping
 from typing import Any
 
-from OCP.collections import HArray1_StepRepr_RepresentationItem
+from OCP.collections import DataMap_TCollection_AsciiString_TCollection_AsciiString as Settings
+from OCP.collections import HArray1_StepRepr_RepresentationItem, HSequence_Standard_Transient
 from OCP.IFSelect import IFSelect_RetDone
 from OCP.STEPConstruct import STEPConstruct
 from OCP.STEPControl import STEPControl_Reader
 from OCP.StepShape import StepShape_ShapeRepresentation
+from OCP.TCollection import TCollection_AsciiString
 from OCP.TopoDS import TopoDS_Shape
 
 from meshcue.contract.text import as_utf8
 from models3d.geometry.refusals import malformed
+
+_HIGH_BYTES_ALIKE = bytes(range(128)) + b"\xff" * 128
 
 Entity = Any
 """An instance of one of OCP's Step classes. The same entity is the same object for as long as it is held."""
@@ -31,16 +35,19 @@ class StepFile:
         text = as_utf8(data).replace(b"\n", b"")
         if b"END-ISO-10303-21" not in text:
             raise malformed("The STEP file is cut off: it does not end with END-ISO-10303-21.")
+        self.has_unknown_script = False
         try:
             text.decode()
         except UnicodeDecodeError:
+            # Words in Latin script do not have four accented letters in a row.
+            self.has_unknown_script = b"\xff" * 4 in text.translate(_HIGH_BYTES_ALIKE)
             text = text.decode("latin-1").encode()
         self._reader = STEPControl_Reader()
         if self._reader.ReadStream("model", io.BytesIO(text)) != IFSelect_RetDone:
             raise malformed("It is not valid STEP: its text breaks the syntax of ISO 10303-21.")
         self._reader.SetSystemLengthUnit(1.0)
         self._model = self._reader.StepModel()
-        self._process = self._reader.WS().TransferReader().TransientProcess()
+        self._process: Any = None
 
     def all(self, kind: type[Entity]) -> list[Entity]:
         entities = self._sequence_of(kind)
@@ -59,6 +66,7 @@ class StepFile:
         for index in range(representations.Length(), 0, -1):
             if representations.Value(index) not in items:
                 representations.Remove(index)
+        self._lighten_healing()
         self._reader.TransferList(representations)
         self._process = self._reader.WS().TransferReader().TransientProcess()
         for representation, all_items in listed.items():
@@ -68,6 +76,15 @@ class StepFile:
         """What `build` made of a body or a face, in millimetres."""
         shape = STEPConstruct.FindShape_s(self._process, item)
         return None if shape.IsNull() else shape
+
+    def _lighten_healing(self) -> None:
+        """Looking for crossed edges is a fifth of the work. A body whose faces then fail to mesh is healed in full."""
+        # The first transfer, even of nothing, fills in the format's own settings.
+        self._reader.TransferList(HSequence_Standard_Transient())
+        settings = Settings(self._reader.GetShapeFixParameters())
+        for mode in ("FixSelfIntersectionMode", "FixIntersectingWiresMode"):
+            settings.Bind(TCollection_AsciiString(f"FixShape.{mode}"), TCollection_AsciiString("0"))
+        self._reader.SetShapeFixParameters(settings)
 
     def _sequence_of(self, kind: type[Entity]) -> Any:
         entities = self._model.Entities()

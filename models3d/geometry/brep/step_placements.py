@@ -46,8 +46,7 @@ class Placements:
             return self._frame(operator, second)
         origin, target = operator.TransformItem1(), operator.TransformItem2()
         # Some exporters list the two frames in the opposite order to their representations.
-        straight = self._lists(first, origin) or self._lists(second, target)
-        if not straight and (self._lists(second, origin) or self._lists(first, target)):
+        if self._lists(first, target) and self._lists(second, origin) and not self._lists(first, origin):
             origin, target = target, origin
         return self._frame(target, second) @ self._inverse(origin, first)
 

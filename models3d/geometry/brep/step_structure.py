@@ -14,6 +14,7 @@ from models3d.geometry.brep.step_placements import Placements
 from models3d.geometry.refusals import malformed
 from models3d.geometry.scene import Matrix
 
+_IN_PLACE: Callable[[], Matrix] = partial(np.eye, 4)
 _USAGE = StepRepr.StepRepr_NextAssemblyUsageOccurrence
 
 
@@ -32,7 +33,7 @@ class Component:
 @dataclass(frozen=True)
 class Use:
     component: Component
-    placement: Callable[[], Matrix] = partial(np.eye, 4)
+    placement: Callable[[], Matrix] = _IN_PLACE
     """Worked out on demand, so that a file past the limits is refused first."""
     name: str = ""
     entities: tuple[Entity, ...] = ()

@@ -11,7 +11,7 @@ from meshcue.contract.materials import Material
 from meshcue.contract.notices import Notice
 from models3d.geometry.brep.assembly import Body, Color, Instance, Product, count_placed
 from models3d.geometry.brep.meshing import mesh_shape
-from models3d.geometry.brep.shapes import compound_of, faces_of
+from models3d.geometry.brep.shapes import ShapeKey, compound_of, face_keys
 from models3d.geometry.refusals import check_parts, check_triangles, empty
 from models3d.geometry.scene import NO_MATERIAL, Group, Matrix, Mesh, Part, Points, Scene
 
@@ -29,7 +29,7 @@ def scene_of(root: Product) -> Scene:
         if unfolding.gaps:
             raise empty("None of its faces could be built: their geometry is damaged.")
         raise empty("It holds only points and curves, and no surfaces." if has_wires else "It holds no geometry.")
-    notices = _gap_notices(unfolding.gaps)
+    notices = [*_gap_notices(unfolding.gaps), *root.notices]
     if has_wires:
         message = "The file also holds points or curves. Only its surfaces are shown and measured."
         notices.append(Notice(code="POINTS_OR_LINES", message=message))
@@ -53,13 +53,13 @@ def _gap_notices(gaps: list[tuple[str, Points]]) -> list[Notice]:
 
 
 def _merged(bodies: list[Body]) -> Body:
-    shape = compound_of(body.shape for body in bodies)
     colors = {
-        face: body.face_colors.get(number, body.color)
+        face: color
         for body in bodies
-        for number, face in enumerate(faces_of(body.shape))
+        for face in face_keys(body.shape)
+        if (color := body.face_colors.get(face, body.color))
     }
-    return Body(shape, face_colors={n: color for n, face in enumerate(faces_of(shape)) if (color := colors[face])})
+    return Body(compound_of(body.shape for body in bodies), face_colors=colors)
 
 
 @dataclass(frozen=True)
@@ -127,9 +127,9 @@ class _Unfolding:
             return None, meshed.gaps
         self._triangles += len(mesh.triangles)
         check_triangles(self._triangles)
-        colors = [body.face_colors.get(origin, body.color) for origin in meshed.origins]
+        colors = [body.face_colors.get(ShapeKey(origin), body.color) for origin in meshed.origins]
         # Many exporters colour every face and not the body. The part then takes its commonest colour.
-        color = body.color if body.color in colors else Counter(colors).most_common(1)[0][0]
+        color = body.color if body.color in colors else _commonest(colors)
         if any(one != color for one in colors):
             materials = [self._material(one) if one and one != color else NO_MATERIAL for one in colors]
             mesh = replace(mesh, triangle_materials=np.array(materials, np.int32)[mesh.triangle_faces])
@@ -146,6 +146,10 @@ class _Unfolding:
 
     def _material(self, color: Color | None) -> int | None:
         return None if color is None else self.colors.setdefault(color, len(self.colors))
+
+
+def _commonest(colors: list[Color | None]) -> Color | None:
+    return Counter(colors).most_common(1)[0][0]
 
 
 def _name_of(instance: Instance) -> str:
