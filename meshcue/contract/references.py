@@ -156,7 +156,7 @@ def _in_gltf(content: Content) -> Iterator[Reference]:
     except (ValueError, RecursionError):
         return
     for kind, suffixes in (("buffers", BUFFER_SUFFIXES), ("images", IMAGE_SUFFIXES)):
-        entries = document.get(kind)
+        entries = document.get(kind) if isinstance(document, dict) else None
         # glTF 1.0 keys these by name.
         entries = list(entries.values()) if isinstance(entries, dict) else entries
         for entry in entries if isinstance(entries, list) else ():

@@ -3,7 +3,7 @@
 `np.loadtxt` wants whole lines of one shape, which real files do not keep to, and takes several times as long.
 Here eight bytes are loaded as one integer and folded into their value with three multiplications. A mantissa below
 2**53 and a power of ten up to 22 are both exact, so their one product or quotient is rounded just as `float` rounds.
-Every other spelling goes to `float` itself.
+Longer mantissas get a correction, and every other spelling goes to `float` itself.
 """
 
 import math
@@ -19,7 +19,7 @@ MARGIN = 32
 _EACH_BYTE = 0x0101010101010101
 _LAST_BYTES = np.array([(1 << 64) - (1 << (64 - 8 * count)) for count in range(9)], np.uint64)
 _POWERS = np.array([float(10**power) for power in range(23)])
-_EXACT_DIGITS = 15
+_LARGEST = 9 * 10**18
 
 
 def eight_bytes(text: bytes, starts: Offsets) -> NDArray[np.uint64]:
@@ -48,19 +48,45 @@ def parse_floats(text: bytes, starts: Offsets, ends: Offsets) -> NDArray[np.floa
     after_point = np.minimum(point + 1, last)
     fraction, unread_fraction = _digits(text, after_point, last)
     places = last - after_point
-    digit_count = point - first + places
-    unread |= unread_fraction | (digit_count == 0) | (digit_count > _EXACT_DIGITS) | (point - first > 7)
     values: NDArray[np.float64] = whole * _POWERS.take(places, mode="clip") + fraction
+    unread |= unread_fraction | (point - first + places == 0) | (point - first > 7)
+    long = np.flatnonzero(values >= 2**53)
+    mantissas = whole[long] * 10 ** places[long] + fraction[long]
+    unread[long] |= values[long] > _LARGEST
     if scientific.any():
         exponents, unread_exponent = parse_integers(text, last + 1, ends)
         places -= exponents * scientific
-        unread |= (unread_exponent & scientific) | (np.abs(places) >= len(_POWERS))
+        unread |= unread_exponent & scientific
+        unread[long] |= places[long] < 0
         values *= _POWERS.take(-places, mode="clip")
-    values /= _POWERS.take(places, mode="clip")
+    unread |= np.abs(places) >= len(_POWERS)
+    divisors = _POWERS.take(places, mode="clip")
+    values /= divisors
+    if len(long):
+        values[long] = _precise_quotients(mantissas.clip(0, _LARGEST), divisors[long])
     values *= 1 - 2 * negative.view(np.int8)
     if unread.any():
         values[unread] = _parse_any_spelling(text, starts[unread], ends[unread])
     return values
+
+
+def _precise_quotients(mantissas: NDArray[np.int64], divisors: NDArray[np.float64]) -> NDArray[np.float64]:
+    """For the 17 digits that Python and JavaScript print: the quotient, corrected by its remainder."""
+    rounded = mantissas.astype(np.float64)
+    quotients = rounded / divisors
+    products = quotients * divisors
+    # Dekker's product: halves of 26 bits multiply exactly, and give what rounding took from `products`.
+    (a_high, a_low), (b_high, b_low) = _halves(quotients), _halves(divisors)
+    lost = a_high * b_high - products + a_high * b_low + a_low * b_high + a_low * b_low
+    remainders = rounded - products - lost + (mantissas - rounded.astype(np.int64))
+    corrected: NDArray[np.float64] = quotients + remainders / divisors
+    return corrected
+
+
+def _halves(values: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    spread = values * (2**27 + 1)
+    high = spread - (spread - values)
+    return high, values - high
 
 
 def _signs(text: bytes, starts: Offsets) -> tuple[NDArray[np.bool_], Offsets]:
@@ -79,10 +105,11 @@ def _distance_to_point(text: bytes, starts: Offsets) -> NDArray[np.uint8]:
 def _digits(text: bytes, starts: Offsets, ends: Offsets) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
     lengths = ends - starts
     values, unread = _last_eight_digits(text, ends, lengths)
-    if lengths.max(initial=0) > 8:
-        leading, unread_leading = _last_eight_digits(text, ends - 8, lengths - 8)
-        values += leading * 10**8
-        unread |= unread_leading | (lengths > 16)
+    longest = lengths.max(initial=0)
+    for skipped in range(8, min(longest, 24), 8):
+        leading, unread_leading = _last_eight_digits(text, ends - skipped, lengths - skipped)
+        values += leading * 10**skipped
+        unread |= unread_leading | (lengths > 24) | (leading >= _LARGEST // 10**skipped)
     return values, unread
 
 

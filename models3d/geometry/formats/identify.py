@@ -103,12 +103,12 @@ def identify(source: Source) -> Format:
     text = as_utf8(head)
     if size <= _HEAD_BYTES and not text.strip():
         raise empty("The file is empty.", "Check that the export or download finished, then publish it again.")
-    _refuse_known_content(head, text.lstrip())
     found = _format_of_text(text)
-    if found is None or found.name == "obj":
-        refusal = native_refusal(PurePosixPath(source.name).suffix)
-        if refusal:
-            raise refusal
+    # OBJ's signature is too weak to outrank a native suffix.
+    refusal = native_refusal(PurePosixPath(source.name).suffix) if found in (None, FORMATS["obj"]) else None
+    if refusal:
+        raise refusal
+    _refuse_known_content(head, text.lstrip())
     found = found or format_named_by(source.name)
     if head.startswith(ZIP_MAGIC) and found is not FORMATS["3mf"]:
         raise malformed("It is a ZIP archive, not a model.", "Unpack it, then publish the model in it.")

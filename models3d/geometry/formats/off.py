@@ -19,7 +19,7 @@ from models3d.geometry.scene import Colors, Points, Scene
 from models3d.geometry.source import Source
 
 # The keyword is optional, and some collections run the counts on to it without a space.
-_KEYWORD = re.compile(rb"(?i)\s*+(?:#[^\n]*+\s*+)*+(?:((?:ST)?C?N?C?)(4?)((?-i:n)?)OFF([ \t]+BINARY)?)?")
+_KEYWORD = re.compile(rb"(?i)\s*+(?:#[^\n]*+\s*+)*+(?:((?:ST)?C?(?-i:N)?C?)(4?)((?-i:n)?)OFF([ \t]+BINARY)?)?")
 
 
 @dataclass(frozen=True)

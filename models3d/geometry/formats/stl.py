@@ -96,10 +96,9 @@ def _read_ascii(path: Path) -> Scene:
     point_count = corner_count = loop_count = 0
     closed = False
     for block in text_blocks(path):
-        words = Words(block)
-        initials = words.codes.take(words.starts) | 0x20
-        chosen = np.flatnonzero((initials == ord("v")) | (initials == ord("e")) | (initials == ord("s")))
-        keywords = words.keywords(chosen)
+        words, chosen, keywords = _find_keywords(block)
+        if (keywords == keyword(b"end")).any():
+            words, chosen, keywords = _find_keywords(re.sub(rb"(?im)^[ \t]*end[ \t]+", b"end", block))
         names = _take_solid_names(words, chosen, keywords)
         vertices, loops = chosen[keywords == keyword(b"vertex")], chosen[keywords == keyword(b"endloop")]
         words.refuse(vertices + 3 >= len(words.starts), vertices, "is cut off")
@@ -112,10 +111,10 @@ def _read_ascii(path: Path) -> Scene:
         point_count += len(distinct)
         corner_count += len(indices)
         loop_count += len(loops)
-        check_triangles(loop_count)
         marks = keywords[np.isin(keywords, [keyword(word) for word in (b"solid", b"vertex", b"endsolid")])]
         closed = marks[-1] == keyword(b"endsolid") if len(marks) else closed
 
+    check_triangles(loop_count)
     if not solids and not corner_count:
         raise malformed("It is not an STL file: it has neither a binary header nor `solid` and `facet` lines.")
     if not closed:
@@ -134,6 +133,14 @@ def _read_ascii(path: Path) -> Scene:
     surface = Surface(positions, merged[np.concatenate(corners)], sizes, face_parts=parts)
     # A lone solid is named after its exporter more often than after itself, so the file's name serves better.
     return Scene(*build(surface, list(named.values()) if len(named) > 1 else [""]))
+
+
+def _find_keywords(block: bytes) -> tuple[Words, Offsets, NDArray[np.uint64]]:
+    """The words that could be `vertex`, `solid` or an `end`, and which each is."""
+    words = Words(block)
+    initials = words.codes.take(words.starts) | 0x20
+    chosen = np.flatnonzero((initials == ord("v")) | (initials == ord("e")) | (initials == ord("s")))
+    return words, chosen, words.keywords(chosen)
 
 
 def _take_solid_names(words: Words, chosen: Offsets, keywords: NDArray[np.uint64]) -> list[tuple[int, str]]:

@@ -54,7 +54,7 @@ def checked_indices(indices: NDArray[Any], count: int, what: str = "vertex", bas
 
 def as_colors(channels: NDArray[Any], full: float | None = None) -> Colors:
     """(n, 3 or 4) channels that reach `full`; by default 1, or 255 if any is well past 1."""
-    channels = np.nan_to_num(channels.astype(np.float32), posinf=0, neginf=0).clip(0, 65_535)
+    channels = np.where(np.isfinite(channels), channels, 0).clip(0, 65_535).astype(np.float32)
     colors = np.full((len(channels), 4), 255, np.uint8)
     for chosen in (slice(0, 3), slice(3, channels.shape[1])):
         highest = channels[:, chosen].max(initial=0)

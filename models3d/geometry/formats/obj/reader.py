@@ -30,7 +30,7 @@ def read(source: Source) -> Scene:
         keyword(b"mtllib"): lambda argument: libraries.extend(library_names(argument)),
     }
     undrawn = dict.fromkeys(_UNDRAWN, 0)
-    block = b""
+    block, is_obj = b"", False
     for block in text_blocks(source.path):
         if b"\0" in block and bytes(8) in block:
             raise malformed("It holds a run of zero bytes: it is an unfinished download, or not an OBJ model.")
@@ -40,6 +40,7 @@ def read(source: Source) -> Scene:
         faces_before = geometry.face_count
         face_lines = geometry.add(words, keywords)
         named = np.flatnonzero(np.isin(keywords, np.array(list(statements), np.uint64)))
+        is_obj |= len(named) > 0 or len(firsts) == 0
         face_counts = faces_before + np.searchsorted(face_lines, named)
         for word, kind, faces in zip(
             firsts[named].tolist(), keywords[named].tolist(), face_counts.tolist(), strict=True
@@ -52,6 +53,8 @@ def read(source: Source) -> Scene:
     _check_last_line(source.path, block)
     outline.advance(geometry.face_count)
 
+    if not geometry.vertices.count and not geometry.face_count and not is_obj:
+        raise malformed("It is not an OBJ model: it has no `v` or `f` lines.")
     undrawn["line"] += geometry.short_faces
     notices = notices_of_undrawn(geometry.face_count, geometry.vertices.count, **undrawn)
     appearance = read_materials(source, libraries, list(outline.materials))
