@@ -1,6 +1,6 @@
 """Accessors as arrays: views onto the file's bytes wherever nothing has to be converted."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ from models3d.geometry.refusals import malformed
 
 Rows = NDArray[Any]
 """(count, components), in the file's own number type."""
+Number = TypeVar("Number", bound=np.generic)
 
 _TYPES: dict[int, np.dtype[Any]] = {
     code: np.dtype(name) for code, name in enumerate(("i1", "u1", "<i2", "<u2", "<i4", "<u4", "<f4"), start=5120)
@@ -18,8 +19,14 @@ _TYPES: dict[int, np.dtype[Any]] = {
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT2": 4, "MAT3": 9, "MAT4": 16}
 
 
+def as_compact(rows: Rows, dtype: type[Number]) -> NDArray[Number]:
+    """Contiguous and aligned, and copied only where it is not."""
+    compact = np.ascontiguousarray(rows, dtype)
+    return compact if compact.flags.aligned else compact.copy()
+
+
 def as_floats(rows: Rows, normalized: bool) -> NDArray[np.float32]:
-    floats = np.require(rows, np.float32, ("C", "A"))
+    floats = as_compact(rows, np.float32)
     if normalized and rows.dtype.kind != "f":
         floats /= np.iinfo(rows.dtype).max
         np.maximum(floats, -1, out=floats)

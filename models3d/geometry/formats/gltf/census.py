@@ -16,7 +16,7 @@ _COUNT_CAP = 10**9
 _REPEATED_GROUPS = 4 * limits.PARTS
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Content:
     drawn: list[Primitive]
     """The primitives that have triangles."""
@@ -74,8 +74,8 @@ def take_census(
             part_count += copies
             drawn += copies * content.triangles
             stored[node.mesh, node.skin, default_weights(document, node)] = content.triangles
-            check_parts(part_count)
-            check_nesting(depths[index])
+    check_parts(part_count)
+    check_nesting(max((depths[index] for index in parts), default=0))
     check_triangles(sum(stored.values()), drawn)
 
     groups: set[int] = set()

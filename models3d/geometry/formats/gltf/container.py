@@ -7,16 +7,16 @@ from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from meshcue.contract import limits
 from meshcue.contract.text import as_utf8
-from models3d.geometry.formats.gltf.schema import Document, Element, Preamble
+from models3d.geometry.formats.gltf.schema import Document, Preamble
 from models3d.geometry.formats.gltf.version1 import upgrade
 from models3d.geometry.refusals import malformed
 
 Bytes = NDArray[np.uint8]
-Checked = TypeVar("Checked", bound=Element)
+Checked = TypeVar("Checked")
 
 _HEADER_BYTES = 20
 _READ_EXTENSIONS = {
@@ -111,11 +111,11 @@ def _without_nulls(fields: dict[str, Any]) -> dict[str, Any]:
 
 def _checked(model: type[Checked], tree: Any) -> Checked:
     try:
-        return model.model_validate(tree)
+        return TypeAdapter(model).validate_python(tree, by_name=False)
     except ValidationError as error:
         first = error.errors(include_url=False, include_input=False)[0]
         place = ".".join(map(str, first["loc"]))[: limits.NAME_CHARACTERS] or "the top level"
-        reason = "Input should be an object" if first["type"] == "model_type" else first["msg"]
+        reason = "Input should be an object" if first["type"] == "dataclass_type" else first["msg"]
         raise malformed(f"Its glTF data is invalid at {place}. {reason}.") from None
 
 

@@ -159,7 +159,7 @@ def _as_metallic_roughness(glossy: SpecularGlossiness) -> MetallicRoughness:
         metallic = _share((root - linear_term) / (2 * _DIELECTRIC_SPECULAR))
         color = matte + specular - _DIELECTRIC_SPECULAR * (1 - metallic)
     red, green, blue = color.tolist()
-    return MetallicRoughness.model_construct(
+    return MetallicRoughness(
         base_color_factor=(red, green, blue, glossy.diffuse_factor[3]),
         base_color_texture=glossy.diffuse_texture,
         metallic_factor=metallic,

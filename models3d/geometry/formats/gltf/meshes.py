@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models3d.geometry.formats.gltf.colors import srgb_colors
-from models3d.geometry.formats.gltf.materials import Materials
+from models3d.geometry.formats.gltf.materials import Look, Materials
 from models3d.geometry.formats.gltf.pose import Matrices, posed
 from models3d.geometry.formats.gltf.primitives import Primitives, Vertices
 from models3d.geometry.formats.gltf.schema import Primitive
@@ -24,39 +24,51 @@ def build_mesh(
 ) -> tuple[Mesh, int | None]:
     """The mesh, and its material where all of its primitives have the same one."""
     looks = [materials.use(primitive.material) for primitive in drawn]
+    if len(drawn) == 1:
+        vertices, corners = primitives.read([drawn[0]])
+        return _mesh_over(vertices, corners[0], looks[0], weights, joints), looks[0].material
+
     sharing: dict[Hashable, list[int]] = defaultdict(list)
     for number, (primitive, look) in enumerate(zip(drawn, looks, strict=True)):
         sharing[_vertex_key(primitive), look.uv_sets].append(number)
-
-    positions, normals, uvs, second_uvs, colors = [], [], [], [], []
+    pieces = []
     triangles: dict[int, Triangles] = {}
     offset = 0
     for numbers in sharing.values():
         vertices, corners = primitives.read([drawn[number] for number in numbers])
-        points, directions = posed(vertices, weights, joints)
-        first_set, second_set = looks[numbers[0]].uv_sets
-        positions.append(points)
-        normals.append(None if directions is None else _unit_normals(directions, points, corners))
-        uvs.append(_uvs(vertices, first_set))
-        second_uvs.append(_uvs(vertices, second_set))
-        colors.append(_colors(vertices))
-        triangles.update(zip(numbers, [one + offset for one in corners] if offset else corners, strict=True))
-        offset += len(points)
+        pieces.append(_mesh_over(vertices, np.concatenate(corners), looks[numbers[0]], weights, joints))
+        triangles.update(zip(numbers, [one + offset for one in corners], strict=True))
+        offset += len(pieces[-1].vertices)
 
     ordered = [triangles[number] for number in range(len(drawn))]
     indices = [NO_MATERIAL if look.material is None else look.material for look in looks]
     uniform = len(set(indices)) == 1
+    normals = [piece.normals for piece in pieces]
     mesh = Mesh(
-        vertices=_joined(positions),
-        triangles=_joined(ordered),
+        vertices=np.concatenate([piece.vertices for piece in pieces]),
+        triangles=np.concatenate(ordered),
         # Where some primitives have no normals, the whole mesh is shaded by its shape.
-        normals=None if any(one is None for one in normals) else _filled(normals, positions, 0),
-        uvs=_filled(uvs, positions, 0),
-        second_uvs=_filled(second_uvs, positions, 0),
-        vertex_colors=_filled(colors, positions, 255),
+        normals=None if any(one is None for one in normals) else _filled(normals, pieces, 0),
+        uvs=_filled([piece.uvs for piece in pieces], pieces, 0),
+        second_uvs=_filled([piece.second_uvs for piece in pieces], pieces, 0),
+        vertex_colors=_filled([piece.vertex_colors for piece in pieces], pieces, 255),
         triangle_materials=None if uniform else np.repeat(np.array(indices, np.int32), [len(one) for one in ordered]),
     )
     return mesh, looks[0].material if uniform else None
+
+
+def _mesh_over(
+    vertices: Vertices, triangles: Triangles, look: Look, weights: tuple[float, ...], joints: Matrices | None
+) -> Mesh:
+    points, directions = posed(vertices, weights, joints)
+    return Mesh(
+        points,
+        triangles,
+        normals=None if directions is None else _unit_normals(directions, points, triangles),
+        uvs=_uvs(vertices, look.uv_sets[0]),
+        second_uvs=_uvs(vertices, look.uv_sets[1]),
+        vertex_colors=_colors(vertices),
+    )
 
 
 def _vertex_key(primitive: Primitive) -> Hashable:
@@ -64,24 +76,20 @@ def _vertex_key(primitive: Primitive) -> Hashable:
     return frozenset(primitive.attributes.items()), targets, primitive.draco and primitive.draco.buffer_view
 
 
-def _joined(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
-    return arrays[0] if len(arrays) == 1 else np.concatenate(arrays)
-
-
-def _filled(arrays: Sequence[NDArray[Any] | None], positions: list[Points], fill: int) -> NDArray[Any] | None:
+def _filled(arrays: Sequence[NDArray[Any] | None], pieces: list[Mesh], fill: int) -> NDArray[Any] | None:
     """Joins an attribute, with `fill` for the primitives that lack it."""
     sample = next((one for one in arrays if one is not None), None)
     if sample is None:
         return None
-    return _joined(
+    return np.concatenate(
         [
-            np.full((len(points), sample.shape[1]), fill, sample.dtype) if one is None else one
-            for one, points in zip(arrays, positions, strict=True)
+            np.full((len(piece.vertices), sample.shape[1]), fill, sample.dtype) if one is None else one
+            for one, piece in zip(arrays, pieces, strict=True)
         ]
     )
 
 
-def _unit_normals(directions: Points, points: Points, corners: list[Triangles]) -> NDArray[np.float32]:
+def _unit_normals(directions: Points, points: Points, triangles: Triangles) -> NDArray[np.float32]:
     normals: NDArray[np.float32] = directions.astype(np.float32, copy=False)
     squares = np.einsum("ij,ij->i", normals, normals)
     if 0.9999 < squares.min() <= squares.max() < 1.0001:
@@ -90,14 +98,13 @@ def _unit_normals(directions: Points, points: Points, corners: list[Triangles]) 
     broken = ~((squares > 0) & (squares < np.inf))
     if broken.any():
         # Exporters leave zero or NaN normals at degenerate corners, which would be drawn black.
-        triangles = _joined(corners)
         touching = triangles[broken[triangles].any(axis=1)]
         a, b, c = points[touching.T]
         sums = np.zeros(points.shape)
         np.add.at(sums, touching, np.cross(b - a, c - a)[:, None])
         mended = sums[broken] / np.linalg.norm(sums[broken], axis=1, keepdims=True)
         normals[broken] = np.where(np.isfinite(mended).all(axis=1, keepdims=True), mended, (0, 0, 1))
-    return normals
+    return np.asarray(normals, np.float32)
 
 
 def _uvs(vertices: Vertices, uv_set: int) -> NDArray[np.float32] | None:

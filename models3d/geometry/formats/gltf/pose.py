@@ -52,8 +52,8 @@ def posed(vertices: Vertices, weights: tuple[float, ...], joints: Matrices | Non
 
 def _morphed(vertices: Vertices, name: str, weights: tuple[float, ...]) -> Points | None:
     values: Points | None = vertices.attribute(name, 3)
-    if values is None:
-        return None
+    if values is None or not weights:
+        return values
     for target, weight in zip(vertices.primitive.targets, weights, strict=False):
         if weight and (displacement := vertices.displacement(target, name)) is not None:
             vertices.accessors.buffers.spend(displacement.nbytes)

@@ -7,7 +7,7 @@ import DracoPy
 import numpy as np
 from numpy.typing import NDArray
 
-from models3d.geometry.formats.gltf.accessors import Accessors, Rows, as_floats, check_shape
+from models3d.geometry.formats.gltf.accessors import Accessors, Rows, as_compact, as_floats, check_shape
 from models3d.geometry.formats.gltf.schema import Primitive
 from models3d.geometry.refusals import check_triangles, malformed
 from models3d.geometry.scene import Triangles
@@ -26,7 +26,7 @@ def shape_count(primitive: Primitive, accessors: Accessors) -> int:
     return max(by_mode[primitive.mode], 0)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Vertices:
     """The attributes of a primitive, of which only the `used` rows are ever converted."""
 
@@ -117,13 +117,16 @@ def _as_stored(attribute: dict[str, Any]) -> Rows:
 
 def _narrowed(triangles: list[Rows], vertex_count: int) -> tuple[slice | NDArray[np.int32], list[Triangles]]:
     """Keeps no more vertices than there are corners, so that meshes sharing one big accessor do not each copy it."""
-    low = min(int(one.min()) for one in triangles)
-    high = max(int(one.max()) for one in triangles)
+    joined = triangles[0] if len(triangles) == 1 else np.concatenate(triangles)
+    # On a small array, argmin and argmax take a fraction of the time of min and max.
+    low, high = joined.item(joined.argmin()), joined.item(joined.argmax())
     if low < 0 or high >= vertex_count:
         raise malformed(f"A vertex index is out of range: {low if low < 0 else high:,} of {vertex_count:,}.")
-    corners = [np.require(one.view(np.int32) if one.itemsize == 4 else one, np.int32, ("C", "A")) for one in triangles]
-    if high - low < sum(one.size for one in corners):
-        return slice(low, high + 1), [one - low for one in corners] if low else corners
-    used, renumbered = np.unique(np.concatenate(corners), return_inverse=True)
-    ends = np.cumsum([len(one) for one in corners])
-    return used, np.split(renumbered.astype(np.int32).reshape(-1, 3), ends[:-1])
+    corners = as_compact(joined.view(np.int32) if joined.itemsize == 4 else joined, np.int32)
+    used: slice | NDArray[np.int32]
+    if high - low < corners.size:
+        used, corners = slice(low, high + 1), corners - low if low else corners
+    else:
+        used, renumbered = np.unique(corners, return_inverse=True)
+        corners = renumbered.astype(np.int32).reshape(-1, 3)
+    return used, [corners] if len(triangles) == 1 else np.split(corners, np.cumsum([*map(len, triangles[:-1])]))

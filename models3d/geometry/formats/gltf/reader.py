@@ -1,6 +1,8 @@
 """Builds the scene: a part for each node that draws triangles, and a group for each of their ancestors."""
 
-from collections.abc import Hashable
+import gc
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 
 import numpy as np
@@ -22,10 +24,22 @@ from models3d.geometry.source import Source
 
 
 def read(source: Source) -> Scene:
-    document, binary = read_container(source.path)
     # Numbers that overflow become infinite, which the importer then refuses by name.
-    with np.errstate(all="ignore"):
+    with np.errstate(all="ignore"), _without_collection():
+        document, binary = read_container(source.path)
         return _Builder(document, Buffers(document, binary, source)).scene()
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """The document has no reference cycles, and searching it for them takes a third of a large file's time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class _Builder:
@@ -60,7 +74,7 @@ class _Builder:
 
     def _place(self, index: int, parent: Matrix, group: int | None, children: dict[int, list[int]]) -> None:
         node = self._nodes[index]
-        world = parent @ self._local[index]
+        world = parent.dot(self._local[index])
         if index in children:
             self._groups.append(Group(node.name, group))
             group = len(self._groups) - 1
@@ -84,8 +98,8 @@ class _Builder:
             self._meshes.append(built)
         mesh, material = self._built[key]
         name = node.name or self._document.meshes[node.mesh].name
-        placements = list(placement @ graph.instance_matrices(node, self._accessors)) if node.instances else [placement]
-        self._parts += [Part(name, mesh, one, group, material) for one in placements]
+        for one in placement @ graph.instance_matrices(node, self._accessors) if node.instances else [placement]:
+            self._parts.append(Part(name, mesh, one, group, material))
 
     def _skeleton(self, skin: int) -> Skeleton:
         if skin not in self._skeletons:

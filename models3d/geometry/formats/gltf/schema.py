@@ -1,10 +1,11 @@
 """The parts of a glTF 2.0 document that are read. Past this schema every value has the right type and shape."""
 
 from collections.abc import Sequence
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal, TypeVar, cast, dataclass_transform
 
-from pydantic import AliasChoices, AliasPath, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AliasChoices, AliasPath, BeforeValidator, ConfigDict, Field
 from pydantic.alias_generators import to_camel
+from pydantic.dataclasses import dataclass
 
 from models3d.geometry.refusals import malformed
 
@@ -28,27 +29,34 @@ def _extension(*path: str) -> AliasPath:
     return AliasPath("extensions", *path)
 
 
-class Element(BaseModel):
-    model_config = ConfigDict(alias_generator=to_camel, allow_inf_nan=False, frozen=True)
+@dataclass_transform(kw_only_default=True)
+def _element(cls: type[Item]) -> type[Item]:
+    """Slotted dataclasses, since a large file has a million of them, and they are lighter than pydantic's models."""
+    config = ConfigDict(alias_generator=to_camel, allow_inf_nan=False, validate_by_name=True)
+    return cast(type[Item], dataclass(cls, config=config, kw_only=True, slots=True, eq=False))
 
 
-class Buffer(Element):
+@_element
+class Buffer:
     uri: Name | None = None
 
 
-class ByteRange(Element):
+@_element
+class ByteRange:
     buffer: Whole
     byte_offset: Whole = 0
     byte_length: Whole
     byte_stride: Whole = 0
 
 
+@_element
 class Meshopt(ByteRange):
     count: Whole
     mode: Literal["ATTRIBUTES", "TRIANGLES", "INDICES"]
     filter: Literal["NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", "COLOR"] = "NONE"
 
 
+@_element
 class BufferView(ByteRange):
     packed: Meshopt | None = Field(
         None,
@@ -56,22 +64,26 @@ class BufferView(ByteRange):
     )
 
 
-class SparseValues(Element):
+@_element
+class SparseValues:
     buffer_view: Whole
     byte_offset: Whole = 0
 
 
+@_element
 class SparseIndices(SparseValues):
     component_type: Literal[5121, 5123, 5125]
 
 
-class Sparse(Element):
+@_element
+class Sparse:
     count: Whole
     indices: SparseIndices
     values: SparseValues
 
 
-class Accessor(Element):
+@_element
+class Accessor:
     buffer_view: Whole | None = None
     byte_offset: Whole = 0
     component_type: ComponentType
@@ -81,12 +93,14 @@ class Accessor(Element):
     sparse: Sparse | None = None
 
 
-class Draco(Element):
+@_element
+class Draco:
     buffer_view: Whole
     attributes: dict[str, Whole]
 
 
-class Primitive(Element):
+@_element
+class Primitive:
     attributes: dict[str, Whole]
     indices: Whole | None = None
     material: Whole | None = None
@@ -95,13 +109,15 @@ class Primitive(Element):
     draco: Draco | None = Field(None, validation_alias=_extension("KHR_draco_mesh_compression"))
 
 
-class Mesh(Element):
+@_element
+class Mesh:
     name: Name = ""
     primitives: tuple[Primitive, ...] = ()
     weights: tuple[float, ...] = ()
 
 
-class Node(Element):
+@_element
+class Node:
     name: Name = ""
     children: tuple[Whole, ...] = ()
     mesh: Whole | None = None
@@ -117,28 +133,33 @@ class Node(Element):
     visible: bool = Field(True, validation_alias=_extension("KHR_node_visibility", "visible"))
 
 
-class Skin(Element):
+@_element
+class Skin:
     joints: Annotated[tuple[Whole, ...], Field(min_length=1)]
     inverse_bind_matrices: Whole | None = None
 
 
-class Scene(Element):
+@_element
+class Scene:
     nodes: tuple[Whole, ...] = ()
 
 
-class Image(Element):
+@_element
+class Image:
     name: Name = ""
     uri: Name | None = None
     buffer_view: Whole | None = None
 
 
-class Sampler(Element):
+@_element
+class Sampler:
     mag_filter: int = 9729
     wrap_s: int = 10497
     wrap_t: int = 10497
 
 
-class Texture(Element):
+@_element
+class Texture:
     sampler: Whole | None = None
     source: Whole | None = None
     webp: Whole | None = Field(None, validation_alias=_extension("EXT_texture_webp", "source"))
@@ -147,21 +168,24 @@ class Texture(Element):
     dds: Whole | None = Field(None, validation_alias=_extension("MSFT_texture_dds", "source"))
 
 
-class TextureTransform(Element):
+@_element
+class TextureTransform:
     offset: Vector2 = (0, 0)
     rotation: float = 0
     scale: Vector2 = (1, 1)
     tex_coord: Whole | None = None
 
 
-class TextureInfo(Element):
+@_element
+class TextureInfo:
     index: Whole
     tex_coord: Whole = 0
     scale: float = 1
     transform: TextureTransform = Field(TextureTransform(), validation_alias=_extension("KHR_texture_transform"))
 
 
-class MetallicRoughness(Element):
+@_element
+class MetallicRoughness:
     base_color_factor: Vector4 = (1, 1, 1, 1)
     base_color_texture: TextureInfo | None = None
     metallic_factor: float = 1
@@ -169,7 +193,8 @@ class MetallicRoughness(Element):
     metallic_roughness_texture: TextureInfo | None = None
 
 
-class SpecularGlossiness(Element):
+@_element
+class SpecularGlossiness:
     diffuse_factor: Vector4 = (1, 1, 1, 1)
     diffuse_texture: TextureInfo | None = None
     specular_factor: Vector3 = (1, 1, 1)
@@ -177,12 +202,14 @@ class SpecularGlossiness(Element):
     specular_glossiness_texture: TextureInfo | None = None
 
 
-class Transmission(Element):
+@_element
+class Transmission:
     transmission_factor: float = 0
     transmission_texture: TextureInfo | None = None
 
 
-class Material(Element):
+@_element
+class Material:
     name: Name = ""
     pbr_metallic_roughness: MetallicRoughness = MetallicRoughness()
     normal_texture: TextureInfo | None = None
@@ -199,10 +226,11 @@ class Material(Element):
         None, validation_alias=_extension("KHR_materials_pbrSpecularGlossiness")
     )
     transmission: Transmission = Field(Transmission(), validation_alias=_extension("KHR_materials_transmission"))
-    unlit: Element | None = Field(None, validation_alias=_extension("KHR_materials_unlit"))
+    unlit: dict[str, object] | None = Field(None, validation_alias=_extension("KHR_materials_unlit"))
 
 
-class Document(Element):
+@_element
+class Document:
     scene: Whole | None = None
     scenes: tuple[Scene, ...] = ()
     nodes: tuple[Node, ...] = ()
@@ -217,12 +245,14 @@ class Document(Element):
     images: tuple[Image, ...] = ()
 
 
-class Asset(Element):
+@_element
+class Asset:
     version: Name = ""
     min_version: Name = ""
 
 
-class Preamble(Element):
+@_element
+class Preamble:
     """What decides whether, and how, the rest can be read."""
 
     asset: Asset = Asset()
