@@ -9,10 +9,16 @@ from pydantic.dataclasses import dataclass
 
 from models3d.geometry.refusals import malformed
 
+
+def _as_text(value: object) -> str:
+    """JSON can spell half of a surrogate pair, which no later layer could store."""
+    text = str(value)
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
 Item = TypeVar("Item")
 Whole = Annotated[int, Field(ge=0, lt=1 << 48)]
-# JSON can spell half of a surrogate pair, which no later layer could store.
-Name = Annotated[str, BeforeValidator(lambda name: str(name).encode(errors="replace").decode())]
+Name = Annotated[str, BeforeValidator(_as_text)]
 Vector2 = tuple[float, float]
 Vector3 = tuple[float, float, float]
 Vector4 = tuple[float, float, float, float]
