@@ -133,9 +133,9 @@ def test_bad_archives_are_refused_by_name_before_their_bytes_are_spent(tmp_path,
 @pytest.mark.parametrize(
     "original", [zipped({"a.obj": "mtllib é.mtl", "é.mtl": ""}), tarred("a.stl", b"x")], ids=["zip", "tar"]
 )
-def test_mutated_archives_give_sources_or_a_named_error(tmp_path, original, rounds=300):
+def test_mutated_archives_give_sources_or_a_named_error(tmp_path, original):
     dice = random.Random(1)
-    for _ in range(rounds):
+    for _ in range(300):
         content = bytearray(original)
         content[dice.randrange(len(content))] = dice.randrange(256)
         with suppress(MeshCueError):

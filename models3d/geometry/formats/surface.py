@@ -109,10 +109,9 @@ def build(surface: Surface, names: list[str], groups: list[int | None] | None = 
     check_triangles(len(surface.corners) - 2 * len(surface.sizes))
     order, faces = _triangle_order(surface)
     parts = _rows(surface.face_parts, faces) if len(names) > 1 else None
-    used, triangles = _distinct_corners(surface, order, parts)
     triangle_bounds = np.array([0, len(triangles)]) if parts is None else np.searchsorted(parts, range(len(names) + 1))
-    # Vertices are numbered in order of first use, so each part's run starts at its first corner.
-    vertex_starts = np.zeros(1, np.int32) if parts is None else triangles[triangle_bounds[:-1], 0]
+    used, triangles = _distinct_corners(surface, order, 3 * triangle_bounds)
+    vertex_starts = np.minimum.reduceat(triangles.ravel(), 3 * triangle_bounds[:-1])
     if parts is not None:
         triangles -= vertex_starts.take(parts)[:, None]
 
@@ -164,8 +163,11 @@ def _triangle_order(surface: Surface) -> tuple[Indices | slice, Indices | slice]
     return triangles.ravel(), faces
 
 
-def _distinct_corners(surface: Surface, order: Indices | slice, parts: Indices | None) -> tuple[list[Indices], Indices]:
-    """The position, normal and texture indices of each mesh vertex, and the triangles over those vertices."""
+def _distinct_corners(surface: Surface, order: Indices | slice, bounds: Offsets) -> tuple[list[Indices], Indices]:
+    """The position, normal and texture indices of each mesh vertex, and the triangles over those vertices.
+
+    `bounds` divides the ordered corners into parts. Each part gets a run of vertices to itself.
+    """
     columns = [surface.corners[order]]
     sources = [0]
     for indices in (surface.corner_normals, surface.corner_uvs):
@@ -174,8 +176,10 @@ def _distinct_corners(surface: Surface, order: Indices | slice, parts: Indices |
         else:
             sources.append(len(columns))
             columns.append(indices[order])
-    if parts is not None:
-        columns.append(np.repeat(parts, 3))
+    # Most exporters write each part's vertices apart from the others' already.
+    lowest, highest = (pick.reduceat(columns[0], bounds[:-1]) for pick in (np.minimum, np.maximum))
+    if (lowest[1:] <= highest[:-1]).any():
+        columns.append(np.repeat(np.arange(len(lowest), dtype=np.int32), np.diff(bounds)))
     if len(columns) > 1:
         keys = np.stack(columns, axis=1)
         del columns

@@ -1,5 +1,6 @@
 """A block of text as arrays of words and lines, so that no reader loops over either."""
 
+import re
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -14,6 +15,8 @@ from models3d.geometry.refusals import malformed
 _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 _LOWER_CASE = 0x2020202020202020
 _QUOTED_BYTES = 80
+# A no-break space from a web page, or the byte-order mark of an appended file, would hide a line's keyword.
+_WIDE_BLANKS = re.compile(rb"\xc2\xa0|\xef\xbb\xbf")
 
 
 def keyword(word: bytes) -> int:
@@ -41,6 +44,9 @@ class Words:
             inside &= self.codes != ord(separator)
         if b"#" in block:
             inside[self._comment_marks] = False
+        if not block.isascii():
+            for blank in _WIDE_BLANKS.finditer(self.text):
+                inside[slice(*blank.span())] = False
         edges = np.flatnonzero(inside[1:] != inside[:-1])
         self.starts = edges[::2] + 1
         self.ends = edges[1::2] + 1

@@ -9,7 +9,8 @@ def parsed(spellings):
 
 
 @pytest.mark.parametrize("style", [".0f", ".6f", ".8f", ".12f", ".20f", "e", "+.9E", ".16e", ".18e", "g", ".17g", ""])
-def test_every_printed_style_rounds_exactly_as_float_does(style, count=5_000):
+def test_every_printed_style_rounds_exactly_as_float_does(style):
+    count = 5_000
     random = np.random.default_rng(5)
     numbers = random.normal(size=count) * 10.0 ** random.integers(-25, 25, count) ** random.integers(0, 2, count)
     spellings = [format(number, style) for number in numbers.tolist()]

@@ -64,6 +64,11 @@ def test_a_concave_polygon_has_its_own_area(tmp_path):
     assert (len(corners_of(scene)), area_of(corners_of(scene))) == (3, 10)
 
 
+def test_invisible_characters_never_hide_a_vertex(tmp_path):
+    scene = load(tmp_path, "a.obj", "v 0 0 0\n\ufeffv 2 0 0\nv\xa00\xa02 0\nv 9 9 9\nv 8 8 8\nf 1 2 3\n")
+    assert area_of(corners_of(scene)) == 2
+
+
 def test_comments_never_hide_or_add_geometry(tmp_path):
     model = f"# from C:\\models\\\n{SQUARE}# f 1 2 4\n  g Part #2 # note\nf 1 2 3 # 4\nf 1 3 4#5\n"
     scene = load(tmp_path, "a.obj", model)

@@ -101,12 +101,12 @@ def mutated(content, dice):
 
 
 @pytest.mark.parametrize("name", [*WRITERS, *RICH])
-def test_mutated_files_give_a_scene_or_a_named_error(tmp_path, name, rounds=200):
+def test_mutated_files_give_a_scene_or_a_named_error(tmp_path, name):
     original = as_bytes(RICH.get(name) or WRITERS[name](*random_mesh(4, 4)))
     sidecars = {"m.mtl": LIBRARY.encode(), "t.png": files.png()} if name in RICH else {}
     assert load(tmp_path, name, original, sidecars).parts
     dice = random.Random(name)
-    for _ in range(rounds):
+    for _ in range(200):
         changed = sidecars and sidecars | {"m.mtl": mutated(sidecars["m.mtl"], dice)}
         with suppress(MeshCueError):
             assert np.isfinite(corners_of(load(tmp_path, name, mutated(original, dice), changed))).all()

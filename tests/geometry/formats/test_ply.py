@@ -18,8 +18,9 @@ def test_faces_of_mixed_sizes_are_read_and_short_ones_noticed(tmp_path, order):
 
 def test_elements_and_properties_come_in_any_order_and_doubles_stay_doubles(tmp_path):
     header = (
-        "ply\nformat binary_big_endian 1.0\nelement face 1\nproperty uchar red\nproperty list ushort uint vertex_index\n"
-        "property uchar blue\nproperty uchar green\nelement camera 1\nproperty float zoom\n"
+        "ply\nformat binary_big_endian 1.0\nelement face 1\nproperty uchar red\n"
+        "property list ushort uint vertex_index\nproperty uchar blue\nproperty uchar green\n"
+        "element camera 1\nproperty float zoom\n"
         "element vertex 3\nproperty double z\nproperty short x\nproperty double y\nend_header\n"
     )
     points = b"".join(struct.pack(">dhd", 0.1, x, y) for x, y in ((0, 0), (1, 0), (0, 1)))

@@ -93,7 +93,7 @@ def _parse_header(header: str) -> tuple[str, dict[str, Element]]:
                 encoding = name
             case ["element", name, count] if re.fullmatch(r"[0-9]{1,18}", count) and name not in elements:
                 properties = elements.setdefault(name, Element(int(count))).properties
-            case ["property", "list", counter, item, name] if encoding and counter in _TYPES and item in _TYPES:
+            case ["property", "list", counter, item, name, *_] if encoding and counter in _TYPES and item in _TYPES:
                 properties.append(Property(name, typed(item), typed(counter)))
             case ["property", item, name, *_] if encoding and item in _TYPES:
                 properties.append(Property(name, typed(item)))
