@@ -32,7 +32,7 @@ _HEADERS = (
 class ContractAPI(NinjaAPI):
     def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
         document = super().get_openapi_schema(**options)
-        messages = [*(operation.answer for operation in operations()), *_OTHER_MESSAGES]
+        messages: list[Any] = [*(operation.answer for operation in operations()), *_OTHER_MESSAGES]
         _, schemas = models_json_schema([(message, "serialization") for message in messages], ref_template=REF_TEMPLATE)
         document["components"]["schemas"].update(schemas["$defs"])
         document["info"]["description"] = _HEADERS

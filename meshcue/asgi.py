@@ -18,7 +18,9 @@ from api.requests import ENCODED_SLASH  # noqa: E402
 from api.socket import ProjectSocket  # noqa: E402
 from reviews import hints  # noqa: E402
 
-_socket_routes: list[Any] = [re_path(r"^(?:ws/projects/(?P<project>[^/]+)$)?", ProjectSocket.as_asgi())]
+# Any other path reaches the socket too, which refuses it as an unknown project.
+_socket: Any = ProjectSocket.as_asgi()
+_socket_routes: list[Any] = [re_path(r"^(?:ws/projects/(?P<project>[^/]+)$)?", _socket)]
 _router = ProtocolTypeRouter({"http": _http, "websocket": AuthMiddlewareStack(URLRouter(_socket_routes))})
 
 

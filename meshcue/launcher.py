@@ -26,6 +26,8 @@ _BUFFER = limits.MIB
 
 
 class Request(WebRequest):  # type: ignore[misc]
+    content: Any
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs, parsePOSTFormSubmission=False)
         self.body: Any = None

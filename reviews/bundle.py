@@ -11,7 +11,7 @@ _MANIFEST = Path(__file__).parent / "static" / "page" / "manifest.json"
 
 
 def context(request: HttpRequest) -> dict[str, object]:
-    return {"bundle": _files(_MANIFEST.stat().st_mtime)}
+    return {"bundle": lambda: _files(_MANIFEST.stat().st_mtime)}
 
 
 @cache

@@ -4,7 +4,7 @@ from functools import partial
 import pytest
 
 from tests import stl_builder
-from tests.servers import Folder, Server
+from tests.servers import Browser, Folder, Server
 
 
 @pytest.fixture(scope="session")
@@ -84,6 +84,11 @@ class Review:
 
     def pin(self, point=(5, 5, 10), **fields):
         return self.person.mark(point=point, **fields)["mark"]
+
+    def guest(self, name="Guest"):
+        browser = Browser(self.agent.rest.server)
+        assert browser.join(self.agent.invite()["url"], name).status == 302
+        return browser
 
     def send(self, **fields):
         self.pin()

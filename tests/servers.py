@@ -6,9 +6,13 @@ import os
 import subprocess
 import sys
 import time
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, contextmanager
+from http.cookies import SimpleCookie
 from pathlib import Path
 from urllib.parse import quote, urlencode
+
+import pytest
+from websockets.sync.client import connect
 
 from meshcue.contract import catalogue
 
@@ -127,3 +131,48 @@ class Rest:
             return self.json(operation.method, f"{path}?{urlencode(fields, doseq=True)}")
 
         return call
+
+
+@contextmanager
+def refused(code, status=None, saying=""):
+    with pytest.raises(RefusedError) as caught:
+        yield caught
+    assert caught.value.code == code, caught.value
+    assert status in (None, caught.value.status)
+    assert saying in str(caught.value)
+    assert caught.value.next
+
+
+class Browser(Rest):
+    """Cookies and CSRF, as a browser handles them."""
+
+    def __init__(self, server):
+        super().__init__(server)
+        self.cookies = SimpleCookie()
+
+    def raw(self, method, path, body=None, headers=None):
+        sent = {"Cookie": "; ".join(f"{name}={cookie.value}" for name, cookie in self.cookies.items())}
+        sent["X-CSRFToken"] = next(
+            (cookie.value for name, cookie in self.cookies.items() if name.endswith("_csrf")), ""
+        )
+        self.cookie_header = sent["Cookie"]
+        response = super().raw(method, path.removeprefix(self.server.url), body, sent | (headers or {}))
+        for header in response.headers.get_all("Set-Cookie", []):
+            self.cookies.load(header)
+        return response
+
+    def join(self, url, name="Guest", headers=None):
+        self.raw("GET", url, headers=headers)
+        form = {"Content-Type": "application/x-www-form-urlencoded"}
+        return self.raw("POST", url, urlencode({"name": name}), form | (headers or {}))
+
+    def socket(self, project, query="", **options):
+        self.raw("GET", "/")
+        options = {"origin": self.server.url, "additional_headers": {"Cookie": self.cookie_header}} | options
+        return connect(f"ws://127.0.0.1:{self.server.port}/ws/projects/{project}{query}", proxy=None, **options)
+
+
+def next_event(socket):
+    while (message := json.loads(socket.recv(timeout=10)))["type"] != "event":
+        pass
+    return message

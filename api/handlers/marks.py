@@ -10,7 +10,7 @@ def handle(call: Call, request: MarksInput) -> MarksAnswer:
     found = (
         version.marks.filter(state=request.state) if request.state else version.marks.exclude(state=Mark.State.UNSENT)
     )
-    if request.state == Mark.State.UNSENT:
+    if request.state == "unsent":
         found = found.filter(author_key=call.caller.key)
     return MarksAnswer(
         version=version.name,

@@ -1,0 +1,106 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import psutil
+import pytest
+
+from meshcue.contract.errors import Code, MeshCueError
+from models3d.workers.pool import Pool
+from tests.servers import eventually, refused
+from tests.stl_builder import box
+from tests.worker_tasks import hang_holding_the_gil, hoard
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+@pytest.fixture
+def pool():
+    made = Pool(2, seconds=2, memory=200 << 20)
+    yield made
+    made.stop()
+
+
+@pytest.mark.parametrize(
+    ("task", "code", "saying"),
+    [
+        (os.abort, Code.WORKER_FAILED, "crashed"),
+        (hang_holding_the_gil, Code.MODEL_LIMIT, "longer than 2 s"),
+        (hoard, Code.MODEL_LIMIT, "200 MiB"),
+    ],
+)
+def test_a_worker_that_fails_is_replaced(pool, task, code, saying):
+    first = psutil.Process(pool.run(os.getpid))
+    with pytest.raises(MeshCueError, match=saying) as caught:
+        pool.run(task)
+    assert caught.value.code == code
+    assert pool.run(os.getpid) != first.pid
+    assert has_ended(first)
+
+
+def test_an_idle_workers_death_fails_nothing(pool):
+    first = psutil.Process(pool.run(os.getpid))
+    first.kill()
+    eventually(lambda: has_ended(first))
+    assert pool.run(partial(abs, -3)) == 3
+
+
+def test_a_task_goes_to_the_worker_that_has_its_model(pool):
+    with ThreadPoolExecutor() as threads:
+        list(threads.map(lambda model: pool.run(partial(time.sleep, 0.3), about=model), "ab"))
+    first, second, again = (pool.run(os.getpid, about=model) for model in "aba")
+    assert first == again != second
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a stuck orphan ends at its time limit")
+def test_a_stuck_worker_dies_with_its_server():
+    script = (
+        "import os; from models3d.workers.pool import Pool; from tests.worker_tasks import hang_holding_the_gil\n"
+        "pool = Pool(1, 60, 1 << 30); print(pool.run(os.getpid), flush=True); pool.run(hang_holding_the_gil)"
+    )
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as parent:
+        worker = psutil.Process(int(parent.stdout.readline()))
+        eventually(lambda: worker.status() == psutil.STATUS_RUNNING)
+        parent.kill()
+    eventually(lambda: has_ended(worker), seconds=5)
+
+
+@pytest.fixture
+def stuck_import(own_server):
+    """A server, its frozen import worker, and the job that waits for that worker."""
+    server = own_server()
+    server.local.precheck(file=[server.local.upload(box(1), "box.stl")])
+    (worker,) = [
+        child for child in psutil.Process(server.process.pid).children() if "spawn_main" in str(child.cmdline())
+    ]
+    worker.send_signal(signal.SIGSTOP)
+    hurried = server.local.having({"Prefer": "respond-async"})
+    job = hurried.open(project="stuck", file=[server.local.upload(box(2), "box.stl")])["job"]
+    assert server.local.job(job=job["id"], timeout=0.3)["job"]["status"] == "running"
+    return server, worker, job["id"]
+
+
+@pytest.mark.parametrize("ending", ["WORKER_FAILED", "CANCELLED", "SERVER_UNAVAILABLE"])
+def test_an_import_that_ends_badly_fails_that_job_alone(stuck_import, ending):
+    server, worker, job = stuck_import
+    if ending == "WORKER_FAILED":
+        worker.kill()
+    elif ending == "CANCELLED":
+        server.local.cancel(job=job)
+    else:
+        server.kill()
+        server.start()
+    assert server.local.job(job=job, timeout=20)["job"]["error"]["code"] == ending
+    eventually(lambda: has_ended(worker))
+    with refused("NOT_FOUND"):
+        server.local.status(project="stuck")
+    assert server.local.open(project="stuck", file=[server.local.upload(box(2), "box.stl")])["active"] == "v1"
