@@ -8,8 +8,8 @@ from OCP.BRep import BRep_Tool
 from OCP.BRepBuilderAPI import BRepBuilderAPI_MakeVertex
 from OCP.BRepExtrema import BRepExtrema_DistShapeShape
 from OCP.BRepTools import BRepTools
-from OCP.IntTools import IntTools_FClass2d
 from OCP.gp import gp_Pnt, gp_Pnt2d, gp_Vec
+from OCP.IntTools import IntTools_FClass2d
 from OCP.ShapeAnalysis import ShapeAnalysis_Surface
 from OCP.TopAbs import TopAbs_OUT, TopAbs_REVERSED
 from OCP.TopoDS import TopoDS_Face
@@ -66,7 +66,7 @@ class _ExactFace:
             normal = along_u.Crossed(along_v)
             if normal.Magnitude() > 1e-12 * (along_u.SquareMagnitude() + along_v.SquareMagnitude()):
                 break
-        return np.array(normal.Coord()) * self._side / (float(normal.Magnitude()) or 1)
+        return np.array((normal * self._side / (normal.Magnitude() or 1)).Coord())
 
 
 @lru_cache(maxsize=64)

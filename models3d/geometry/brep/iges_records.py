@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 
 from models3d.geometry.brep.assembly import count_placed
+from models3d.geometry.brep.kernel import check_finite
 from models3d.geometry.refusals import check_parts, malformed
 
 _WIDTH = 80
@@ -23,6 +24,7 @@ def checked_records(text: bytes) -> bytes:
         sections[line[_SECTION_COLUMN : _SECTION_COLUMN + 1]].append(line)
     if not sections[b"T"]:
         raise malformed("The IGES file is cut off: it has no terminate record.")
+    check_finite(b"\n".join(line[:64] for line in sections[b"P"] if b"H" not in line))
     try:
         _check_structure(sections[b"D"], sections[b"P"])
     except (ValueError, IndexError) as error:

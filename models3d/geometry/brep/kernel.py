@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,8 @@ from OCP.Message import Message
 from models3d.geometry.refusals import malformed
 
 _STANDARD_OUTPUT = 1
+NOT_FINITE = "It has a coordinate that is NaN or infinite."
+_NOT_FINITE = re.compile(rb"nan|inf|\.#|e(?<=[\d.]e)\+?(?:309|3[1-9]\d|[4-9]\d\d|[1-9]\d{3})")
 
 Message.DefaultMessenger_s().ChangePrinters().Clear()
 
@@ -18,6 +21,12 @@ Message.DefaultMessenger_s().ChangePrinters().Clear()
 def is_kernel_error(error: Exception) -> bool:
     # The bindings give OCCT's exceptions no common base class.
     return type(error).__module__.startswith("OCP")
+
+
+def check_finite(numbers: bytes) -> None:
+    """For text without names in it. OCCT reads such a number as zero, or loops on it for ever."""
+    if _NOT_FINITE.search(numbers.lower()):
+        raise malformed(NOT_FINITE)
 
 
 @contextmanager

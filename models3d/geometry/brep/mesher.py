@@ -3,6 +3,7 @@
 from OCP.BRep import BRep_Builder, BRep_Tool
 from OCP.BRepBuilderAPI import BRepBuilderAPI_Copy
 from OCP.BRepMesh import BRepMesh_IncrementalMesh
+from OCP.BRepTools import BRepTools
 from OCP.Geom import Geom_ConicalSurface, Geom_SurfaceOfRevolution
 from OCP.GeomAbs import GeomAbs_Cone
 from OCP.GeomAdaptor import GeomAdaptor_Surface
@@ -19,6 +20,8 @@ from models3d.geometry.brep.shapes import faces_of, subshapes
 
 ANGLE = 0.5
 """Radians that the surface may turn along one triangle's edge."""
+_PERFORATED = 40
+"""Holes in one face past which Delabella is several times faster. It skips more faces, so it is not the default."""
 
 
 def triangulation_of(face: TopoDS_Face) -> Poly_Triangulation | None:
@@ -28,6 +31,11 @@ def triangulation_of(face: TopoDS_Face) -> Poly_Triangulation | None:
 
 def triangulate(shape: TopoDS_Shape, faces: list[TopoDS_Face], deflection: float) -> list[TopoDS_Face]:
     """Meshes the shape in place, and returns those of its faces that stay bare. It may restate their surfaces."""
+    if any(face.NbChildren() > _PERFORATED for face in faces):
+        BRepMesh_IncrementalMesh(shape, _parameters(deflection, delabella=True))
+        if all(map(triangulation_of, faces)):
+            return []
+        BRepTools.Clean_s(shape)
     BRepMesh_IncrementalMesh(shape, _parameters(deflection))
     bare = [face for face in faces if triangulation_of(face) is None]
     if cones := [face for face in bare if _is_cone(face)]:
@@ -42,8 +50,7 @@ def triangulate_alone(face: TopoDS_Face, deflection: float) -> list[TopoDS_Face]
     """The last resort, as it may leave a hairline crack: meshed pieces that cover the face, or none."""
     if not BRep_Tool.IsGeometric_s(face):
         return []
-    other_mesher = _parameters(deflection)
-    other_mesher.MeshAlgo = IMeshTools_MeshAlgoType_Delabella
+    other_mesher = _parameters(deflection, delabella=True)
     for parameters in (_parameters(deflection), other_mesher, _parameters(deflection / 10, ANGLE / 2)):
         try:
             divider = ShapeUpgrade_ShapeDivideClosed(BRepBuilderAPI_Copy(face).Shape())
@@ -59,11 +66,13 @@ def triangulate_alone(face: TopoDS_Face, deflection: float) -> list[TopoDS_Face]
     return []
 
 
-def _parameters(deflection: float, angle: float = ANGLE) -> IMeshTools_Parameters:
+def _parameters(deflection: float, angle: float = ANGLE, delabella: bool = False) -> IMeshTools_Parameters:
     parameters = IMeshTools_Parameters()
     parameters.Deflection = deflection
     parameters.Angle = angle
     parameters.InParallel = True
+    if delabella:
+        parameters.MeshAlgo = IMeshTools_MeshAlgoType_Delabella
     return parameters
 
 

@@ -1,6 +1,6 @@
 """Triangles for an exact shape, with every face accounted for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from OCP.BRep import BRep_Tool
@@ -8,10 +8,12 @@ from OCP.BRepCheck import BRepCheck_Analyzer
 from OCP.BRepGProp import BRepGProp
 from OCP.BRepLib import BRepLib_ToolTriangulatedShape
 from OCP.GProp import GProp_GProps
+from OCP.Poly import Poly_Triangulation
 from OCP.ShapeFix import ShapeFix_Shape
 from OCP.TopAbs import TopAbs_REVERSED, TopAbs_VERTEX
 from OCP.TopoDS import TopoDS, TopoDS_Face, TopoDS_Shape
 
+from models3d.geometry.brep.kernel import NOT_FINITE
 from models3d.geometry.brep.mesher import triangulate, triangulate_alone, triangulation_of
 from models3d.geometry.brep.shapes import (
     ShapeKey,
@@ -53,7 +55,7 @@ class _Attempt:
 def mesh_shape(shape: TopoDS_Shape) -> Meshed:
     size = float(np.ptp(loose_bounds(shape), axis=0).mean())
     if not np.isfinite(size):
-        raise malformed("It has NaN or infinite coordinates.")
+        raise malformed(NOT_FINITE)
     deflection = max(size * DEFLECTION, _LEAST_DEFLECTION)
     attempt = _attempt(shape, faces_of(shape), deflection)
     if attempt.bare and attempt.brep:
@@ -108,11 +110,17 @@ def _corner(face: TopoDS_Face) -> Points:
 
 def _mesh_of(pieces: list[tuple[int, TopoDS_Face]], brep: bytes | None) -> Mesh:
     faces = [face for _, face in pieces]
-    triangulations = [triangulation_of(face) for face in faces]
+    triangulations: list[Poly_Triangulation] = [triangulation_of(face) for face in faces]
+    has_normals = all(
+        BRep_Tool.IsGeometric_s(face) or triangulation.HasNormals()
+        for face, triangulation in zip(faces, triangulations, strict=True)
+    )
     for face, triangulation in zip(faces, triangulations, strict=True):
         BRepLib_ToolTriangulatedShape.ComputeNormals_s(face, triangulation)
     patches = [_placed(patch, face) for patch, face in zip(patches_of(triangulations), faces, strict=True)]
-    return _joined(patches, [number for number, _ in pieces], brep)
+    mesh = _joined(patches, [number for number, _ in pieces], brep)
+    # Normals averaged over a tessellated face would round off the creases in it.
+    return mesh if has_normals else replace(mesh, normals=None)
 
 
 def _placed(patch: Patch, face: TopoDS_Face) -> Patch:

@@ -10,12 +10,11 @@ from OCP.TopoDS import TopoDS_Shape
 from meshcue.contract.text import as_utf8
 from models3d.geometry.brep.assembly import Product
 from models3d.geometry.brep.compounds import Labels, assembly_of
+from models3d.geometry.brep.kernel import check_finite
 from models3d.geometry.brep.shapes import from_bytes
 from models3d.geometry.refusals import empty, malformed
 
-_SECTION = re.compile(
-    rb"(?:Locations|Curve2ds|Curves|Polygon3D|Surfaces|Triangulations) +(\d+)"
-)
+_SECTION = re.compile(rb"(?:Locations|Curve2ds|Curves|Polygon3D|Surfaces|Triangulations) +(\d+)")
 _CUT_OFF = "The BREP file is cut off: its table of shapes is incomplete."
 
 
@@ -32,6 +31,7 @@ def read_native(data: bytes) -> Product:
 def _read_text(text: bytes) -> TopoDS_Shape:
     if b"CASCADE Topology V" not in text[:256]:
         raise malformed("It is not a BREP file: the CASCADE Topology heading is missing.")
+    check_finite(text)
     count, table = _table_of_shapes(text)
     # Each shape ends in a star, and the last is followed by the top shape's orientation, number and location.
     if table.count(b"*") < count or (count and not re.search(rb"\*\s+[-+ie]\d+ \d+", table)):
@@ -43,8 +43,8 @@ def _read_text(text: bytes) -> TopoDS_Shape:
 
 def _read_binary(data: bytes) -> TopoDS_Shape:
     count, table = _table_of_shapes(data)
-    # The last shape ends in a star, and three integers follow: the top shape's orientation, number and location.
-    if count and (table[-13:-12] != b"*" or table.count(b"*") < count):
+    # The last shape ends in a star, and nine bytes follow: the top shape's orientation, number and location.
+    if count and (table[-10:-9] != b"*" or table.count(b"*") < count):
         raise malformed(_CUT_OFF)
     return from_bytes(data)
 

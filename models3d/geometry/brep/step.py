@@ -23,11 +23,6 @@ from models3d.geometry.source import Source
 # A document of any other kind, such as a drawing or a data sheet, holds no geometry that would go missing.
 _MODEL_SUFFIXES = (*STEP_SUFFIXES, ".p21", ".stpz", ".jt", ".catpart", ".catproduct", ".prt", ".sldprt", ".x_t")
 _NAMED_IN_ERROR = 10
-_UNKNOWN_SCRIPT = Notice(
-    code="NAME_ENCODING",
-    message="Some names are in a local code page that the file does not state, and may show wrongly. "
-    "Export it with Unicode names to keep them.",
-)
 
 
 def read_step(source: Source) -> Product:
@@ -39,12 +34,14 @@ def read_step(source: Source) -> Product:
             names += f" and {len(files.missing) - _NAMED_IN_ERROR:,} more"
         remedy = "Put those STEP files beside it and publish it again, or export the assembly as one file."
         raise malformed(f"Its parts are in external files that did not come with it: {names}.", remedy)
+    root.notices = files.notices
     return root
 
 
 class _Files:
     def __init__(self, source: Source) -> None:
         self.missing: dict[str, None] = {}
+        self.notices: list[Notice] = []
         self._source = source
         self._read: dict[tuple[Path, str], Product] = {}
         self._open: list[Path] = []
@@ -85,8 +82,7 @@ class _Files:
                 product.instances.append(Instance(products[use.component], use.placement(), use.name, color))
             if other := external.get(component):
                 _stand_in(product, other)
-        if file.has_unknown_script:
-            products[root].notices.append(_UNKNOWN_SCRIPT)
+        self.notices += [notice for notice in file.notices if notice not in self.notices]
         return products[root]
 
     def _external(self, names: list[str], folder: str) -> Product | None:

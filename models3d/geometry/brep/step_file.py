@@ -20,9 +20,16 @@ from OCP.StepShape import StepShape_ShapeRepresentation
 from OCP.TCollection import TCollection_AsciiString
 from OCP.TopoDS import TopoDS_Shape
 
+from meshcue.contract.notices import Notice
 from meshcue.contract.text import as_utf8
+from models3d.geometry.brep.step_damage import damage_notices
 from models3d.geometry.refusals import malformed
 
+_UNKNOWN_SCRIPT = Notice(
+    code="NAME_ENCODING",
+    message="Some names are in a local code page that the file does not state, and may show wrongly. "
+    "Export it with Unicode names to keep them.",
+)
 _HIGH_BYTES_ALIKE = bytes(range(128)) + b"\xff" * 128
 
 Entity = Any
@@ -35,18 +42,20 @@ class StepFile:
         text = as_utf8(data).replace(b"\n", b"")
         if b"END-ISO-10303-21" not in text:
             raise malformed("The STEP file is cut off: it does not end with END-ISO-10303-21.")
-        self.has_unknown_script = False
+        self.notices: list[Notice] = []
         try:
             text.decode()
         except UnicodeDecodeError:
             # Words in Latin script do not have four accented letters in a row.
-            self.has_unknown_script = b"\xff" * 4 in text.translate(_HIGH_BYTES_ALIKE)
+            if b"\xff" * 4 in text.translate(_HIGH_BYTES_ALIKE):
+                self.notices.append(_UNKNOWN_SCRIPT)
             text = text.decode("latin-1").encode()
         self._reader = STEPControl_Reader()
         if self._reader.ReadStream("model", io.BytesIO(text)) != IFSelect_RetDone:
             raise malformed("It is not valid STEP: its text breaks the syntax of ISO 10303-21.")
         self._reader.SetSystemLengthUnit(1.0)
         self._model = self._reader.StepModel()
+        self.notices += damage_notices(self._model, text)
         self._process: Any = None
 
     def all(self, kind: type[Entity]) -> list[Entity]:

@@ -92,3 +92,7 @@ def test_exponential_subfigures_are_refused(path):
 
 def test_an_external_reference_is_named(path):
     assert "arm.igs" in refusal(write_records(path, "416,7Harm.igs;")).message
+
+
+def test_a_coordinate_that_is_no_number_is_refused(path):
+    assert "NaN" in refusal(write_records(path, "110,0.,0.,0.,NaN,0.,0.;", "122,1,0.,4.,0.;")).message

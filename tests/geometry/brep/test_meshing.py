@@ -7,7 +7,7 @@ from pytest import approx  # noqa: PT013
 
 from models3d.geometry.brep import mesher
 from models3d.geometry.brep.meshing import mesh_shape
-from models3d.geometry.brep.shapes import faces_of, from_bytes
+from models3d.geometry.brep.shapes import compound_of, faces_of, from_bytes
 from tests import cad_builder as cad
 from tests.geometry.brep.measures import is_watertight, read, volume
 
@@ -55,3 +55,10 @@ def test_a_face_meshed_alone_is_covered_by_its_pieces():
     pieces = mesher.triangulate_alone(side, 0.01)
     assert len(pieces) == 2
     assert all(mesher.triangulation_of(piece) for piece in pieces)
+
+
+def test_a_perforated_plate_is_watertight():
+    holes = compound_of(cad.cylinder(4, 3, (10 * x, 10 * y, 0)) for x in range(1, 8) for y in range(1, 8))
+    mesh = mesh_shape(cad.cut(cad.box(80, 80, 3), holes)).mesh
+    assert is_watertight(mesh)
+    assert volume(mesh) == approx(3 * (6400 - 49 * np.pi * 4), rel=2e-3)

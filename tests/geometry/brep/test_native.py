@@ -67,3 +67,8 @@ def test_exponential_compounds_are_refused(path):
     for _ in range(17):
         shape = compound_of([shape, shape.Moved(TopLoc_Location(cad.moved(1)))])
     assert refusal(cad.write_brep(path, shape)).code == "MODEL_LIMIT"
+
+
+def test_a_coordinate_that_is_no_number_is_refused(path):
+    path.write_bytes(text_of(path, cad.box()).replace(b"10 20 30", b"10 nan 30"))
+    assert "NaN" in refusal(path).message

@@ -162,6 +162,7 @@ def test_a_tessellated_solid_has_no_exact_shape(path):
     step.product("wedge", [step.add(f"TESSELLATED_SOLID('',({face}),$)")])
     [mesh] = read(step.write()).meshes
     assert (volume(mesh), mesh.brep, is_watertight(mesh)) == (approx(36), None, True)
+    assert mesh.normals is None
 
 
 def test_lines_beside_surfaces_get_a_notice(path):
@@ -180,7 +181,7 @@ def test_a_face_that_cannot_be_built_gets_a_notice_at_its_place(path):
     text = cad.write_step(path, cad.box(at=(100, 0, 0))).read_text()
     path.write_text(re.sub(r"= PLANE\('',#\d+\)", "= UNHEARD_OF_SURFACE('')", text, count=1))
     scene = read(path)
-    assert codes(scene) == ["MISSING_FACE"]
+    assert codes(scene) == ["MISSING_FACE", "DAMAGED_ENTITIES"]
     assert scene.notices[0].point[0] == approx(100)
     assert len(scene.meshes[0].triangles) == 10
 
@@ -267,3 +268,29 @@ def test_bad_text_is_refused_in_silence(path, capfd):
     path.write_bytes(b"ISO-10303-21; ((( END-ISO-10303-21;")
     assert refusal(path).code == "MODEL_FORMAT"
     assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("number", ["NaN", "-inf", "1.E999", "-1.#IND"])
+def test_a_coordinate_that_is_no_number_is_refused(path, number):
+    path.write_text(cad.write_step(path, cad.box()).read_text().replace("(10.,", f"({number},"))
+    assert "NaN or infinite" in refusal(path).message
+
+
+@pytest.mark.parametrize("kind", ["ADVANCED_FACE", "EDGE_LOOP", "LINE"])
+def test_geometry_that_refers_to_a_missing_entity_is_refused(path, kind):
+    path.write_text(re.sub(rf"#\d+ = {kind}\([^;]*;", "", cad.write_step(path, cad.box()).read_text(), count=1))
+    assert "missing from the file" in refusal(path).message
+
+
+def test_a_missing_entity_outside_the_geometry_is_a_notice(path):
+    step = cad.StepText(path)
+    step.add("PROPERTY_DEFINITION('mass','',#99999)")
+    assert codes(read(step.write())) == ["DAMAGED_ENTITIES"]
+
+
+def test_bodies_merge_into_their_product_rather_than_pass_the_limit(path, monkeypatch):
+    monkeypatch.setattr("meshcue.contract.limits.PARTS", 3)
+    with cad.writer_settings({"write.step.assembly": "Off"}):
+        cad.write_instances(path, 2, compound_of([cad.box(), cad.box(at=(20, 0, 0))]))
+    scene = read(path)
+    assert [volume(scene.meshes[part.mesh]) for part in scene.parts] == approx([12000, 12000])
