@@ -1,36 +1,12 @@
 """The list of operations. Each is declared in `operations/<name>.py` and handled in `api/handlers/<name>.py`."""
 
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from meshcue.contract.operation import Operation
 
-NAMES = (
-    "inspect",
-    "projects",
-    "precheck",
-    "open",
-    "invite",
-    "status",
-    "describe",
-    "scene",
-    "declare",
-    "mark",
-    "edit_mark",
-    "delete_mark",
-    "marks",
-    "submit",
-    "wait",
-    "read",
-    "echo",
-    "submissions",
-    "activate",
-    "retain",
-    "finish",
-    "unlock",
-    "job",
-    "cancel",
-)
+NAMES = tuple(sorted(file.stem for file in Path(__file__).with_name("operations").glob("[a-z]*.py")))
 
 
 def operation(name: str) -> Operation[Any, Any]:

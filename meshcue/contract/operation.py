@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from pydantic import BeforeValidator, ConfigDict, Field, ValidationError
@@ -65,6 +65,8 @@ class Operation(Generic[InputT, AnswerT]):
     path: str
     input: type[InputT]
     answer: type[AnswerT]
+    example: Mapping[str, Any] = field(default_factory=dict)
+    """Typical fields as a client takes them, besides `project`. It holds every required one."""
     callers: Literal["anyone", "people", "owner"] = "anyone"
     """Among those who may see the project. `owner` admits people and the project's owning agent."""
     read_only: bool = False
@@ -100,8 +102,8 @@ def parse(model: type[InputT], values: Mapping[str, Any]) -> InputT:
 
 
 def _describe(fault: ErrorDetails) -> str:
-    field = ".".join(str(step) for step in fault["loc"])
+    name = ".".join(str(step) for step in fault["loc"])
     if fault["type"] == "extra_forbidden":
-        return f"Unknown field `{field}`"
+        return f"Unknown field `{name}`"
     cause = fault["msg"].removeprefix("Value error, ")
-    return f"`{field}`: {cause}" if field else cause
+    return f"`{name}`: {cause}" if name else cause

@@ -9,20 +9,11 @@ from meshcue.contract import catalogue
 from tests.servers import Browser, Rest, refused
 from tests.stl_builder import box
 
-REQUIRED = {
-    "activate": {"version": "v1"},
-    "declare": {"units": "mm"},
-    "delete_mark": {"mark": "A"},
-    "echo": {"summary": "x"},
-    "edit_mark": {"mark": "A"},
-    "mark": {"point": [0, 0, 0]},
-    "retain": {"keep": 1},
-}
 IN_PROJECT = [operation for operation in catalogue.operations() if "project" in operation.path_fields]
 
 
 def call(rest, operation, project):
-    return getattr(rest, operation.name)(project=project, **REQUIRED.get(operation.name, {}))
+    return getattr(rest, operation.name)(project=project, **operation.example)
 
 
 def test_no_operation_answers_without_credentials(server):

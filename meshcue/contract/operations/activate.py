@@ -19,5 +19,6 @@ OPERATION = Operation(
     path="/projects/{project}/activations",
     input=ActivateInput,
     answer=ActivateAnswer,
+    example={"version": "v1"},
     callers="owner",
 )

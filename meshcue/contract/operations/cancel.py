@@ -8,5 +8,6 @@ OPERATION = Operation(
     path="/jobs/{job}",
     input=JobInput,
     answer=JobAnswer,
+    example={"job": "ID"},
     destructive=True,
 )

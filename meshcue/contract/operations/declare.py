@@ -35,5 +35,6 @@ OPERATION = Operation(
     path="/projects/{project}/declarations",
     input=DeclareInput,
     answer=DeclareAnswer,
+    example={"units": "mm", "up": "z"},
     callers="owner",
 )

@@ -19,5 +19,6 @@ OPERATION = Operation(
     path="/projects/{project}/marks/{mark}",
     input=DeleteMarkInput,
     answer=DeleteMarkAnswer,
+    example={"mark": "A"},
     destructive=True,
 )

@@ -39,6 +39,7 @@ OPERATION = Operation(
     path="/projects/{project}/model",
     input=DescribeInput,
     answer=DescribeAnswer,
+    example={"part": "lid"},
     read_only=True,
     paged=("parts",),
 )

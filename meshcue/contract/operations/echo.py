@@ -31,5 +31,6 @@ OPERATION = Operation(
     path="/projects/{project}/echoes",
     input=EchoInput,
     answer=EchoAnswer,
+    example={"summary": "A: widen the hole to 6.6 mm."},
     callers="owner",
 )

@@ -18,4 +18,5 @@ OPERATION = Operation(
     path="/projects/{project}/marks/{mark}",
     input=EditMarkInput,
     answer=MarkAnswer,
+    example={"mark": "A", "note": "M6 clearance here"},
 )

@@ -22,4 +22,5 @@ OPERATION = Operation(
     path="/projects/{project}/invites",
     input=InviteInput,
     answer=InviteAnswer,
+    example={"name": "Workshop"},
 )

@@ -18,5 +18,6 @@ OPERATION = Operation(
     path="/jobs/{job}",
     input=FollowInput,
     answer=JobAnswer,
+    example={"job": "ID", "timeout": 30},
     read_only=True,
 )

@@ -27,4 +27,5 @@ OPERATION = Operation(
     path="/projects/{project}/marks",
     input=MarkInput,
     answer=MarkAnswer,
+    example={"point": [12.5, 20, 3], "note": "M6 clearance here"},
 )

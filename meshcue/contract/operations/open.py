@@ -59,6 +59,7 @@ OPERATION = Operation(
     path="/projects/{project}/versions",
     input=OpenInput,
     answer=OpenAnswer,
+    example={"file": ["bracket.step"], "summary": "Wider holes"},
     callers="owner",
     long=True,
     creates_project=True,

@@ -61,6 +61,7 @@ OPERATION = Operation(
     path="/prechecks",
     input=PrecheckInput,
     answer=PrecheckAnswer,
+    example={"file": ["bracket.step"]},
     read_only=True,
     long=True,
 )

@@ -26,5 +26,6 @@ OPERATION = Operation(
     path="/projects/{project}/retention",
     input=RetainInput,
     answer=RetainAnswer,
+    example={"keep": 5},
     callers="owner",
 )

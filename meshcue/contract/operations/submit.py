@@ -27,5 +27,6 @@ OPERATION = Operation(
     path="/projects/{project}/submissions",
     input=SubmitInput,
     answer=SubmitAnswer,
+    example={"note": "Lighter, please"},
     callers="people",
 )
