@@ -1,0 +1,32 @@
+import type { components } from "./schema";
+
+type Schemas = components["schemas"];
+
+export type DisplayManifest = Schemas["DisplayManifest"];
+export type DisplayMesh = Schemas["DisplayMesh"];
+export type DisplayPiece = Schemas["DisplayPiece"];
+export type Material = Schemas["Material"];
+export type Texture = Schemas["Texture"];
+
+export type Job = Schemas["Job"];
+export type Mark = Schemas["Mark"];
+export type ModelFile = Schemas["ModelFile"];
+export type Notice = Schemas["Notice"];
+export type Problem = Schemas["Problem"];
+export type ProjectBrief = Schemas["ProjectBrief"];
+export type Scene = Schemas["SceneAnswer"];
+export type SceneFile = Schemas["SceneFile"];
+export type Status = Schemas["StatusAnswer"];
+export type SubmissionEntry = Schemas["SubmissionEntry"];
+export type Upload = Schemas["Upload"];
+
+export type SocketMessage = Schemas["SocketEvent"] | Schemas["SocketPresence"];
+export type SocketShowing = Schemas["SocketShowing"];
+
+export type Point = Mark["point"];
+export type Units = ModelFile["units"];
+export type Up = ModelFile["up"];
+export type Role = NonNullable<Schemas["DisplayPart"]["role"]>;
+
+/** A place on a version's surface, with its point in the file's frame. */
+export type Place = Pick<Mark, "part_id" | "face" | "barycentric" | "point">;

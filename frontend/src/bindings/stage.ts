@@ -1,0 +1,18 @@
+// Joins the viewer to the state. This is loaded on its own, so the project list never fetches three.js.
+
+import { webGlMissing } from "../state/scene";
+import { Viewer } from "../viewer/viewer";
+import { bindAppearance } from "./appearance";
+import { bindCamera } from "./camera";
+import { bindLabels } from "./labels";
+import { bindLoading } from "./loading";
+
+export function bindStage(canvas: HTMLCanvasElement): void {
+  const viewer = Viewer.on(canvas);
+  webGlMissing.value = !viewer;
+  bindLoading(viewer);
+  if (!viewer) return;
+  bindAppearance(viewer);
+  bindCamera(viewer);
+  bindLabels(viewer);
+}

@@ -1,0 +1,22 @@
+import type { Command } from "./command";
+import { COMMANDS } from "./table";
+
+function answers(command: Command, event: KeyboardEvent): boolean {
+  const target = event.target as Element;
+  // Many keyboards type [ and ] with AltGr, which Windows reports as Ctrl and Alt together.
+  const control = (event.ctrlKey || event.metaKey) && !event.altKey;
+  if (command.key.toLowerCase() !== event.key.toLowerCase() || control !== Boolean(command.control)) return false;
+  if (event.altKey && /^\w/.test(event.key)) return false;
+  if (command.group === "model") return target instanceof HTMLCanvasElement;
+  return control || !target.closest("textarea, select, dialog, input:not([type=checkbox])");
+}
+
+export function listenForShortcuts(): void {
+  addEventListener("keydown", (event) => {
+    if (event.defaultPrevented || event.isComposing) return;
+    const command = COMMANDS.find((candidate) => answers(candidate, event));
+    if (!command || command.enabled?.() === false) return;
+    event.preventDefault();
+    command.run();
+  });
+}

@@ -1,0 +1,21 @@
+// The one list behind the tool strip, the top bar, the shortcuts and the help.
+
+import { markable } from "../state/scene";
+import { activeTool, TOOLS } from "../tools/table";
+import type { Command } from "./command";
+import { PAGE_COMMANDS } from "./page";
+import { VIEW_COMMANDS } from "./view";
+
+const toolCommands = TOOLS.map((tool): Command => ({
+  id: tool.id,
+  label: tool.label,
+  group: "tools",
+  key: tool.key,
+  icon: tool.icon,
+  bar: "strip",
+  run: () => (activeTool.value = tool),
+  enabled: () => markable.value,
+  pressed: () => activeTool.value === tool,
+}));
+
+export const COMMANDS: Command[] = [...toolCommands, ...VIEW_COMMANDS, ...PAGE_COMMANDS];

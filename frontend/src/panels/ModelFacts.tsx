@@ -1,0 +1,70 @@
+import type { ModelFile } from "../api/messages";
+import { declare, scene } from "../state/scene";
+import { text } from "../text";
+import { formatSize } from "./format";
+
+interface ChoiceProps<Value extends string> {
+  label: string;
+  names: Record<Value, string>;
+  value: Value;
+  choose: (value: Value) => void;
+}
+
+function Choice<Value extends string>({ label, names, value, choose }: ChoiceProps<Value>) {
+  return (
+    <select aria-label={label} value={value} onChange={(event) => choose(event.currentTarget.value as Value)}>
+      {Object.entries<string>(names).map(([option, name]) => (
+        <option key={option} value={option}>
+          {name}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+function FileFacts({ measures, statesUnits }: { measures: ModelFile; statesUnits: boolean }) {
+  const words = text.model;
+  const { name: file, bounds, units, up, triangles } = measures;
+  return (
+    <div role="group" aria-label={file}>
+      <h3 class="clipped" title={file}>
+        {file}
+      </h3>
+      <dl>
+        <dt>{words.size}</dt>
+        <dd>{formatSize(bounds, units)}</dd>
+        <dt>{words.triangles}</dt>
+        <dd>{triangles.toLocaleString("en")}</dd>
+        <dt>{words.units}</dt>
+        <dd>
+          {statesUnits ? (
+            words.unitNames[units]
+          ) : (
+            <Choice
+              label={words.units}
+              names={words.unitNames}
+              value={units}
+              choose={(units) => declare({ units, file })}
+            />
+          )}
+        </dd>
+        <dt>{words.up}</dt>
+        <dd>
+          <Choice label={words.up} names={words.axes} value={up} choose={(up) => declare({ up, file })} />
+        </dd>
+      </dl>
+    </div>
+  );
+}
+
+export function ModelFacts() {
+  if (!scene.value) return null;
+  const { version, files } = scene.value;
+  return (
+    <section class="model-facts" aria-label={text.model.title}>
+      {version.model.files.map((measures, index) => (
+        <FileFacts key={index} measures={measures} statesUnits={files[index]?.states_units ?? false} />
+      ))}
+    </section>
+  );
+}

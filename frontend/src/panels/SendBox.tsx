@@ -1,0 +1,39 @@
+import { offline } from "../state/connection";
+import { overallNote, overallNotes } from "../state/drafts";
+import { unsentMarks } from "../state/marks";
+import { submitting } from "../state/outbox";
+import { agentName } from "../state/project";
+import { canSend, goAhead, send } from "../state/sending";
+import { text } from "../text";
+import { NoteBox } from "./NoteBox";
+
+export function SendBox({ version }: { version: string }) {
+  return (
+    <div class="send-box">
+      <NoteBox
+        label={text.send.overall}
+        placeholder={text.send.overall}
+        value={overallNote.value}
+        readOnly={submitting.value}
+        onInput={(note) => overallNotes.set(version, note)}
+      />
+      <label class="check">
+        <input
+          type="checkbox"
+          checked={goAhead.value}
+          onChange={(event) => (goAhead.value = event.currentTarget.checked)}
+        />
+        {text.send.goAhead}
+      </label>
+      <button type="button" class="filled-button" disabled={!canSend.value} onClick={send}>
+        <span class="clipped">{text.send.button(agentName.value)}</span>
+        {unsentMarks.value.length > 0 && (
+          <span class="count" aria-hidden="true">
+            {unsentMarks.value.length}
+          </span>
+        )}
+      </button>
+      {submitting.value && offline.value && <p role="status">{text.send.queued}</p>}
+    </div>
+  );
+}

@@ -1,0 +1,60 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { shownVersion, status } from "../state/project";
+import { markable, reloadScene, scene, sceneFailure, webGlMissing } from "../state/scene";
+import { text } from "../text";
+import { activeTool } from "../tools/table";
+import { Alerts, Notices, VersionBanner } from "./banners";
+import { Explanation } from "./Explanation";
+import { Labels } from "./Labels";
+import { NoteEditor } from "./NoteEditor";
+import { ToolStrip } from "./ToolStrip";
+import { ViewCube } from "./ViewCube";
+
+export interface StageProps {
+  attachViewer: (canvas: HTMLCanvasElement) => void;
+}
+
+function Obstacle() {
+  if (webGlMissing.value) return <Explanation title={text.stage.noWebGl} detail={text.stage.noWebGlDetail} />;
+  if (status.value && !shownVersion.value) {
+    return <Explanation title={text.versions.none} detail={text.versions.noneDetail} />;
+  }
+  if (!sceneFailure.value) return null;
+  return (
+    <Explanation title={text.connection.failed} detail={sceneFailure.value}>
+      <button type="button" class="button" onClick={reloadScene}>
+        {text.retry}
+      </button>
+    </Explanation>
+  );
+}
+
+export function Stage({ attachViewer }: StageProps) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  useLayoutEffect(() => {
+    if (canvas.current) attachViewer(canvas.current);
+  }, [attachViewer]);
+
+  return (
+    <main class="stage" aria-busy={!markable.value && !webGlMissing.value}>
+      <canvas
+        ref={canvas}
+        role="application"
+        tabIndex={0}
+        aria-label={scene.value ? text.stage.model(scene.value.version.name) : text.loading}
+        data-cursor={markable.value ? activeTool.value.cursor : "default"}
+      />
+      <div class="crosshair" />
+      <Labels />
+      <Obstacle />
+      <div class="banners">
+        <Alerts />
+        <VersionBanner />
+        <Notices />
+      </div>
+      {scene.value && !webGlMissing.value && <ViewCube />}
+      <ToolStrip />
+      <NoteEditor returnFocus={() => canvas.current?.focus()} />
+    </main>
+  );
+}

@@ -1,0 +1,34 @@
+// How panels and commands ask for camera moves without knowing the viewer.
+
+import { signal } from "@preact/signals";
+import type { Place } from "../api/messages";
+
+const QUARTER = Math.PI / 2;
+
+/** As in viewer/pose.ts. */
+export const HEADINGS = {
+  home: { yaw: Math.PI / 5, pitch: Math.PI / 6.5 },
+  front: { yaw: 0, pitch: 0 },
+  back: { yaw: 2 * QUARTER, pitch: 0 },
+  left: { yaw: -QUARTER, pitch: 0 },
+  right: { yaw: QUARTER, pitch: 0 },
+  top: { yaw: 0, pitch: QUARTER },
+  bottom: { yaw: 0, pitch: -QUARTER },
+};
+
+export type StandardView = keyof typeof HEADINGS;
+
+export interface CameraControls {
+  /** Frames the visible parts, from a standard view or from where the camera is. */
+  fit(view?: StandardView): void;
+  orbit(yaw: number, pitch: number): void;
+  zoom(factor: number): void;
+  /** Brings a place into view, if it is not. */
+  reveal(place: Place): void;
+  /** The keyboard's click. */
+  applyToolAtCentre(): void;
+}
+
+/** Set once there is a viewer. */
+export const camera = signal<CameraControls | undefined>(undefined);
+export const heading = signal(HEADINGS.home);

@@ -1,0 +1,24 @@
+import { effect, signal } from "@preact/signals";
+import { stored } from "./stored";
+
+export const THEMES = ["auto", "light", "dark"] as const;
+export const theme = stored<(typeof THEMES)[number]>("theme", "auto");
+export const edgesShown = stored("edges", true);
+export const helpOpen = signal(false);
+
+effect(() => {
+  document.documentElement.dataset.theme = theme.value;
+});
+
+// The width at which styles/phone.css turns the panels into sheets.
+const phone = matchMedia("(max-width: 820px)");
+
+type Panel = "parts" | "review";
+const defaultPanels = () => ({ parts: !phone.matches, review: !phone.matches });
+export const panels = signal(defaultPanels());
+phone.addEventListener("change", () => (panels.value = defaultPanels()));
+
+/** A phone has room for one sheet. */
+export function showPanel(panel: Panel, open: boolean): void {
+  panels.value = { ...(phone.matches ? defaultPanels() : panels.peek()), [panel]: open };
+}

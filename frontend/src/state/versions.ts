@@ -1,0 +1,45 @@
+// Which version the page shows.
+
+import { batch, effect, signal, untracked } from "@preact/signals";
+import { selectedMark } from "./marks";
+import { refresh, shownVersion, status } from "./project";
+import { inProgress } from "./sending";
+
+const PARAMETER = "version";
+
+/** The active version changed while the person was marking, so the page stayed where it was. */
+export const heldBack = signal(false);
+
+export function showVersion(version: string): void {
+  if (version === shownVersion.peek()) return;
+  batch(() => {
+    shownVersion.value = version;
+    selectedMark.value = undefined;
+    heldBack.value = false;
+  });
+  void refresh();
+}
+
+export function followActiveVersion(): void {
+  let known: string | undefined;
+  effect(() => {
+    const { active, versions = [] } = status.value ?? {};
+    if (!active || active === known) return;
+    const first = known === undefined;
+    known = active;
+    untracked(() => {
+      const asked = new URLSearchParams(location.search).get(PARAMETER);
+      if (first) showVersion(versions.find(({ name }) => name === asked)?.name ?? active);
+      else if (inProgress.value) heldBack.value = true;
+      else showVersion(active);
+    });
+  });
+
+  // The address names any version but the active one, so that a reload comes back to it.
+  effect(() => {
+    const version = shownVersion.value;
+    if (version === undefined) return;
+    const query = version === status.value?.active ? "" : `?${PARAMETER}=${encodeURIComponent(version)}`;
+    if (query !== location.search) history.replaceState(null, "", location.pathname + query);
+  });
+}

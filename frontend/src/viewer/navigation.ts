@@ -1,0 +1,112 @@
+import { MathUtils, Vector3 } from "three";
+import { depthOf, focused, orbited, panned, zoomed } from "./pose";
+import type { Pixel } from "./view";
+import type { Viewer } from "./viewer";
+
+/** By mouse button. Shift makes any drag a pan. */
+const DRAGS = ["orbit", "pan", "pan"] as const;
+/** A press that ever strays further is a drag, even if it comes back. */
+const CLICK_PIXELS = { fine: 4, touch: 10 };
+const RADIANS_PER_PIXEL = 0.007;
+const ZOOM_PER_PIXEL = 0.0015;
+const PIXELS_PER_LINE = 30;
+const WHEEL_REST_MS = 300;
+/** The camera's distance, in sizes of the model. */
+const NEAREST = 1e-8;
+const FARTHEST = 100;
+
+const apart = (one: Pixel, other: Pixel) => Math.hypot(one.x - other.x, one.y - other.y);
+const midway = (one: Pixel, other: Pixel) => ({ x: (one.x + other.x) / 2, y: (one.y + other.y) / 2 });
+
+/** Moves the camera with mouse, pen and touch. A press that never became a drag is given to `click`. */
+export function navigate(viewer: Viewer, click: (pixel: Pixel) => void): void {
+  const { canvas, view } = viewer;
+  const pointers = new Map<number, Pixel>();
+  let press: { start: Pixel; button: number; pivot?: Vector3 } | undefined;
+  let wheel: { pixel: Pixel; pivot: Vector3; time: number } | undefined;
+
+  const pixelOf = (event: MouseEvent): Pixel => {
+    const { left, top } = canvas.getBoundingClientRect();
+    return { x: event.clientX - left, y: event.clientY - top };
+  };
+
+  /** The surface under a pixel, which also becomes the depth that panning follows. */
+  const grab = (pixel: Pixel): Vector3 | undefined => {
+    const point = viewer.pick(pixel)?.stagePoint;
+    if (point) view.moveTo(focused(view.pose, point));
+    return point;
+  };
+
+  const atTargetDepth = (pixel: Pixel): Vector3 => {
+    const ray = view.rayThrough(pixel);
+    const depthPerUnit = depthOf(view.pose, ray.at(1, new Vector3())) - depthOf(view.pose, ray.origin);
+    return ray.at((view.pose.distance - depthOf(view.pose, ray.origin)) / depthPerUnit, new Vector3());
+  };
+
+  const zoom = (point: Vector3, factor: number) => {
+    const size = viewer.model?.box.getSize(new Vector3()).length() ?? 1;
+    const distance = MathUtils.clamp(view.pose.distance * factor, size * NEAREST, size * FARTHEST);
+    view.moveTo(zoomed(view.pose, point, distance / view.pose.distance));
+  };
+
+  const pan = (from: Pixel, to: Pixel) =>
+    view.moveTo(panned(view.pose, (to.x - from.x) / view.height, (to.y - from.y) / view.height));
+
+  canvas.addEventListener("pointerdown", (event) => {
+    canvas.setPointerCapture(event.pointerId);
+    const pixel = pixelOf(event);
+    pointers.set(event.pointerId, pixel);
+    if (press) press.pivot ??= grab(press.start) ?? view.pose.target;
+    else press = { start: pixel, button: event.button };
+  });
+
+  canvas.addEventListener("pointermove", (event) => {
+    const from = pointers.get(event.pointerId);
+    if (!from || !press) return;
+    const to = pixelOf(event);
+    const reach = CLICK_PIXELS[event.pointerType === "touch" ? "touch" : "fine"];
+    if (!press.pivot && apart(press.start, to) <= reach) return;
+    press.pivot ??= grab(press.start) ?? view.pose.target;
+    pointers.set(event.pointerId, to);
+
+    const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
+    if (other) {
+      zoom(atTargetDepth(midway(from, other)), Math.max(apart(from, other), 1) / Math.max(apart(to, other), 1));
+      pan(midway(from, other), midway(to, other));
+    } else if (event.shiftKey || DRAGS[press.button] === "pan") {
+      pan(from, to);
+    } else {
+      const [yaw, pitch] = [(from.x - to.x) * RADIANS_PER_PIXEL, (to.y - from.y) * RADIANS_PER_PIXEL];
+      view.moveTo(orbited(view.pose, press.pivot, yaw, pitch));
+    }
+  });
+
+  const release = (event: PointerEvent) => {
+    if (!pointers.delete(event.pointerId) || pointers.size || !press) return;
+    const { start, button, pivot } = press;
+    press = undefined;
+    if (event.type === "pointerup" && button === 0 && !pivot) click(start);
+  };
+  canvas.addEventListener("pointerup", release);
+  canvas.addEventListener("pointercancel", release);
+  canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+  // A tap is followed by mouse events, which would take the focus from a note that it has just opened.
+  canvas.addEventListener("touchend", (event) => {
+    if (event.cancelable) event.preventDefault();
+  });
+
+  canvas.addEventListener(
+    "wheel",
+    (event) => {
+      event.preventDefault();
+      const pixel = pixelOf(event);
+      const continues = wheel && event.timeStamp - wheel.time < WHEEL_REST_MS && apart(wheel.pixel, pixel) < 2;
+      const pivot = continues && wheel ? wheel.pivot : (grab(pixel) ?? atTargetDepth(pixel));
+      wheel = { pixel, pivot, time: event.timeStamp };
+      const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : PIXELS_PER_LINE);
+      // A trackpad's pinch arrives as a wheel with Ctrl, in much smaller steps.
+      zoom(pivot, Math.exp(MathUtils.clamp(pixels * ZOOM_PER_PIXEL * (event.ctrlKey ? 6 : 1), -0.5, 0.5)));
+    },
+    { passive: false },
+  );
+}

@@ -1,0 +1,7 @@
+import { buildTree, type Triangles } from "./tree";
+
+onmessage = ({ data }: MessageEvent<Triangles>) => {
+  const tree = buildTree(data);
+  const transfer = [...tree.roots, ...(tree.indirectBuffer ? [tree.indirectBuffer.buffer] : [])];
+  postMessage({ ...tree, index: null }, { transfer });
+};
