@@ -106,10 +106,11 @@ def without_short_faces(surface: Surface, lines: int = 0) -> tuple[Surface, list
 
 def build(surface: Surface, names: list[str], groups: list[int | None] | None = None) -> tuple[list[Mesh], list[Part]]:
     """A mesh and a part for each of `names`, holding only the vertices that its faces use."""
-    check_triangles(len(surface.corners) - 2 * len(surface.sizes))
+    count = len(surface.corners) - 2 * len(surface.sizes)
+    check_triangles(count)
     order, faces = _triangle_order(surface)
     parts = _rows(surface.face_parts, faces) if len(names) > 1 else None
-    triangle_bounds = np.array([0, len(triangles)]) if parts is None else np.searchsorted(parts, range(len(names) + 1))
+    triangle_bounds = np.array([0, count]) if parts is None else np.searchsorted(parts, range(len(names) + 1))
     used, triangles = _distinct_corners(surface, order, 3 * triangle_bounds)
     vertex_starts = np.minimum.reduceat(triangles.ravel(), 3 * triangle_bounds[:-1])
     if parts is not None:
