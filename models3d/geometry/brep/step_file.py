@@ -91,7 +91,7 @@ class StepFile:
         # The first transfer, even of nothing, fills in the format's own settings.
         self._reader.TransferList(HSequence_Standard_Transient())
         settings = Settings(self._reader.GetShapeFixParameters())
-        for mode in ("FixSelfIntersectionMode", "FixIntersectingWiresMode"):
+        for mode in ("FixSelfIntersectionMode", "FixIntersectingWiresMode", "FixNotchedEdgesMode"):
             settings.Bind(TCollection_AsciiString(f"FixShape.{mode}"), TCollection_AsciiString("0"))
         self._reader.SetShapeFixParameters(settings)
 

@@ -11,6 +11,7 @@ from OCP import StepBasic, StepRepr, StepShape
 from models3d.geometry.brep.names import useful_name
 from models3d.geometry.brep.step_file import Entity, StepFile, text_of, values_of
 from models3d.geometry.brep.step_placements import Placements
+from models3d.geometry.brep.step_topology import has_faces, is_body
 from models3d.geometry.refusals import malformed
 from models3d.geometry.scene import Matrix
 
@@ -51,8 +52,15 @@ class Structure:
         self._owners: dict[Entity, Component] = {}
         self._usage_shapes: dict[Entity, list[Entity]] = defaultdict(list)
         self._unnamed: list[Component] = []
+        self._related: dict[Entity, list[Entity]] = defaultdict(list)
         self._read_shape_definitions()
+        self._principal = set(self._owners)
         self._read_relationships()
+        if not any(has_faces(item) for component in self.components() for item in component.items):
+            # With no product tied to any geometry, the representations themselves are the model.
+            for representation in file.all(StepShape.StepShape_ShapeRepresentation):
+                if any(map(is_body, values_of(representation.Items()))):
+                    self._owner_of(representation)
 
     def components(self) -> list[Component]:
         return [*self._products.values(), *self._unnamed]
@@ -67,6 +75,14 @@ class Structure:
                 self._owners.setdefault(representation, self._products[described])
             elif isinstance(described, _USAGE):
                 self._usage_shapes[described].append(representation)
+            elif isinstance(described, StepRepr.StepRepr_ShapeAspect):
+                self._add_aspect(self._products.get(_described(described.OfShape())), representation)
+
+    def _add_aspect(self, component: Component | None, representation: Entity) -> None:
+        """Aspects are mostly datums and toleranced faces, but some exporters keep a product's other bodies there."""
+        if component is not None:
+            for item in filter(is_body, values_of(representation.Items())):
+                component.items.setdefault(item, representation)
 
     def _read_relationships(self) -> None:
         placing = {
@@ -74,7 +90,6 @@ class Structure:
             for link in self._file.all(StepShape.StepShape_ContextDependentShapeRepresentation)
         }
         of_usages = set(placing.values())
-        related: dict[Entity, list[Entity]] = defaultdict(list)
         transformed = []
         for relationship in self._file.all(StepRepr.StepRepr_ShapeRepresentationRelationship):
             first, second = relationship.Rep1(), relationship.Rep2()
@@ -83,14 +98,8 @@ class Structure:
             if hasattr(relationship, "TransformationOperator"):
                 transformed.append(relationship)
             else:
-                related[first].append(second)
-                related[second].append(first)
-        self._related = related
-        self._principal = set(self._owners)
-        if not self._owners:
-            # Without product data, the representations themselves are the model.
-            for representation in self._file.all(StepShape.StepShape_ShapeRepresentation):
-                self._owner_of(representation)
+                self._related[first].append(second)
+                self._related[second].append(first)
         for component in self._products.values():
             self._gather(component)
         for relationship in transformed:
@@ -172,8 +181,8 @@ class Structure:
 
 
 def _described(shape: Entity) -> Entity:
-    """The product or usage whose shape this is."""
-    return shape.Definition().Value() if isinstance(shape, StepRepr.StepRepr_ProductDefinitionShape) else None
+    """The product, usage or aspect whose shape this is."""
+    return shape.Definition().Value() if isinstance(shape, StepRepr.StepRepr_PropertyDefinition) else None
 
 
 def _product_name(definition: Entity) -> str:

@@ -39,8 +39,12 @@ def pieces_of(entity: Entity) -> list[Entity]:
     return values_of(entity.Items()) if isinstance(entity, _TESSELLATED) else []
 
 
+def is_body(item: Entity) -> bool:
+    return isinstance(item, _BODIES)
+
+
 def has_faces(item: Entity) -> bool:
-    return isinstance(item, _BODIES) or any(isinstance(piece, FACES) for piece in _elements(item))
+    return is_body(item) or any(isinstance(piece, FACES) for piece in _elements(item))
 
 
 def has_wires(item: Entity) -> bool:

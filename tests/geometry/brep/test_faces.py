@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from OCP.BRepPrimAPI import BRepPrimAPI_MakeCone, BRepPrimAPI_MakeSphere, BRepPrimAPI_MakeTorus
 from OCP.TopLoc import TopLoc_Location
-from pytest import approx  # noqa: PT013
+from pytest import approx
 
 from models3d.geometry.brep.faces import project_onto_face
 from models3d.geometry.brep.meshing import mesh_shape

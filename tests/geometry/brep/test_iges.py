@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from OCP.BRepBuilderAPI import BRepBuilderAPI_MakeEdge
 from OCP.gp import gp_Pnt
-from pytest import approx  # noqa: PT013
+from pytest import approx
 
 from models3d.geometry.brep.shapes import compound_of, faces_of
 from tests import cad_builder as cad

@@ -3,7 +3,7 @@ import pytest
 from OCP.BRepAdaptor import BRepAdaptor_Surface
 from OCP.BRepPrimAPI import BRepPrimAPI_MakeCone, BRepPrimAPI_MakeSphere
 from OCP.GeomAbs import GeomAbs_Cone
-from pytest import approx  # noqa: PT013
+from pytest import approx
 
 from models3d.geometry.brep import mesher
 from models3d.geometry.brep.meshing import mesh_shape

@@ -3,7 +3,7 @@ import pytest
 from OCP.BRepMesh import BRepMesh_IncrementalMesh
 from OCP.gp import gp_Ax2, gp_Trsf
 from OCP.TopLoc import TopLoc_Location
-from pytest import approx  # noqa: PT013
+from pytest import approx
 
 from models3d.geometry.brep.shapes import compound_of, to_bytes
 from tests import cad_builder as cad

@@ -1,5 +1,5 @@
 import numpy as np
-from pytest import approx  # noqa: PT013
+from pytest import approx
 
 from models3d.geometry.brep.sample import write_sample
 from tests.geometry.brep.measures import is_watertight, read

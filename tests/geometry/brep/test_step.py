@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from OCP.BRepBuilderAPI import BRepBuilderAPI_MakeEdge
 from OCP.gp import gp_Pnt
-from pytest import approx  # noqa: PT013
+from pytest import approx
 
 from models3d.geometry.brep.authoring import Document
 from models3d.geometry.brep.shapes import compound_of, faces_of
@@ -294,3 +294,22 @@ def test_bodies_merge_into_their_product_rather_than_pass_the_limit(path, monkey
         cad.write_instances(path, 2, compound_of([cad.box(), cad.box(at=(20, 0, 0))]))
     scene = read(path)
     assert [volume(scene.meshes[part.mesh]) for part in scene.parts] == approx([12000, 12000])
+
+
+def test_a_body_that_no_product_claims_is_read_when_there_is_no_other(path):
+    path.write_text(re.sub(r"#\d+ = SHAPE_DEFINITION_REP[^;]*;", "", cad.write_step(path, cad.box()).read_text()))
+    assert bounds(read(path)) == approx(BOX)
+
+
+def test_a_body_in_a_shape_aspect_belongs_to_the_product(path):
+    step = cad.StepText(path)
+    points = step.add("COORDINATES_LIST('',3,((0.,0.,0.),(60.,0.,0.),(0.,6.,0.)))")
+    face = step.add(f"TRIANGULATED_FACE('',{points},3,(),$,(1,2,3),((1,2,3)))")
+    skin = step.add(f"TESSELLATED_SHELL('skin',({face}),$)")
+    aspect = step.add("SHAPE_ASPECT('','',{},.T.)".format(step.add(f"PRODUCT_DEFINITION_SHAPE('','',{step.part[0]})")))
+    definition = step.add(f"PROPERTY_DEFINITION('','',{aspect})")
+    representation = step.add(f"SHAPE_REPRESENTATION('',({skin}),{step.context})")
+    step.add(f"SHAPE_DEFINITION_REPRESENTATION({definition},{representation})")
+    scene = read(step.write())
+    assert sorted(part.name for part in scene.parts) == ["part 1", "skin"]
+    assert bounds(scene)[1] == approx((60, 20, 30))
