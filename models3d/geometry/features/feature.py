@@ -1,0 +1,55 @@
+"""A recognised feature: in its mesh's frame as it is found, and in the file's frame as it is reported."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from meshcue.contract.features import FeatureKind
+from models3d.geometry.primitives import Surface, Vector
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Form:
+    kind: FeatureKind
+    dimensions: Mapping[str, float] = field(default_factory=dict)
+    """By the contract's field names, with `counterbore.depth` for a nested one. Those that end in `angle` are degrees."""
+    center: Vector | None = None
+    axis: Vector | None = None
+    """A flat feature's is its outward normal."""
+    directed: bool = False
+    """Whether the sign of `axis` means anything."""
+    direction: Vector | None = None
+    through: bool | None = None
+    concave: bool | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    form: Form
+    main: int
+    """The patch that names it: a hole's narrowest wall, a slot's first end."""
+    others: frozenset[int] = frozenset()
+
+    @property
+    def patches(self) -> frozenset[int]:
+        return self.others | {self.main}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PlacedFeature(Form):
+    part: int
+    """The index in the scene."""
+    triangle: int
+    """The lowest of its main patch."""
+    triangles: NDArray[np.int32]
+    """All of them, ascending."""
+    surface: Surface | None
+    """Of the main patch; None for a freeform feature."""
+    area: float
+    """Of its triangles."""
+    exact: bool
+    residual: float | None
+    part_size: float
+    """The diagonal of its part, which sets how many digits of a position mean anything."""
