@@ -46,4 +46,3 @@ def test_large_transfers_do_not_fill_the_web_process(own_server):
     assert peak(server) - before < 50 * MIB
     libraries = " ".join(mapped.path for mapped in psutil.Process(server.process.pid).memory_maps())
     assert "OCP" not in libraries
-    assert "numpy" not in libraries

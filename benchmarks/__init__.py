@@ -1,0 +1,1 @@
+"""Timings and accuracy figures. Run one with `python -m benchmarks.NAME`; docs/performance.md has the results."""
