@@ -3,29 +3,17 @@
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
-import igl
 import numpy as np
 
 from meshcue.contract.errors import Code, MeshCueError
 from models3d.geometry.anchors import Anchor, part_at
 from models3d.geometry.batches import mesh_bounds
 from models3d.geometry.placements import Floats, keeps_shape, place_boxes, stack_placements
-from models3d.geometry.scene import Scene, Triangles
+from models3d.geometry.scene import Scene
+from models3d.geometry.triangle_search import TriangleSearch, nearest_among
 
 # Squared distances stay within float64 up to here.
 _FARTHEST = 1e100
-
-
-class _Tree:
-    def __init__(self, vertices: Floats, triangles: Triangles) -> None:
-        # libigl takes the arrays again with every query, and copies any that are not of these types.
-        self._vertices = np.ascontiguousarray(vertices)
-        self._triangles = np.ascontiguousarray(triangles, dtype=np.int64)
-        self._tree = igl.AABB()
-        self._tree.init(self._vertices, self._triangles)
-
-    def nearest_triangle(self, point: Floats) -> int:
-        return int(self._tree.squared_distance(self._vertices, self._triangles, point[None])[1][0])
 
 
 class _Search:
@@ -38,22 +26,22 @@ class _Search:
         placements = stack_placements(scene.parts)
         self._centres = bounds.mean(axis=1)
         self._keeps_shape = keeps_shape(placements[:, :3, :3])
-        self._trees: dict[tuple[int, bytes], _Tree] = {}
-        self.boxes = place_boxes(placements, bounds[[part.mesh for part in scene.parts]])
-        self.model_parts = np.flatnonzero([part.role == "model" for part in scene.parts])
+        self._mesh_searches: dict[tuple[int, bytes], TriangleSearch] = {}
+        self.model_parts = [index for index, part in enumerate(scene.parts) if part.role == "model"]
+        self.boxes = place_boxes(placements, bounds[[part.mesh for part in scene.parts]])[self.model_parts]
 
     def nearest_on(self, index: int, point: Floats) -> tuple[Anchor, float]:
         part = self._parts[index]
         mesh, centre, linear = self._meshes[part.mesh], self._centres[part.mesh], part.placement[:3, :3]
         # From here on everything is relative to the part's centre, where float64 has digits to spare.
         offset = point - part.placement[:3, 3] - linear @ centre
-        # Stretching changes which triangle is nearest, so a stretched part cannot share its mesh's tree.
+        # Stretching changes which triangle is nearest, so a stretched part cannot share its mesh's search.
         shared = self._keeps_shape[index]
         key = (part.mesh, b"" if shared else linear.tobytes())
-        if key not in self._trees:
+        if key not in self._mesh_searches:
             vertices = mesh.vertices - centre
-            self._trees[key] = _Tree(vertices if shared else vertices @ linear.T, mesh.triangles)
-        face = self._trees[key].nearest_triangle(np.linalg.solve(linear, offset) if shared else offset)
+            self._mesh_searches[key] = TriangleSearch(vertices if shared else vertices @ linear.T, mesh.triangles)
+        face = self._mesh_searches[key].nearest_triangle(np.linalg.solve(linear, offset) if shared else offset)
         weights, distance = _nearest_weights((mesh.vertices[mesh.triangles[face]] - centre) @ linear.T, offset)
         return Anchor(index, face, tuple(weights.tolist())), distance
 
@@ -73,17 +61,7 @@ def nearest_anchor(scene: Scene, point: Sequence[float] | Floats, part: int | No
     if part is not None:
         part_at(scene, part)
         return search.nearest_on(part, target)
-    gaps = np.maximum(np.maximum(search.boxes[:, 0] - target, target - search.boxes[:, 1]), 0)
-    reach = np.sqrt(np.einsum("ij,ij->i", gaps, gaps))[search.model_parts]
-    first = reach.argmin()
-    best = search.nearest_on(int(search.model_parts[first]), target)
-    reach[first] = np.inf
-    rivals = np.flatnonzero(reach < best[1])
-    for rival in rivals[np.argsort(reach[rivals], kind="stable")]:
-        if reach[rival] >= best[1]:
-            break
-        best = min(best, search.nearest_on(int(search.model_parts[rival]), target), key=lambda found: found[1])
-    return best
+    return nearest_among(search.boxes, target, lambda index: search.nearest_on(search.model_parts[index], target))
 
 
 def _nearest_weights(corners: Floats, point: Floats) -> tuple[Floats, float]:

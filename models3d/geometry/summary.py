@@ -1,7 +1,7 @@
 """The counts, sizes and areas of a scene and of each of its parts, in the file's frame."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,8 @@ from models3d.geometry.scene import Mesh, Scene
 
 # How many placed vertices or triangles are held at once.
 _WORKING_SET = 1 << 16
+# Below this many placed vertices, the array calls for one mesh cost more than their arithmetic.
+_SMALL_WORK = 512
 
 
 @dataclass(frozen=True)
@@ -90,8 +92,26 @@ def summarise(scene: Scene) -> Summary:
 def _part_bounds(scene: Scene, mesh_indices: NDArray[np.intp], placements: Floats) -> Floats:
     bounds = place_boxes(placements, mesh_bounds(scene.meshes)[mesh_indices])
     turned = (np.count_nonzero(placements[:, :3, :3], axis=2) > 1).any(axis=1)
-    for mesh, parts in _by_mesh(mesh_indices, turned).items():
+    work = np.array([len(mesh.vertices) for mesh in scene.meshes]) * np.bincount(
+        mesh_indices, minlength=len(scene.meshes)
+    )
+    small = turned & (work[mesh_indices] < _SMALL_WORK)
+    if small.any():
+        bounds[small] = _small_turned_bounds([scene.meshes[mesh] for mesh in mesh_indices[small]], placements[small])
+    for mesh, parts in _by_mesh(mesh_indices, turned & ~small).items():
         bounds[parts] = _turned_bounds(scene.meshes[mesh], placements[parts])
+    return bounds
+
+
+def _small_turned_bounds(meshes: list[Mesh], placements: Floats) -> Floats:
+    """Each mesh under its own placement."""
+    bounds, done = np.empty((len(meshes), 2, 3)), 0
+    for batch in batches(meshes):
+        own = slice(done, done + len(batch.meshes))
+        linear = np.repeat(placements[own, :3, :3], np.diff(batch.vertex_starts), axis=0)
+        bounds[own] = replace(batch, vertices=np.einsum("ijk,ik->ij", linear, batch.vertices)).bounds()
+        done = own.stop
+    bounds += placements[:, None, :3, 3]
     return bounds
 
 

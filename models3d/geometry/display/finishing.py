@@ -13,14 +13,31 @@ from models3d.geometry.scene import Mesh, Points
 from models3d.geometry.splitting import split_vertices, with_vertices
 from models3d.geometry.topology import side_ends
 
+_SAME_NORMAL = np.cos(np.radians(2))
+
 
 def finish(meshes: Sequence[Mesh]) -> Iterator[tuple[Mesh, Points]]:
     """Each mesh with normals, and the ends of its feature edges as (2 × edges, 3). Triangles keep their order."""
     for batch in batches(meshes):
         surface = surface_of(batch)
         sharp, drawn = find_creases(surface)
-        lines = _lines(surface, _with_face_boundaries(batch, surface, drawn))
+        lines = _lines(surface, _with_face_boundaries(batch, surface, _unless_shaded_over(batch, surface, drawn)))
         yield from zip(_with_normals(batch, surface, sharp), lines, strict=True)
+
+
+def _unless_shaded_over(batch: Batch, surface: Surface, creases: Flags) -> Flags:
+    """Where a file's own normals run smoothly across a bend, it is a coarse curve and not an edge."""
+    if all(mesh.normals is None for mesh in batch.meshes):
+        return creases
+    normals = np.concatenate(
+        [np.zeros(mesh.vertices.shape, np.float32) if mesh.normals is None else mesh.normals for mesh in batch.meshes]
+    )
+    found = np.flatnonzero(creases & surface.joined)
+    one_side = normals[side_ends(batch.triangles, surface.edges.first[found])]
+    other_side = normals[side_ends(batch.triangles, surface.edges.last[found])[:, ::-1]]
+    kept = creases.copy()
+    kept[found[((one_side * other_side).sum(axis=2) > _SAME_NORMAL).all(axis=1)]] = False
+    return kept
 
 
 def _with_face_boundaries(batch: Batch, surface: Surface, creases: Flags) -> Flags:

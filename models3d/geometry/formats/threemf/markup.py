@@ -1,14 +1,18 @@
 """XML parsing that expands no entity and holds no more than a bounded piece of the text."""
 
 from collections.abc import Callable, Iterable
+from itertools import count
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from meshcue.contract import limits
+from meshcue.contract.errors import Code, MeshCueError
 from models3d.geometry.refusals import malformed
 
 _LONGEST_TOKEN = 16 * limits.MIB
 _DEEPEST = 256
+MOST_ELEMENTS = 40 * limits.PARTS
+"""Of those that are kept one by one, at some hundreds of bytes each."""
 
 Attributes = dict[str, str]
 
@@ -49,8 +53,11 @@ def read_tree(member: str, blocks: Iterable[bytes]) -> Element:
     """A small document's elements and attributes, with the elements' namespaces left out."""
     builder = TreeBuilder()
     opened: list[str] = []
+    numbers = count(1)
 
     def start(name: str, attributes: Attributes) -> None:
+        if next(numbers) > MOST_ELEMENTS:
+            raise too_many_elements()
         opened.append(name.rpartition(" ")[2])
         markup.check_depth(len(opened))
         builder.start(opened[-1], attributes)
@@ -60,6 +67,11 @@ def read_tree(member: str, blocks: Iterable[bytes]) -> Element:
         markup.feed(block)
     markup.feed(b"", last=True)
     return builder.close()
+
+
+def too_many_elements() -> MeshCueError:
+    cause = f"It defines far more objects, components, colours or settings than {limits.PARTS:,} parts can use."
+    return MeshCueError(Code.MODEL_LIMIT, cause, "Publish one sub-assembly at a time.")
 
 
 def whole_number(text: str | None, what: str) -> int:

@@ -26,11 +26,14 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImp
 
 
 class Package:
-    def __init__(self, archive: zipfile.ZipFile) -> None:
+    def __init__(self, archive: zipfile.ZipFile, size: int) -> None:
         self._archive = archive
         self._members = {member_key(member.filename): member for member in archive.infolist()}
-        if sum(member.file_size for member in archive.infolist()) > limits.UNPACKED_BYTES:
+        unpacked = sum(member.file_size for member in archive.infolist())
+        if unpacked > limits.UNPACKED_BYTES:
             raise _too_large(f"It unpacks to more than {limits.UNPACKED_BYTES // limits.GIB} GiB.")
+        if unpacked > max(_BOMB_BYTES, _BOMB_RATIO * size):
+            raise _too_large(f"It unpacks from {size:,} bytes to {unpacked:,}, far more than a model needs.")
 
     def __contains__(self, name: str) -> bool:
         return member_key(name) in self._members
@@ -102,7 +105,7 @@ def open_package(path: Path) -> Iterator[Package]:
     except _DAMAGE:
         raise malformed("It is cut off, or is not the ZIP archive that a 3MF file must be.") from None
     with archive:
-        yield Package(archive)
+        yield Package(archive, path.stat().st_size)
 
 
 def member_key(name: str) -> str:

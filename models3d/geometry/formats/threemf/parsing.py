@@ -5,10 +5,17 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from meshcue.contract import limits
-from meshcue.contract.errors import Code, MeshCueError
 from models3d.geometry.formats.threemf.document import Document, Object, PropertyGroup, Reference
 from models3d.geometry.formats.threemf.library import parse_color
-from models3d.geometry.formats.threemf.markup import Attributes, Markup, number, quoted, whole_number
+from models3d.geometry.formats.threemf.markup import (
+    MOST_ELEMENTS,
+    Attributes,
+    Markup,
+    number,
+    quoted,
+    too_many_elements,
+    whole_number,
+)
 from models3d.geometry.formats.threemf.rows import Rows, Table, Totals, optional_index
 from models3d.geometry.formats.threemf.runs import PADDING, RunFinder
 from models3d.geometry.refusals import malformed
@@ -52,8 +59,6 @@ _CHILDREN = {
     "components": ("component",),
     "build": ("item",),
 } | {group: (entry,) for group, entry in _GROUP_ENTRIES.items()}
-# Elements that are kept one by one, at some hundreds of bytes each, and those that are kept as rows of a table.
-_MOST_KEPT = 40 * limits.PARTS
 _MOST_PROPERTIES = 3 * limits.STORED_TRIANGLES
 _IDENTITY = np.eye(4)
 
@@ -119,9 +124,8 @@ class _Parser:
 
     def _check_limits(self) -> None:
         self._rows.check_limits()
-        if self._kept > _MOST_KEPT or self._properties > _MOST_PROPERTIES:
-            cause = f"It defines far more objects, components or colours than {limits.PARTS:,} parts can use."
-            raise MeshCueError(Code.MODEL_LIMIT, cause, "Publish one sub-assembly at a time.")
+        if self._kept > MOST_ELEMENTS or self._properties > _MOST_PROPERTIES:
+            raise too_many_elements()
 
     def _start(self, name: str, attributes: Attributes) -> None:
         element = _ELEMENTS.get((self._open[-1], name))
