@@ -1,14 +1,12 @@
 """File transfer: uploads in, display files out."""
 
 import posixpath
-from collections.abc import AsyncIterator
-from pathlib import Path
 from typing import IO, Any
 
-from asgiref.sync import sync_to_async
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotModified, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from ninja import Router
 
+from api import downloads
 from api.auth import caller_of
 from api.errors import json_response
 from api.openapi import describe_route
@@ -95,20 +93,4 @@ def display(request: HttpRequest, project: str, artifact: str) -> HttpResponseBa
     if not found or not VersionFile.objects.filter(version__project=found, artifact=given.artifact).exists():
         raise MeshCueError(Code.NOT_FOUND, "There is no such model file.", "`scene` gives a version's files.")
     artifacts.warm_up(given.artifact)
-    return download(request, artifacts.display_file(given.artifact, finished=given.finished))
-
-
-def download(request: HttpRequest, path: Path, content_type: str = "application/octet-stream") -> HttpResponseBase:
-    """A stored file. The browser may keep it, but asks again each time, so that access is checked each time."""
-    headers = {"ETag": f'"{path.name}"', "Cache-Control": "private, no-cache"}
-    if request.headers.get("If-None-Match") == headers["ETag"]:
-        return HttpResponseNotModified(headers=headers)
-    headers["Content-Length"] = str(path.stat().st_size)
-    return StreamingHttpResponse(_chunks(path), content_type=content_type, headers=headers)
-
-
-async def _chunks(path: Path) -> AsyncIterator[bytes]:
-    # Under ASGI, Django reads a FileResponse whole before it sends any of it.
-    with path.open("rb") as file:
-        while chunk := await sync_to_async(file.read)(limits.MIB):
-            yield chunk
+    return downloads.send(request, artifacts.display_file(given.artifact, finished=given.finished))

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
-from api import errors, files, local
+from api import downloads, errors, files, local
 from api.auth import TokenOrSession, caller_of
 from api.call import Call
 from api.dispatch import Dispatch
@@ -50,4 +50,5 @@ for declared in operations():
         openapi_extra=describe_input(declared),
     )
 api.add_router("", files.router)
+api.add_router("", downloads.router)
 api.add_router("/local", local.router)

@@ -26,6 +26,11 @@ class Caller:
         return f"person:{self.person.pk}" if self.person else f"token:{self.token.pk if self.token else ''}"
 
     @property
+    def reference(self) -> str:
+        """Names the credential, where `key` names who holds it."""
+        return f"token:{self.token.pk}" if self.token else self.key
+
+    @property
     def name(self) -> str:
         return str(self.person or self.token)
 
@@ -55,6 +60,16 @@ class Caller:
 
     def describe(self) -> presence.Caller:
         return presence.Caller(name=self.name, kind="person" if self.person else "agent")
+
+
+def caller_by(reference: str) -> Caller | None:
+    """None once that token or person is gone."""
+    kind, _, number = reference.partition(":")
+    if kind == "person":
+        person = Person.objects.filter(pk=number, is_active=True).first()
+        return Caller(person) if person else None
+    token = Token.objects.select_related("person").filter(pk=number).first()
+    return Caller(token.person, token) if token else None
 
 
 def visible_projects(caller: Caller) -> QuerySet[Project]:

@@ -1,0 +1,63 @@
+"""Signed, expiring addresses for stored files, and sending those files."""
+
+from collections.abc import AsyncIterator
+from pathlib import Path
+
+from asgiref.sync import sync_to_async
+from django.core import signing
+from django.http import HttpRequest, HttpResponseBase, HttpResponseNotModified, StreamingHttpResponse
+from django.utils.http import content_disposition_header
+from ninja import Router
+
+from api.call import Call
+from meshcue.contract import limits
+from meshcue.contract.downloads import Download
+from meshcue.contract.errors import Code, MeshCueError
+from meshcue.contract.operation import API_ROOT
+from models3d import store
+from reviews import access
+
+router = Router()
+_SALT = "download"
+_LIFETIME_SECONDS = 15 * 60
+
+
+def offer(call: Call, key: str, name: str, media_type: str) -> Download:
+    """An address for the stored file `key`. It stops working early if the caller loses access."""
+    project = call.found_project.pk if call.found_project else None
+    signed = signing.dumps([key, name, media_type, call.caller.reference, project], salt=_SALT, compress=True)
+    return Download(url=f"{call.origin}{API_ROOT}/downloads/{signed}", name=name, media_type=media_type)
+
+
+@router.get("/downloads/{signed}", auth=None, include_in_schema=False)
+def signed_download(request: HttpRequest, signed: str) -> HttpResponseBase:
+    gone = MeshCueError(Code.NOT_FOUND, "This address is not valid, or has expired.", "Call the operation again.")
+    try:
+        key, name, media_type, reference, project = signing.loads(signed, salt=_SALT, max_age=_LIFETIME_SECONDS)
+    except signing.BadSignature:
+        raise gone from None
+    caller = access.caller_by(reference)
+    if not caller or (project and not access.visible_projects(caller).filter(pk=project).exists()):
+        raise gone
+    if not store.path(key).exists():
+        raise gone
+    response = send(request, store.path(key), media_type)
+    shown_in_place = media_type in ("image/png", "image/jpeg", "image/webp")
+    response["Content-Disposition"] = content_disposition_header(not shown_in_place, name) or ""
+    return response
+
+
+def send(request: HttpRequest, path: Path, content_type: str = "application/octet-stream") -> HttpResponseBase:
+    """A stored file. The browser may keep it, but asks again each time, so that access is checked each time."""
+    headers = {"ETag": f'"{path.name}"', "Cache-Control": "private, no-cache"}
+    if request.headers.get("If-None-Match") == headers["ETag"]:
+        return HttpResponseNotModified(headers=headers)
+    headers["Content-Length"] = str(path.stat().st_size)
+    return StreamingHttpResponse(_chunks(path), content_type=content_type, headers=headers)
+
+
+async def _chunks(path: Path) -> AsyncIterator[bytes]:
+    # Under ASGI, Django reads a FileResponse whole before it sends any of it.
+    with path.open("rb") as file:
+        while chunk := await sync_to_async(file.read)(limits.MIB):
+            yield chunk
