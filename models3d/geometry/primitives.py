@@ -1,6 +1,7 @@
 """The ideal shapes that surfaces and edges are read as or fitted to. Directions are unit vectors."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -61,3 +62,14 @@ class Torus:
 
 Surface = Plane | Sphere | Cylinder | Cone | Torus
 Primitive = Surface | Line | Circle
+
+Kind = Literal["plane", "line", "circle", "sphere", "cylinder", "cone", "torus"]
+KINDS: dict[type[Primitive], Kind] = {
+    Plane: "plane",
+    Line: "line",
+    Circle: "circle",
+    Sphere: "sphere",
+    Cylinder: "cylinder",
+    Cone: "cone",
+    Torus: "torus",
+}

@@ -1,0 +1,132 @@
+"""A mesh as a surface to walk over: welded, with each triangle's neighbours."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial import KDTree
+
+from models3d.geometry.areas import area_vectors, chunks, lengths
+from models3d.geometry.placements import Floats
+from models3d.geometry.scene import Mesh, Triangles
+from models3d.geometry.topology import Edges, Indices, connected_labels, find_edges, side_ends
+from models3d.geometry.weld import weld
+
+NO_NEIGHBOUR = -1
+_FLOAT32_STEP = float(np.finfo(np.float32).eps)
+
+
+@dataclass(frozen=True, eq=False)
+class Connectivity:
+    vertices: Floats
+    """(n, 3): each position once."""
+    triangles: Triangles
+    """(m, 3) into `vertices`, in the mesh's order."""
+    neighbours: Indices
+    """(m, 3): the triangle across the side from corner i to the next; NO_NEIGHBOUR at open and non-manifold edges.
+
+    A triangle that names a vertex twice has none, and those on either side of it are each other's.
+    """
+    normals: Floats
+    """(m, 3) unit vectors. A triangle without area has that of a neighbour, or zero if it has none."""
+    areas: Floats
+
+
+_known: WeakKeyDictionary[Mesh, Connectivity] = WeakKeyDictionary()
+
+
+def connectivity(mesh: Mesh) -> Connectivity:
+    if mesh not in _known:
+        _known[mesh] = _connect(mesh)
+    return _known[mesh]
+
+
+def flood(
+    neighbours: Indices, seeds: Indices, limit: int, accepts: Callable[[Indices], NDArray[np.bool_]] | None = None
+) -> Indices:
+    """The seeds, then ring after ring of the neighbours that `accepts` lets in, until there are `limit` or more."""
+    # The extra slot is the one that NO_NEIGHBOUR names.
+    seen = np.zeros(len(neighbours) + 1, dtype=bool)
+    seen[NO_NEIGHBOUR] = seen[seeds] = True
+    rings, count = [seeds], len(seeds)
+    while len(rings[-1]) and count < limit:
+        ring = neighbours.take(rings[-1], axis=0).ravel()
+        ring = distinct(ring[~seen[ring]])
+        seen[ring] = True
+        rings.append(ring if accepts is None else ring[accepts(ring)])
+        count += len(rings[-1])
+    return np.concatenate(rings)
+
+
+def distinct(indices: Indices) -> Indices:
+    """Ascending. `np.unique` hashes integers before it sorts them, which is several times slower."""
+    ordered = np.sort(indices, axis=None)
+    is_new = np.ones(len(ordered), dtype=bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=is_new[1:])
+    return ordered[is_new]
+
+
+def _connect(mesh: Mesh) -> Connectivity:
+    positions, indices = weld(mesh.vertices)
+    vertices = positions.astype(np.float64)
+    triangles, edges = _close_cracks(vertices, indices[mesh.triangles])
+    paired = edges.counts == 2
+    first, last = edges.first[paired], edges.last[paired]
+    neighbours = np.full(triangles.shape, NO_NEIGHBOUR, dtype=np.int32)
+    neighbours.reshape(-1)[first] = last // 3
+    neighbours.reshape(-1)[last] = first // 3
+    normals, areas = np.empty(triangles.shape), np.empty(len(triangles))
+    for chunk in chunks(len(triangles)):
+        vectors = area_vectors(vertices, triangles[chunk])
+        areas[chunk] = lengths(vectors)
+        normals[chunk] = (vectors / np.maximum(areas[chunk], np.finfo(float).tiny)).T
+    surface = Connectivity(vertices, triangles, neighbours, normals, areas)
+    _lend_normals(surface)
+    return surface
+
+
+def _rounding(vertices: Floats) -> float:
+    """How far float32 moves a vertex, but never a share of the mesh's size that could be a real detail."""
+    if not len(vertices):
+        return 0.0
+    size = max(float(np.ptp(column)) for column in vertices.T)
+    return min(_FLOAT32_STEP * float(max(vertices.max(), -vertices.min())), 1e-6 * size)
+
+
+def _close_cracks(vertices: Floats, triangles: Triangles) -> tuple[Triangles, Edges]:
+    """Exporters that mesh each face alone leave the two sides of an edge a rounding error apart."""
+    edges = find_edges(triangles)
+    loose = distinct(side_ends(triangles, edges.first[edges.counts == 1]))
+    if not len(loose):
+        return triangles, edges
+    pairs = KDTree(vertices[loose]).query_pairs(2 * _rounding(vertices), output_type="ndarray").astype(np.int32)
+    if not len(pairs):
+        return triangles, edges
+    labels = connected_labels(len(loose), pairs[:, 0], pairs[:, 1])
+    renamed = np.arange(len(vertices), dtype=np.int32)
+    renamed[loose] = loose[np.unique(labels, return_index=True)[1]][labels]
+    triangles = renamed[triangles]
+    return triangles, find_edges(triangles)
+
+
+def _lend_normals(surface: Connectivity) -> None:
+    """A triangle whose corners are in line lies along the neighbour across its longest side."""
+    rounding = _rounding(surface.vertices)
+    suspects = np.flatnonzero(surface.areas <= rounding * np.ptp(surface.vertices)) if rounding else np.empty(0, int)
+    corners = surface.vertices[surface.triangles[suspects]]
+    sides = np.linalg.norm(corners[:, [1, 2, 0]] - corners, axis=2)
+    in_line = 2 * surface.areas[suspects] <= rounding * sides.max(axis=1)
+    waiting, sides = suspects[in_line], sides[in_line]
+    has_normal = np.ones(len(surface.areas) + 1, dtype=bool)
+    has_normal[NO_NEIGHBOUR] = has_normal[waiting] = False
+    while len(waiting):
+        around = surface.neighbours[waiting]
+        lenders = around[np.arange(len(waiting)), np.where(has_normal[around], sides, -1).argmax(axis=1)]
+        served = has_normal[lenders]
+        if not served.any():
+            break
+        surface.normals[waiting[served]] = surface.normals[lenders[served]]
+        has_normal[waiting[served]] = True
+        waiting, sides = waiting[~served], sides[~served]
