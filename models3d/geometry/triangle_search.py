@@ -1,11 +1,11 @@
-"""The triangle of a mesh that is nearest to a point.
+"""The triangle of a mesh that is nearest to a point, or first on a ray.
 
 One tree over ten million triangles takes many seconds to build, and a mark needs a tiny part of it. So a large mesh is
-cut into compact clusters, and a cluster's tree is built when a query first comes near it.
+cut into compact clusters, and a cluster's tree is built when a query first comes near it. A batch of queries that is
+large enough to pay for one tree over everything gets that.
 """
 
-from collections.abc import Callable
-from typing import TypeVar
+from functools import cached_property
 
 import igl
 import numpy as np
@@ -13,68 +13,123 @@ from numpy.typing import NDArray
 
 from models3d.geometry.areas import chunks
 from models3d.geometry.batches import compact
+from models3d.geometry.box_tree import BoxTree, Rows, dots, morton_codes, norms, padded, point_bound, ray_bound
 from models3d.geometry.placements import Floats
 from models3d.geometry.scene import Triangles
 
-_CLUSTER = 1 << 13
-_GRID_BITS = 5
-# A cell's bits along one axis, spaced out so that three axes interleave into a Morton code.
-_SPREAD = np.array(
-    [sum((cell >> bit & 1) << 3 * bit for bit in range(_GRID_BITS)) for cell in range(1 << _GRID_BITS)], np.uint16
-)
+Found = tuple[Floats, NDArray[np.int64]]
+"""(n,) distances and triangles; infinity and -1 where there is none."""
 
-Found = TypeVar("Found")
+_CLUSTER = 1 << 13
+_TRIANGLES_A_QUERY = 500
+# libigl lets one ray in eight slip through a vertex that it is aimed at. So rays start this far aside, in sizes of the
+# mesh and in a direction that no model favours, and the distance is then taken along the true ray.
+_ASIDE = 1e-11 * np.array([0.5377, 0.3188, -0.7806])
+# libigl misses a triangle when its area times the direction's length is under 1e-6, whatever the units.
+_RAY_LENGTH = 1e10
+
+
+class _Tree:
+    def __init__(self, vertices: Floats, triangles: Triangles, faces: Rows) -> None:
+        # libigl takes the arrays again with every query, and copies any that are not float64 and int64.
+        self._arrays, self._faces = (vertices, triangles.astype(np.int64)), faces
+        self._tree = igl.AABB()
+        self._tree.init(*self._arrays)
+
+    def nearest(self, points: Floats) -> Found:
+        squares, faces, _ = self._tree.squared_distance(*self._arrays, np.ascontiguousarray(points))
+        return np.sqrt(squares), self._faces[faces]
+
+    def first_hits(self, origins: Floats, directions: Floats, stretch: float) -> Found:
+        faces, steps, _ = self._tree.intersect_ray_first(*self._arrays, origins, directions * stretch)
+        return np.where(faces < 0, np.inf, steps * stretch), np.where(faces < 0, -1, self._faces[faces])
 
 
 class TriangleSearch:
     def __init__(self, vertices: Floats, triangles: Triangles) -> None:
         self._vertices, self._triangles = np.ascontiguousarray(vertices), triangles
-        self._trees: dict[int, tuple[igl.AABB, Floats, NDArray[np.int64]]] = {}
-        self._clusters = [np.arange(len(triangles))]
-        if len(triangles) > _CLUSTER:
-            order = np.argsort(_cells(vertices)[triangles[:, 0]], kind="stable")
-            self._clusters = [order[chunk] for chunk in chunks(len(order), _CLUSTER)]
-        self._boxes = np.array([self._box(cluster) for cluster in self._clusters])
+        self._trees: dict[int, _Tree] = {}
+        self._whole: _Tree | None = None
 
-    def nearest_triangle(self, point: Floats) -> int:
-        return nearest_among(self._boxes, point, lambda cluster: self._nearest_in(cluster, point))[0]
+    def nearest(self, points: Floats) -> Found:
+        if whole := self._whole_tree(len(points)):
+            return whole.nearest(points)
+        distances, _, faces = self._cluster_boxes.best(
+            len(points), point_bound(points), lambda cluster, rows: self._tree(cluster).nearest(points[rows])
+        )
+        return distances, faces
 
-    def _box(self, cluster: NDArray[np.intp]) -> list[list[float]]:
-        columns = self._vertices.take(self._triangles.take(cluster, axis=0).ravel(), axis=0).T
-        return [[column.min() for column in columns], [column.max() for column in columns]]
+    def first_hits(self, origins: Floats, directions: Floats) -> Found:
+        """Distances are in lengths of each direction."""
+        scales = norms(directions)
+        units = np.ascontiguousarray(directions / scales[:, None])
+        starts = np.ascontiguousarray(origins + _ASIDE * (self._size + 1e-3 * norms(origins))[:, None])
+        stretch = _RAY_LENGTH / self._size**2
+        if whole := self._whole_tree(len(origins)):
+            distances, faces = whole.first_hits(starts, units, stretch)
+        else:
+            distances, _, faces = self._cluster_boxes.best(
+                len(origins),
+                ray_bound(starts, units),
+                lambda cluster, rows: self._tree(cluster).first_hits(starts[rows], units[rows], stretch),
+            )
+        hit = np.flatnonzero(faces >= 0)
+        a, b, c = self._vertices.take(self._triangles[faces[hit]].T, axis=0)
+        normals = np.cross(b - a, c - a)
+        slopes = dots(normals, units[hit])
+        steep = np.abs(slopes) > 1e-6 * norms(normals)
+        distances[hit[steep]] = np.maximum(dots(normals, a - origins[hit])[steep] / slopes[steep], 0)
+        return distances / scales, faces
 
-    def _nearest_in(self, cluster: int, point: Floats) -> tuple[int, float]:
+    def _whole_tree(self, queries: int) -> _Tree | None:
+        count = len(self._triangles)
+        if not self._whole and (count <= _CLUSTER or queries * _TRIANGLES_A_QUERY >= count):
+            self._whole = _Tree(self._vertices, self._triangles, np.arange(count))
+            self._trees.clear()
+        return self._whole
+
+    def _tree(self, cluster: int) -> _Tree:
         if cluster not in self._trees:
-            used, triangles = compact(self._triangles[self._clusters[cluster]], len(self._vertices))
-            # libigl takes the arrays again with every query, and copies any that are not float64 and int64.
-            arrays = self._vertices[used], triangles.astype(np.int64)
-            tree = igl.AABB()
-            tree.init(*arrays)
-            self._trees[cluster] = tree, *arrays
-        tree, vertices, corners = self._trees[cluster]
-        squares, faces, _ = tree.squared_distance(vertices, corners, point[None])
-        return int(self._clusters[cluster][faces[0]]), float(np.sqrt(squares[0]))
+            faces = self._clusters[cluster]
+            used, triangles = compact(self._triangles[faces], len(self._vertices))
+            self._trees[cluster] = _Tree(self._vertices[used], triangles, faces)
+        return self._trees[cluster]
+
+    @cached_property
+    def _size(self) -> float:
+        return float(max(self._vertices.max(), -self._vertices.min())) or 1.0
+
+    @cached_property
+    def _clusters(self) -> list[Rows]:
+        # The top 16 bits are enough, and numpy sorts those in linear time.
+        cells = (morton_codes(self._vertices) >> 14).astype(np.uint16)
+        order = np.argsort(cells[self._triangles[:, 0]], kind="stable")
+        return [order[chunk] for chunk in chunks(len(order), _CLUSTER)]
+
+    @cached_property
+    def _cluster_boxes(self) -> BoxTree:
+        boxes = []
+        for cluster in self._clusters:
+            columns = self._vertices.take(self._triangles.take(cluster, axis=0).ravel(), axis=0).T
+            boxes.append([[column.min() for column in columns], [column.max() for column in columns]])
+        return BoxTree(padded(np.array(boxes)))
 
 
-def nearest_among(boxes: Floats, point: Floats, search: Callable[[int], tuple[Found, float]]) -> tuple[Found, float]:
-    """The best of `search(i)`, a result and its distance, trying only the (k, 2, 3) boxes that could hold a better."""
-    gaps = np.maximum(np.maximum(boxes[:, 0] - point, point - boxes[:, 1]), 0)
-    reach = np.sqrt(np.einsum("ij,ij->i", gaps, gaps))
-    first = int(reach.argmin())
-    best = search(first)
-    reach[first] = np.inf
-    rivals = np.flatnonzero(reach < best[1])
-    for rival in rivals[np.argsort(reach[rivals], kind="stable")].tolist():
-        if reach[rival] >= best[1]:
-            break
-        best = min(best, search(rival), key=lambda found: found[1])
-    return best
+def nearest_weights(corners: Floats, points: Floats) -> tuple[Floats, Floats]:
+    """On (n, 3, 3) triangles, the (n, 3) weights of the spots nearest to (n, 3) points, and those spots.
 
-
-def _cells(vertices: Floats) -> NDArray[np.uint16]:
-    cells = np.zeros(len(vertices), np.uint16)
-    for axis, column in enumerate(vertices.T):
-        low, high = column.min(), column.max()
-        steps = (column - low) / (high - low or 1) * len(_SPREAD)
-        cells |= _SPREAD.take(steps.astype(np.intp), mode="clip") << axis
-    return cells
+    It tries the three sides as well as the inside, which keeps slivers and zero-area triangles exact.
+    """
+    sides, offsets = corners[:, [1, 2, 0]] - corners, points[:, None] - corners
+    squares = dots(sides, sides)
+    along = np.clip(dots(offsets, sides) / np.where(squares > 0, squares, 1), 0, 1)
+    gaps = norms(offsets - along[..., None] * sides)
+    rows, side = np.arange(len(points)), gaps.argmin(axis=1)
+    weights = np.zeros((len(points), 3))
+    weights[rows, side], weights[rows, (side + 1) % 3] = 1 - along[rows, side], along[rows, side]
+    inner = dots(np.cross(sides, offsets), np.cross(sides[:, 0], sides[:, 1])[:, None])[:, [1, 2, 0]]
+    inside = (inner > 0).all(axis=1)
+    inner /= np.where(inside, inner.sum(axis=1), 1)[:, None]
+    inside &= norms(np.einsum("ij,ijk->ik", inner, offsets)) <= gaps[rows, side]
+    weights[inside] = inner[inside]
+    return weights, corners[:, 0] + np.einsum("ij,ijk->ik", weights, corners - corners[:, :1])

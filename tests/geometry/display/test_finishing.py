@@ -118,3 +118,7 @@ def test_meshes_are_finished_alike_together_and_alone():
         (piece,) = joint.pieces
         assert np.allclose(piece.normals[piece.triangles], shading_of(mesh)[1], atol=1e-4)
         assert sorted(joint.edges.sum(axis=1).tolist()) == sorted(edges_of(mesh).sum(axis=1).tolist())
+
+
+def test_cracks_all_over_a_surface_are_not_drawn():
+    assert len(edges_of(roughened(unwelded(sphere(6)), 1e-6))) == 0
