@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from meshcue.contract.errors import MeshCueError
 from meshcue.contract.formats import Format
 from models3d.geometry import refusals
 from models3d.geometry.batches import batches
@@ -25,15 +24,10 @@ _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def read_model(source: Source) -> tuple[Format, Scene]:
-    """A refusal's message starts with the file's name."""
-    try:
-        model_format = identify(source)
-        # Imported on demand, so that only CAD files load OCP.
-        reader = importlib.import_module(f"models3d.geometry.formats.{model_format.reader}")
-        return model_format, checked(reader.read(source))
-    except MeshCueError as error:
-        problem = error.problem
-        raise MeshCueError(problem.code, f"{source.name}: {problem.message}", problem.next, problem.ratio) from error
+    model_format = identify(source)
+    # Imported on demand, so that only CAD files load OCP.
+    reader = importlib.import_module(f"models3d.geometry.formats.{model_format.reader}")
+    return model_format, checked(reader.read(source))
 
 
 def checked(scene: Scene) -> Scene:

@@ -7,9 +7,8 @@ import pytest
 import trimesh
 
 from meshcue.contract.errors import Code, MeshCueError
-from models3d.geometry.importing import checked, read_model
+from models3d.geometry.importing import checked
 from models3d.geometry.scene import Group, Mesh, Part, Scene
-from models3d.geometry.source import Source
 from tests.geometry.meshes import alone, box, placement, sphere
 
 NOTHING = Mesh(np.empty((0, 3)), np.empty((0, 3), np.int32))
@@ -30,12 +29,6 @@ def test_mesh_file_is_read_without_loading_the_cad_kernel(tmp_path):
     )
     output = subprocess.check_output([sys.executable, "-c", script, tmp_path / "hash"], text=True)
     assert output.split() == ["stl", "12", "False"]
-
-
-def test_refusal_names_the_file(tmp_path):
-    (tmp_path / "hash").touch()
-    with pytest.raises(MeshCueError, match=r"^lid\.stl: The file is empty"):
-        read_model(Source("lid.stl", tmp_path / "hash"))
 
 
 def test_empty_and_unplaced_meshes_are_dropped():
