@@ -1,0 +1,102 @@
+"""Where rays meet a scene, and how thick the wall behind a place is."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from meshcue.contract.errors import Code, MeshCueError
+from models3d.geometry.anchors import Anchor, part_at
+from models3d.geometry.box_tree import norms, ray_bound
+from models3d.geometry.placements import Floats, normal_matrix
+from models3d.geometry.scene import Scene
+from models3d.geometry.scene_search import Hits, checked_points, scene_search
+
+# In sizes of the part: how far past a surface a ray starts again, and how far from its mesh a true place may lie.
+_STEP = 1e-7
+_MESH_SLACK = 1e-5
+_CAD_SLACK = 5e-3
+_MOST_CROSSINGS = 64
+_NEWTON_STEPS = 6
+
+
+def cast(scene: Scene, origins: ArrayLike, directions: ArrayLike, part: int | None = None) -> Hits:
+    """The first triangle, front or back, on each ray: on the given part or else on any whose role is `model`.
+
+    Origins are (n, 3). Directions are (n, 3) or one for all, of any length.
+    """
+    starts, search = checked_points(origins), scene_search(scene)
+    ways = np.broadcast_to(unit_vectors(directions), starts.shape)
+    if part is not None:
+        part_at(scene, part)
+    distances, parts, faces = search.best(
+        len(starts),
+        part,
+        ray_bound(starts, ways),
+        lambda index, rows: search.first_hits_on(index, starts[rows], ways[rows]),
+    )
+    return search.hits(parts, faces, starts + np.where(parts < 0, 0, distances)[:, None] * ways, starts)
+
+
+def unit_vectors(directions: ArrayLike) -> Floats:
+    vectors = np.asarray(directions, dtype=np.float64).reshape(-1, 3)
+    largest = np.abs(vectors).max(axis=1, keepdims=True)
+    if not (np.isfinite(largest) & (largest > 0)).all():
+        raise MeshCueError(Code.INVALID_INPUT, "A direction has no length.", "Give one such as [0, 0, 1].")
+    vectors = vectors / largest
+    return np.asarray(vectors / norms(vectors)[:, None])
+
+
+def thickness_at(scene: Scene, part: int, point: ArrayLike, normal: ArrayLike) -> float | None:
+    """From a place on the part, against its outward normal, to where the material ends; for CAD, to the true face.
+
+    None where the ray never comes out through a surface, as behind an open sheet.
+    """
+    start, inwards = checked_points(point)[0], -unit_vectors(normal)[0]
+    is_cad = scene.meshes[part_at(scene, part).mesh].brep is not None
+    slack = scene_search(scene).size(part) * (_CAD_SLACK if is_cad else _MESH_SLACK)
+    depth = 1
+    for crossing, (anchor, distance, leaves) in enumerate(_crossings(scene, part, start, inwards)):
+        # The first may be the place's own triangle. A later entry is into another shell that overlaps this one.
+        if leaves or crossing or distance > slack:
+            depth += -1 if leaves else 1
+        if not depth:
+            exact = true_hit(scene, anchor, start, inwards, distance)
+            return exact[0] if exact else distance
+    return None
+
+
+def true_hit(scene: Scene, anchor: Anchor, origin: Floats, way: Floats, distance: float) -> tuple[float, Floats] | None:
+    """For CAD: the distance along a unit direction to the face whose triangle the ray hit, and the normal there.
+
+    None for a plain mesh, and where the ray passes the true face by.
+    """
+    part = scene.parts[anchor.part]
+    mesh = scene.meshes[part.mesh]
+    if mesh.brep is None or mesh.triangle_faces is None:
+        return None
+    from models3d.geometry.brep.faces import project_onto_face
+
+    linear, size = part.placement[:3, :3], scene_search(scene).size(anchor.part)
+    inverse = np.linalg.pinv(linear)
+    start, along, reach = inverse @ (origin - part.placement[:3, 3]), inverse @ way, distance
+    for _ in range(_NEWTON_STEPS):
+        guess = start + reach * along
+        spot, normal = project_onto_face(mesh.brep, int(mesh.triangle_faces[anchor.face]), guess)
+        if abs(slope := float(normal @ along)) < 1e-9 * norms(along):
+            break
+        reach += float(normal @ (spot - guess)) / slope
+        if norms(linear @ (spot - guess)) < _STEP * size:
+            return (reach, unit_vectors(normal_matrix(linear) @ normal)[0]) if reach > 0 else None
+    return None
+
+
+def _crossings(scene: Scene, part: int, start: Floats, way: Floats) -> Iterator[tuple[Anchor, float, bool]]:
+    """Each surface on the ray: where, how far, and whether the ray leaves the material there."""
+    step, travelled = _STEP * scene_search(scene).size(part), 0.0
+    for _ in range(_MOST_CROSSINGS):
+        hits = cast(scene, start + (travelled + step) * way, way, part)
+        if hits.parts[0] < 0:
+            return
+        travelled += step + float(hits.distances[0])
+        yield hits.anchor(0), travelled, bool(hits.normals[0] @ way > 0)
