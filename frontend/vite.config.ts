@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { defineConfig, type Plugin } from "vite";
@@ -13,9 +13,18 @@ const gzipCopies: Plugin = {
   },
 };
 
+// Vite lists the licences of the packages that scripts import, and the typeface comes in by a style sheet.
+const typefaceLicence: Plugin = {
+  name: "typeface-licence",
+  writeBundle({ dir = "" }) {
+    const licence = readFileSync("node_modules/@fontsource-variable/inter/LICENSE", "utf8");
+    appendFileSync(join(dir, "licenses.txt"), `\n## Inter (OFL-1.1)\n\n${licence}`);
+  },
+};
+
 export default defineConfig({
   base: "/static/page/",
-  plugins: [gzipCopies],
+  plugins: [gzipCopies, typefaceLicence],
   worker: { format: "es" },
   build: {
     outDir: "../reviews/static/page",

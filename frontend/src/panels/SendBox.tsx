@@ -1,3 +1,4 @@
+import { Hourglass } from "lucide-preact";
 import { offline } from "../state/connection";
 import { overallNote, overallNotes } from "../state/drafts";
 import { unsentMarks } from "../state/marks";
@@ -26,6 +27,7 @@ export function SendBox({ version }: { version: string }) {
         {text.send.goAhead}
       </label>
       <button type="button" class="filled-button" disabled={!canSend.value} onClick={send}>
+        {submitting.value && <Hourglass aria-hidden="true" />}
         <span class="clipped">{text.send.button(agentName.value)}</span>
         {unsentMarks.value.length > 0 && (
           <span class="count" aria-hidden="true">

@@ -82,7 +82,10 @@ export function Notices() {
           icon={Info}
           message={message}
           action={
-            units && { label: text.model.declare(text.model.unitNames[units]), run: () => declare({ units, file }) }
+            units && {
+              label: text.model.declare(text.model.unitNames[units]),
+              run: () => declare({ units, file: file ?? undefined }),
+            }
           }
           dismiss={() => (dismissed.value = [...dismissed.value, message])}
         />

@@ -28,7 +28,7 @@ const SURFACE = {
 };
 
 function tintOf(source: Material | undefined): number[] {
-  const color: number[] = source?.color ?? WHITE;
+  const color = source?.color ?? WHITE;
   const glows = source?.unlit || source?.emissive?.some(Boolean);
   const lift = glows ? 0 : Math.max(0, DARKEST - Math.max(...color.slice(0, 3)));
   return color.map((channel, index) => Math.round(255 * (index < 3 ? channel + lift : channel)));
@@ -45,7 +45,7 @@ export class Materials {
     private readonly palette: Palette,
     private readonly pictures: Map<Display, Pictures>,
   ) {
-    const edge = new three.LineBasicMaterial({ transparent: true, opacity: 0.7, depthWrite: false });
+    const edge = new three.LineBasicMaterial({ transparent: true, opacity: 0.85, depthWrite: false });
     edge.color = palette.edge;
     this.edge = shade(edge, table, palette.selection);
   }

@@ -41,7 +41,7 @@ const FRAGMENT_HEAD = /* glsl */ `
   // What a surface sees in a direction in view space: a bright ceiling, a dim floor and a soft box by the camera.
   vec3 studio(vec3 direction) {
     float softBox = smoothstep(0.35, 1.0, dot(direction, normalize(vec3(-0.45, 0.6, 0.65))));
-    return vec3(mix(0.16, 0.42, smoothstep(-0.8, 0.8, direction.y)) + 0.22 * softBox);
+    return vec3(mix(0.22, 0.44, smoothstep(-0.8, 0.8, direction.y)) + 0.22 * softBox);
   }
 
   void main() {

@@ -6,8 +6,8 @@ import { View, type Pixel } from "./view";
 
 /** Directions are in view space: a key light over the left shoulder, and a weak fill from the right. */
 const LIGHTS = [
-  { direction: [-0.4, 0.6, 0.7], intensity: 1.35 },
-  { direction: [0.8, -0.1, 0.5], intensity: 0.3 },
+  { direction: [-0.45, 0.55, 0.7], intensity: 1.15 },
+  { direction: [0.8, -0.1, 0.5], intensity: 0.2 },
 ] as const;
 
 /** Draws one model on a canvas, and only when something has changed. */
