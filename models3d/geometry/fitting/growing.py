@@ -1,0 +1,113 @@
+"""A fit that spreads over a mesh from one triangle, as far as the surface keeps its shape."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from meshcue.contract.errors import MeshCueError
+
+# As a module, because segmentation is itself built on this package's solver.
+from models3d.geometry import segmentation
+from models3d.geometry.connectivity import Connectivity, connectivity, distinct, flood
+from models3d.geometry.fitting.evaluation import as_batch, distances, normals_at
+from models3d.geometry.fitting.points import OUTLIER, Fit, deviation, fit, undetermined
+from models3d.geometry.fitting.refining import refine
+from models3d.geometry.fitting.shapes import as_primitive, as_shape, normalised, rescaled
+from models3d.geometry.fitting.starts import principal_axes, regress
+from models3d.geometry.primitives import KINDS, Circle, Kind, Line, Primitive
+from models3d.geometry.scene import Mesh
+from models3d.geometry.topology import Indices
+
+_FIRST = 120
+"""Triangles from which the noise is estimated."""
+_SAMPLE = 600
+_ROUNDS = 16
+_WIDEST_TURN = np.cos(np.radians(60))
+
+
+def grow(kind: Kind, mesh: Mesh, seed_triangle: int) -> tuple[Fit, Indices]:
+    """The fit in the mesh's frame, and its triangles. `inliers` follows their welded vertices in ascending order."""
+    if kind in ("line", "circle"):
+        raise undetermined(kind, "it does not grow over a surface", "Give points along an edge.")
+    surface = connectivity(mesh)
+    near = flood(surface.neighbours, np.array([seed_triangle], dtype=np.int32), _FIRST)
+    patch = None
+    if segmentation.may_be_exact(mesh, seed_triangle):
+        patches = segmentation.segment_around(mesh, seed_triangle)
+        patch = patches.patches[patches.of_triangle[seed_triangle]]
+    if patch is None or patch.surface is None:
+        triangles = np.sort(_spread(kind, surface, near))
+        return _fit_triangles(kind, surface, triangles, robust=True), triangles
+    found = KINDS[type(patch.surface)]
+    if found != kind:
+        raise undetermined(kind, f"the surface here is a {found}", f"Fit a {found}, or give a region.")
+    away = distances(patch.surface, surface.vertices[distinct(surface.triangles[patch.triangles])])
+    residual = float(np.sqrt(np.mean(away * away)))
+    return Fit(patch.surface, residual, float(np.ptp(away)), np.ones(len(away), dtype=bool)), patch.triangles
+
+
+def _fit_triangles(kind: Kind, surface: Connectivity, triangles: Indices, robust: bool) -> Fit:
+    corners = surface.triangles[triangles].ravel()
+    vertices = distinct(corners)
+    owner = np.empty(len(surface.vertices), dtype=np.int32)
+    owner[corners] = triangles.repeat(3)
+    return fit(kind, surface.vertices[vertices], surface.normals[owner[vertices]], robust=robust)
+
+
+def _noise(surface: Connectivity, near: Indices) -> float:
+    """The scatter about a quadratic height field, which any smooth surface is over a small area."""
+    points, scale, _ = normalised(as_batch(surface.vertices[distinct(surface.triangles[near])]))
+    height, x, y = (principal_axes(points) @ points)[0]
+    terms = np.array([np.ones_like(x), x, y, x * x, x * y, y * y])
+    kept = np.ones(len(x), dtype=bool)
+    for _ in range(3):
+        away = height - regress(terms[None, :, kept], height[None, None, kept])[0, :, 0] @ terms
+        kept = np.abs(away) <= 3 * deviation(away) + 1e-9
+    return max(1.1 * deviation(away), 1e-6) * float(scale[0])
+
+
+def _spread(kind: Kind, surface: Connectivity, near: Indices) -> Indices:
+    """Fits, lets in up to four times as many triangles that agree, and fits again."""
+    noise = _noise(surface, near)
+    triangles, primitive = near, None
+    for _ in range(_ROUNDS):
+        # While the area is small, its noise hides which way it curves, so the shape is sought afresh.
+        is_small = len(triangles) < 20 * _FIRST
+        some = triangles[:: max(1, len(triangles) // _SAMPLE)]
+        points = surface.vertices[distinct(surface.triangles[some, 0])]
+        if primitive is None or is_small or KINDS[type(primitive)] != kind:
+            primitive = _first_shape(kind, surface, some)
+        else:
+            local, scale, shift = normalised(as_batch(points))
+            start = rescaled(kind, as_shape(primitive)[None], 1 / scale, -shift / scale[:, None])
+            primitive = as_primitive(kind, rescaled(kind, refine(kind, start, local, settled=1e-3)[0], scale, shift)[0])
+        # Bounded by the noise, or a shape that fits ever worse would let in ever more.
+        reach = OUTLIER * float(np.clip(deviation(distances(primitive, points)), noise, 1.5 * noise))
+        before, limit = len(triangles), 4 * len(triangles)
+        triangles = _agreeing(surface, primitive, reach, triangles, limit)
+        if not len(triangles):
+            raise undetermined(kind, "the surface here has another shape")
+        if len(triangles) <= 1.02 * before:
+            break
+    return triangles
+
+
+def _first_shape(kind: Kind, surface: Connectivity, triangles: Indices) -> Primitive:
+    try:
+        return _fit_triangles(kind, surface, triangles, robust=True).primitive
+    except MeshCueError:
+        return _fit_triangles("plane", surface, triangles, robust=True).primitive
+
+
+def _agreeing(surface: Connectivity, primitive: Primitive, reach: float, seeds: Indices, limit: int) -> Indices:
+    assert not isinstance(primitive, Line | Circle)
+
+    def is_near(triangles: Indices) -> NDArray[np.bool_]:
+        corners = surface.vertices.take(surface.triangles.take(triangles, axis=0).T.ravel(), axis=0)
+        return np.asarray((np.abs(distances(primitive, corners)) <= reach).reshape(3, -1).all(axis=0))
+
+    found = flood(surface.neighbours, seeds[is_near(seeds)], limit, is_near)
+    # A coarse face across a crease can have all its corners on the surface. Small triangles' normals are noise.
+    large = np.flatnonzero(surface.areas[found] > 8 * reach * reach)
+    expected = normals_at(primitive, surface.vertices[surface.triangles[found[large], 0]])
+    across = np.abs((expected * surface.normals[found[large]]).sum(axis=1)) < _WIDEST_TURN
+    return np.delete(found, large[across])

@@ -1,0 +1,151 @@
+"""Segmenting a whole mesh, or only as much of a large one as a question about one triangle needs."""
+
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from models3d.geometry.connectivity import connectivity, distinct, flood
+from models3d.geometry.features.patches import UNVISITED, Patch, Patches
+from models3d.geometry.fitting.shapes import normalised
+from models3d.geometry.scene import Mesh
+from models3d.geometry.segmentation.assembling import patches_of
+from models3d.geometry.segmentation.facets import Facets, find_facets, shared_sides
+from models3d.geometry.segmentation.precision import Precision, precision_of
+from models3d.geometry.topology import Indices
+
+SMALL = 20_000
+"""Triangles. Up to here a mesh is segmented whole, once."""
+_GLANCE = 200
+_SCAN_PATCH = 1000
+_FACETS = 2500
+"""Of one smooth region, at first."""
+_MOST_FACETS = 200_000
+_STEPS = 3
+_CROWD = 40
+"""A plane with more neighbouring regions than this is no floor, slot wall or chamfer, and is not looked beyond."""
+
+
+@dataclass(eq=False)
+class _Known:
+    precision: Precision
+    facets: Facets | None = None
+    whole: Patches | None = None
+
+
+_known: WeakKeyDictionary[Mesh, _Known] = WeakKeyDictionary()
+
+
+def segment(mesh: Mesh) -> Patches:
+    if not len(mesh.triangles):
+        return Patches([], np.empty(0, dtype=np.int32))
+    known = _about(mesh)
+    if known.whole is None:
+        facets = _facets(mesh)
+        known.whole = patches_of(facets, np.arange(len(facets.areas), dtype=np.int32))
+    return known.whole
+
+
+def segment_around(mesh: Mesh, triangle: int) -> Patches:
+    """At least the triangle's patch and those within two steps of it. A large freeform patch is cut short."""
+    if len(mesh.triangles) <= SMALL or _about(mesh).whole is not None:
+        return segment(mesh)
+    if not may_be_exact(mesh, triangle):
+        near = np.sort(_near(mesh, triangle, _SCAN_PATCH))
+        labels = np.full(len(mesh.triangles), UNVISITED, dtype=np.int32)
+        labels[near] = 0
+        return Patches([Patch(None, near, None)], labels)
+    facets = _facets(mesh)
+    own, budget = facets.of_triangle[[triangle]], _FACETS
+    while True:
+        ids, rim = _surroundings(facets, own, budget)
+        found = patches_of(facets, ids)
+        number = found.of_triangle[triangle]
+        is_cut = number in found.of_triangle[facets.triangles.members[facets.triangles.starts[rim]]]
+        if found.patches[number].surface is None or not is_cut or budget >= _MOST_FACETS:
+            return found
+        own, budget = distinct(facets.of_triangle[found.patches[number].triangles]), 4 * budget
+
+
+def may_be_exact(mesh: Mesh, triangle: int) -> bool:
+    """False on a scan or a sculpture, which a glance at the nearest triangles tells from a mesher's work."""
+    if len(mesh.triangles) <= SMALL:
+        return True
+    surface, precision = connectivity(mesh), _about(mesh).precision
+    near = _near(mesh, triangle, _GLANCE)
+    bends = shared_sides(surface, near, precision)[2]
+    if (
+        len(near) < _GLANCE
+        or np.mean(bends <= 1) > 0.06
+        or surface.areas[near].max() > 100 * surface.areas[near].mean()
+    ):
+        return True
+    # All five kinds are cyclides, so one linear fit tries them all: here, and at a few places nearby.
+    rings = [_near(mesh, int(start), 50) for start in near[::50]]
+    points, scale, _ = normalised(
+        np.array([surface.vertices[np.resize(distinct(surface.triangles[ring]), 32)].T for ring in rings])
+    )
+    x, y, z = points.swapaxes(0, 1)
+    square = x * x + y * y + z * z
+    terms = [square * square, square * x, square * y, square * z, x * x, y * y, z * z, x * y, x * z, y * z, x, y, z]
+    values = np.stack([*terms, np.ones_like(x)], axis=2)
+    quadratic = np.linalg.svd(values, compute_uv=False)[:, -1]
+    # On a nearly flat patch the height times anything is small, so the fit is judged against the height.
+    heights = np.linalg.svd(points, compute_uv=False)[:, -1]
+    return bool((quadratic * scale < precision.tolerance * heights).any())
+
+
+def _near(mesh: Mesh, triangle: int, count: int) -> Indices:
+    return flood(connectivity(mesh).neighbours, np.array([triangle], dtype=np.int32), count)
+
+
+def _about(mesh: Mesh) -> _Known:
+    if mesh not in _known:
+        _known[mesh] = _Known(precision_of(connectivity(mesh).vertices))
+    return _known[mesh]
+
+
+def _facets(mesh: Mesh) -> Facets:
+    known = _about(mesh)
+    if known.facets is None:
+        known.facets = find_facets(connectivity(mesh), known.precision)
+    return known.facets
+
+
+def _surroundings(facets: Facets, own: Indices, budget: int) -> tuple[Indices, Indices]:
+    """The facets of the smooth regions within a few steps, and those of them at which a region was cut short."""
+    is_taken = np.zeros(len(facets.areas), dtype=bool)
+    entries, rims = own, []
+    for step in range(_STEPS + 1):
+        regions = facets.regions[entries]
+        is_large = facets.region_facets.sizes[regions] > budget
+        part, rim = _part_of_regions(facets, entries[is_large], budget if step == 0 else budget // 8, is_taken)
+        taken = np.concatenate([facets.region_facets.expand(distinct(regions[~is_large]))[1], part])
+        is_taken[taken] = True
+        rims.append(rim)
+        taken = taken[~facets.is_plane[taken] | (facets.neighbours.sizes[taken] <= 50 * _CROWD)]
+        positions, others = facets.neighbours.expand(taken)
+        inner = taken[positions]
+        is_new = ~is_taken[others] & (facets.regions[others] != facets.regions[inner])
+        inner, others = inner[is_new], others[is_new]
+        pairs = np.unique(inner.astype(np.int64) << 32 | facets.regions[others]) >> 32
+        crowded = pairs[_CROWD:][pairs[_CROWD:] == pairs[:-_CROWD]]
+        entries = distinct(others[~np.isin(inner, crowded)])
+        if step and np.count_nonzero(is_taken) > budget:
+            break
+    return np.flatnonzero(is_taken).astype(np.int32), np.concatenate(rims)
+
+
+def _part_of_regions(
+    facets: Facets, entries: Indices, budget: int, is_taken: NDArray[np.bool_]
+) -> tuple[Indices, Indices]:
+    rings, count = [entries], 0
+    is_taken[entries] = True
+    while len(rings[-1]) and count < budget:
+        positions, others = facets.neighbours.expand(rings[-1])
+        ring = distinct(others[~is_taken[others] & (facets.regions[others] == facets.regions[rings[-1][positions]])])
+        is_taken[ring] = True
+        rings.append(ring)
+        count += len(ring)
+    return np.concatenate(rings), rings[-1]

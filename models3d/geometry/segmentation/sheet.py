@@ -1,0 +1,80 @@
+"""The facets under study, numbered afresh, so that work on a neighbourhood costs nothing for the rest of the mesh."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from models3d.geometry.fitting.shapes import gaps, gaps_and_normals
+from models3d.geometry.placements import Floats
+from models3d.geometry.primitives import Kind
+from models3d.geometry.segmentation.facets import CREASE, Facets
+from models3d.geometry.segmentation.groups import Groups, largest_by, sum_by
+from models3d.geometry.topology import Indices
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    facets: Facets
+    ids: Indices
+    """Ascending, into `facets`."""
+    first: Indices
+    second: Indices
+    turns: Floats
+    """Links between neighbours, each in both directions."""
+    smooth: Groups
+    """Each facet's neighbours that no crease parts it from."""
+    is_by_plane: NDArray[np.bool_]
+    """Whether a sure plane adjoins. Those are never in a sheet."""
+    normals: Floats
+    centroids: Floats
+    areas: Floats
+    corner_counts: Indices
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def vertices_of(self, labels: Indices, members: Indices, count: int) -> Groups:
+        positions, vertices = self.facets.vertices.expand(self.ids[members])
+        return Groups.of_pairs(labels[positions], vertices, count)
+
+    def points(self, vertices: Indices) -> Floats:
+        """(b, 3, n) for (b, n) vertices."""
+        return np.ascontiguousarray(self.facets.surface.vertices.take(vertices, axis=0).swapaxes(1, 2))
+
+    def farthest(self, kind: Kind, shapes: Floats, members: Indices) -> Floats:
+        """For each facet and the shape in the same row, the distance of its farthest vertex."""
+        positions, vertices = self.facets.vertices.expand(self.ids[members])
+        away = gaps(kind, shapes.take(positions, axis=0), self.points(vertices[:, None]))
+        return largest_by(positions, np.abs(away[:, 0]), len(members))
+
+    def sag_and_facing(self, kind: Kind, shapes: Floats, members: Indices) -> tuple[Floats, Floats]:
+        """At each facet's centroid: the distance from its shape, and the cosine between their normals."""
+        away, normals = gaps_and_normals(kind, shapes, self.centroids[members, :, None])
+        return np.abs(away[:, 0]), np.einsum("ij,ij->i", normals[:, :, 0], self.normals[members])
+
+
+def sheet_of(facets: Facets, ids: Indices) -> Sheet:
+    everyone = facets.neighbours
+    links = Groups(np.arange(len(everyone.members), dtype=np.int32), everyone.starts, everyone.sizes)
+    first, places = links.expand(ids)
+    others = everyone.members[places]
+    is_by_plane = sum_by(first, facets.is_plane[others], len(ids)) > 0
+    numbers = np.full(len(facets.areas), -1, dtype=np.int32)
+    numbers[ids] = np.arange(len(ids))
+    inside = numbers[others] >= 0
+    first, second, turns = first[inside], numbers[others[inside]], facets.turns[places[inside]]
+    smooth = Groups.of_sorted(first[turns < CREASE], second[turns < CREASE], len(ids))
+    return Sheet(
+        facets,
+        ids,
+        first,
+        second,
+        turns,
+        smooth,
+        is_by_plane,
+        facets.normals[ids],
+        facets.centroids[ids],
+        facets.areas[ids],
+        facets.vertices.sizes[ids],
+    )
