@@ -17,6 +17,7 @@ class Call:
     found_project: Project | None = None
     """None for an operation without a project, and for one that may make its project."""
     running: Running | None = None
+    idempotency_key: str = ""
 
     @property
     def project(self) -> Project:

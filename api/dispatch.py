@@ -31,7 +31,9 @@ job_threads = ThreadPoolExecutor(32, "job")
 class Dispatch:
     operation: Operation[Any, Any]
     request: Input
-    once: Once | None
+    once: Once | None = None
+    in_batch: bool = False
+    """The job is the batch's, and does not end with this call."""
 
     @property
     def _handler(self) -> Any:
@@ -39,11 +41,11 @@ class Dispatch:
 
     async def answer(self, call: Call, *, patient: bool) -> tuple[int, Answer]:
         """The status and body. A long operation answers with its job unless it ends while a `patient` caller waits."""
-        if iscoroutinefunction(self._handler.handle):
+        if self.waits:
             call = await sync_to_async(self._admit_and_release)(call)
             return 200, (await self._handler.handle(call, self.request)).wire()
         if not self.operation.long:
-            return 200, await sync_to_async(self._perform)(call)
+            return 200, await sync_to_async(self.perform)(call)
         running = await sync_to_async(self._start_job)(call)
         job = await follow(call, running.id, limits.WAIT_SECONDS if patient else 0)
         if job.error:
@@ -70,29 +72,51 @@ class Dispatch:
         finally:
             connection.close()
 
-    def _perform(self, call: Call) -> Answer:
-        handler = self._handler
+    @property
+    def waits(self) -> bool:
+        return iscoroutinefunction(self._handler.handle)
+
+    @property
+    def computes(self) -> bool:
+        """It has slow work, which `compute` does before any transaction."""
+        return hasattr(self._handler, "prepare") or (self.operation.read_only and not self.operation.records_only)
+
+    def compute(self, call: Call) -> Any:
+        """For a read, its answer; for a write, what its handler prepares."""
+        step = self._handler.handle if self.operation.read_only else self._handler.prepare
+        return step(self._admit(call), self.request)
+
+    def conclude(self, call: Call, computed: Any) -> Answer:
+        """For a write, only inside a transaction."""
+        if not (self.operation.read_only and self.computes):
+            # Admitted again, because the project may have changed hands during the slow work.
+            call = self._admit(call, lock=not self.operation.read_only)
+            prepared = [computed] if self.computes else []
+            computed = self._handler.handle(call, self.request, *prepared)
+        answer: Answer = computed.wire()
+        return answer
+
+    def perform(self, call: Call) -> Answer:
+        if self.computes and (earlier := self._earlier_answer(call)):
+            return self._end_job(call, earlier)
+        computed = self.compute(call) if self.computes else None
         if self.operation.read_only:
-            answer: Answer = handler.handle(self._admit(call), self.request).wire()
-            return self._end_job(call, answer)
-        prepared = []
-        if hasattr(handler, "prepare"):
-            call = self._admit(call)
-            if self.once and (earlier := self.once.earlier_answer()):
-                return self._end_job(call, earlier)
-            prepared.append(handler.prepare(call, self.request))
+            return self._end_job(call, self.conclude(call, computed))
         with writing():
-            # Again, because the project may have changed hands while the work was prepared.
-            call = self._admit(call, lock=True)
-            if self.once and (earlier := self.once.earlier_answer()):
-                return self._end_job(call, earlier)
-            answer = handler.handle(call, self.request, *prepared).wire()
-            if self.once:
-                self.once.remember(answer)
+            if not (answer := self._earlier_answer(call)):
+                answer = self.conclude(call, computed)
+                if self.once:
+                    self.once.remember(answer)
             return self._end_job(call, answer)
 
+    def _earlier_answer(self, call: Call) -> Answer | None:
+        earlier = self.once.earlier_answer() if self.once and not self.operation.read_only else None
+        if earlier:
+            self._admit(call)
+        return earlier
+
     def _end_job(self, call: Call, answer: Answer) -> Answer:
-        if call.running:
+        if call.running and not self.in_batch:
             with writing():
                 call.running.succeed(answer)
         return answer
@@ -106,7 +130,7 @@ class Dispatch:
 
     def _run_job(self, call: Call) -> None:
         try:
-            self._perform(call)
+            self.perform(call)
         except Exception as error:
             call.job.fail(errors.named(error))
         finally:

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from pathlib import Path
+from typing import NamedTuple
 
 from asgiref.sync import sync_to_async
 from django.core import signing
@@ -20,30 +21,41 @@ from reviews import access
 router = Router()
 _SALT = "download"
 _LIFETIME_SECONDS = 15 * 60
+_GONE = MeshCueError(Code.NOT_FOUND, "This address is not valid, or has expired.", "Call the operation again.")
+
+
+class Offer(NamedTuple):
+    key: str
+    name: str
+    media_type: str
+    caller: str
+    project: int | None
+
+    @classmethod
+    def read(cls, signed: str) -> "Offer":
+        try:
+            return cls(*signing.loads(signed, salt=_SALT, max_age=_LIFETIME_SECONDS))
+        except signing.BadSignature:
+            raise MeshCueError.of(_GONE.problem) from None
 
 
 def offer(call: Call, key: str, name: str, media_type: str) -> Download:
     """An address for the stored file `key`. It stops working early if the caller loses access."""
     project = call.found_project.pk if call.found_project else None
-    signed = signing.dumps([key, name, media_type, call.caller.reference, project], salt=_SALT, compress=True)
+    signed = signing.dumps(Offer(key, name, media_type, call.caller.reference, project), salt=_SALT, compress=True)
     return Download(url=f"{call.origin}{API_ROOT}/downloads/{signed}", name=name, media_type=media_type)
 
 
 @router.get("/downloads/{signed}", auth=None, include_in_schema=False)
 def signed_download(request: HttpRequest, signed: str) -> HttpResponseBase:
-    gone = MeshCueError(Code.NOT_FOUND, "This address is not valid, or has expired.", "Call the operation again.")
-    try:
-        key, name, media_type, reference, project = signing.loads(signed, salt=_SALT, max_age=_LIFETIME_SECONDS)
-    except signing.BadSignature:
-        raise gone from None
-    caller = access.caller_by(reference)
-    if not caller or (project and not access.visible_projects(caller).filter(pk=project).exists()):
-        raise gone
-    if not store.path(key).exists():
-        raise gone
-    response = send(request, store.path(key), media_type)
-    shown_in_place = media_type in ("image/png", "image/jpeg", "image/webp")
-    response["Content-Disposition"] = content_disposition_header(not shown_in_place, name) or ""
+    offered = Offer.read(signed)
+    caller = access.caller_by(offered.caller)
+    allowed = caller and (not offered.project or access.visible_projects(caller).filter(pk=offered.project).exists())
+    if not (allowed and store.path(offered.key).exists()):
+        raise MeshCueError.of(_GONE.problem)
+    response = send(request, store.path(offered.key), offered.media_type)
+    shown_in_place = offered.media_type in ("image/png", "image/jpeg", "image/webp")
+    response["Content-Disposition"] = content_disposition_header(not shown_in_place, offered.name) or ""
     return response
 
 

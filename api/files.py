@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from ninja import Router
 
 from api import downloads
-from api.auth import caller_of
+from api.auth import TokenOrSession, UploadTicket, caller_of
 from api.errors import json_response
 from api.openapi import describe_route
 from api.requests import fields_of
@@ -22,6 +22,7 @@ from reviews import access
 from reviews.models import VersionFile
 
 router = Router()
+_AUTH = [UploadTicket(), TokenOrSession()]
 _BYTES = {"type": "string", "format": "binary"}
 _UPLOAD_BODY = {
     "application/octet-stream": {"schema": _BYTES},
@@ -29,8 +30,10 @@ _UPLOAD_BODY = {
 }
 
 
+@router.put(uploads.UPLOADS_PATH, auth=_AUTH, include_in_schema=False)
 @router.post(
     uploads.UPLOADS_PATH,
+    auth=_AUTH,
     operation_id="upload",
     openapi_extra=describe_route(uploads.UploadInput, uploads.UploadAnswer)
     | {"requestBody": {"content": _UPLOAD_BODY}},
@@ -39,6 +42,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     """Upload one file, as the raw body or as a multipart form. `open` and `precheck` take the id."""
     caller = caller_of(request).key
     fields = fields_of(request, {}, has_body=False)
+    fields.pop(UploadTicket.param_name, None)
     stream: Any = request
     if request.content_type == "multipart/form-data":
         parts = [part for _, values in request.FILES.lists() for part in values]

@@ -28,7 +28,7 @@ def _view(operation: Operation[Any, Any]) -> Callable[..., Awaitable[HttpRespons
         given = parse(operation.input, fields_of(request, path, has_body=operation.has_body))
         key = request.headers.get("Idempotency-Key")
         dispatch = Dispatch(operation, given, Once.of(caller, key, operation.name, given) if key else None)
-        call = Call(caller, local.origin_of(request), local.public_origin_of(request))
+        call = Call(caller, local.origin_of(request), local.public_origin_of(request), idempotency_key=key or "")
         status, body = await dispatch.answer(call, patient="respond-async" not in request.headers.get("Prefer", ""))
         return errors.json_response(body, status)
 

@@ -14,6 +14,7 @@ from django.urls import re_path
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "meshcue.settings")
 _http = get_asgi_application()
 
+from api import mcp  # noqa: E402
 from api.requests import ENCODED_SLASH  # noqa: E402
 from api.socket import ProjectSocket  # noqa: E402
 from reviews import hints  # noqa: E402
@@ -28,4 +29,6 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
     hints.use_loop(asyncio.get_running_loop())
     # ASGI decodes %2F before routing, which would cut a project's name such as `projects/sample` in two.
     scope["path"] = unquote(re.sub("(?i)%2f", quote(ENCODED_SLASH), scope["raw_path"].decode()))
-    await _router(scope, receive, send)
+    await (mcp.endpoint if scope["type"] == "http" and scope["path"] in ("/mcp", "/mcp/") else _router)(
+        scope, receive, send
+    )

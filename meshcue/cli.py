@@ -9,8 +9,8 @@ from meshcue.client.printing import Printer
 from meshcue.contract import catalogue
 from meshcue.contract.errors import Code, MeshCueError
 
-# Each is a module in `meshcue.commands`, with a docstring for --help and `run(words, printer)`.
-COMMANDS = ("demo", "serve", "token", "stop")
+# Each is a module in `meshcue.commands`, with a docstring for --help, `parser()` and `run(words, printer)`.
+COMMANDS = ("demo", "serve", "token", "stop", "completion")
 
 
 def main() -> None:

@@ -15,6 +15,7 @@ from models3d import pools, store
 from models3d.jobs import Running
 from models3d.models import Artifact, Part, Upload
 from models3d.tasks import importing, locating
+from models3d.workers.pool import WorkerFaultError
 from models3d.writing import writing
 
 _builders: "WeakValueDictionary[str, threading.RLock]" = WeakValueDictionary()
@@ -63,8 +64,11 @@ def _artifact_of(source: importing.StoredSource, job: Running) -> Artifact:
             return known
         try:
             imported = pools.imports.run(partial(importing.import_source, source), check=job.check)
+        except WorkerFaultError:
+            cause = f"{source.name}: It is damaged in a way that crashes its reader."
+            raise MeshCueError(Code.MODEL_FORMAT, cause, "Export it again, or in another format.") from None
         except MeshCueError as error:
-            raise MeshCueError.of(error.problem.model_copy(update={"message": f"{source.name}: {error}"})) from None
+            raise MeshCueError.of(error.problem, message=f"{source.name}: {error}") from None
         parts = [
             Part(artifact_id=source.artifact, index=index, name=name, details=details)
             for index, (name, details) in enumerate(imported.parts)

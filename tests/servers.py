@@ -87,6 +87,7 @@ class RefusedError(Exception):
     def __init__(self, status, error):
         super().__init__(f"{status} {error['code']}: {error['message']} {error['next']}")
         self.status, self.code, self.message, self.next = status, error["code"], error["message"], error["next"]
+        self.results = error.get("results")
 
 
 class Rest:

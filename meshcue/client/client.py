@@ -1,111 +1,98 @@
-"""An operation as the CLI and the MCP adapter offer it: with paths for uploads, and `open`'s conveniences."""
+"""An operation as the CLI and the MCP tools offer it: long calls are followed, with progress."""
 
+import time
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import cache
-from typing import Annotated, Any
+from typing import Any, Protocol
 
 from pydantic import Field, create_model
 
-from meshcue.client.session import Session
 from meshcue.client.transport import Json
 from meshcue.contract import catalogue, limits
 from meshcue.contract.errors import MeshCueError, Problem
-from meshcue.contract.notices import Notice
-from meshcue.contract.operation import ONE_OR_MANY, Input, Operation, parse
+from meshcue.contract.operation import Input, Operation, parse
 from meshcue.contract.schemas import Schema, input_schema
 
-_PATHS = "Paths of the model files. The buffers, materials and textures that they name are sent too."
-_BROWSER = "Open the link in this computer's browser, unless a page shows the project already."
+Report = Callable[[str], None]
+_REPORT_SECONDS = 0.25
 
 
-def takes_files(operation: Operation[Any, Any]) -> bool:
-    return "sidecars" in operation.input.model_fields
+class Backend(Protocol):
+    """A server: over HTTP, or the one that this code runs in."""
+
+    def call(self, operation: Operation[Any, Any], request: Input, *, patient: bool = True) -> tuple[int, Json]: ...
+
+    def fetch(self, url: str) -> bytes: ...
+
+    def abort(self) -> None: ...
+
+    def close(self) -> None: ...
 
 
-@cache
-def client_input(name: str) -> type[Input]:
-    operation = catalogue.operation(name)
-    fields: dict[str, Any] = {}
-    if takes_files(operation):
-        paths = Annotated[list[str], ONE_OR_MANY, Field(max_length=limits.FILES, description=_PATHS)]
-        fields["file"] = (paths, Field(default_factory=list))
-    if name == "open":
-        fields["browser"] = (bool, Field(True, description=_BROWSER))
-    model: type[Input] = operation.input
-    return create_model(model.__name__, __base__=model, **fields) if fields else model
-
-
-def client_schema(name: str) -> Schema:
-    schema = input_schema(client_input(name))
-    schema["properties"].pop("sidecars", None)
-    return schema
-
-
+@dataclass
 class Client:
-    def __init__(self, session: Session, report: Callable[[str], None] | None = None, *, patient: bool = False) -> None:
-        """`report` gets progress. A `patient` client follows a job to its end; another hands it to its caller."""
-        self.session = session
-        self._report = report
-        self._patient = patient
+    backend: Backend
+    report: Report | None = None
+    patience: float = limits.WAIT_SECONDS
+    """Seconds for which a job is followed, before it is handed to the caller."""
+
+    @classmethod
+    def own_fields(cls, operation: Operation[Any, Any]) -> dict[str, Any]:
+        """What this kind of client adds to the contract's input, or takes differently."""
+        return {"background": (bool, Field(False, description="Answer with a job at once."))} if operation.long else {}
+
+    @classmethod
+    @cache
+    def input(cls, name: str) -> type[Input]:
+        operation = catalogue.operation(name)
+        model: type[Input] = operation.input
+        fields = cls.own_fields(operation)
+        return create_model(model.__name__, __base__=model, **fields) if fields else model
+
+    @classmethod
+    def schema(cls, name: str) -> Schema:
+        return input_schema(cls.input(name))
 
     def call(self, name: str, arguments: Mapping[str, Any]) -> Json:
-        operation = catalogue.operation(name)
-        fields = parse(client_input(name), arguments).model_dump(exclude_unset=True)
-        browser = fields.pop("browser", True)
-        answer = self._call_with_files(operation, fields) if fields.get("file") and takes_files(operation) else None
-        answer = answer or self._call(operation, fields)
-        if name == "open" and "job" not in answer:
-            self._finish_open(answer, browser=browser)
-        elif name == "job" and answer["job"]["operation"] == "open" and "answer" in answer["job"]:
-            self._finish_open(answer["job"]["answer"], browser=False)
-        return answer
+        fields = parse(self.input(name), arguments).model_dump(exclude_unset=True)
+        return self.send(catalogue.operation(name), fields, time.monotonic() + self.patience)
 
-    def _call_with_files(self, operation: Operation[Any, Any], fields: Json) -> Json:
-        from meshcue.client.uploading import upload_models
+    def send(self, operation: Operation[Any, Any], fields: Json, deadline: float) -> Json:
+        background = fields.pop("background", False)
+        # The server's own wait would pass the deadline if an upload has used some of the time.
+        patient = not (background or self.report) and deadline - time.monotonic() > limits.WAIT_SECONDS - 2
+        status, answer = self.backend.call(operation, parse(operation.input, fields), patient=patient)
+        return self._follow(answer["job"], deadline) if status == 202 and not background else answer
 
+    def _follow(self, job: Json, deadline: float) -> Json:
         try:
-            uploaded = upload_models(self.session, fields["file"], self._report or (lambda text: None))
-        except MeshCueError as error:
-            if operation.name != "precheck":
-                raise
-            from meshcue.contract.operations.precheck import rejection
-
-            return rejection(error).wire()
-        try:
-            answer = self._call(operation, fields | {"file": uploaded.files, "sidecars": uploaded.sidecars})
-        except MeshCueError as error:
-            cause = " ".join([str(error), *uploaded.withheld])
-            raise MeshCueError.of(error.problem.model_copy(update={"message": cause})) from None
-        if uploaded.sidecar_names:
-            answer["sidecars"] = uploaded.sidecar_names
-        for reason in uploaded.withheld:
-            answer.setdefault("notices", []).append(Notice(code="SIDECAR_WITHHELD", message=reason).wire())
-        return answer
-
-    def _call(self, operation: Operation[Any, Any], fields: Json) -> Json:
-        status, answer = self.session.call(operation, parse(operation.input, fields), patient=not self._report)
-        return self._follow(answer["job"]) if status == 202 and self._patient else answer
-
-    def _follow(self, job: Json) -> Json:
-        try:
-            while job["status"] == "running":
-                if self._report:
-                    self._report(job.get("progress", "Working"))
-                arguments = {"job": job["id"], "timeout": 0.25 if self._report else limits.WAIT_SECONDS}
-                job = self._call(catalogue.operation("job"), arguments)["job"]
+            while job["status"] == "running" and (left := deadline - time.monotonic()) > 0:
+                if self.report:
+                    self.report(job.get("progress", "Working"))
+                timeout = min(left, _REPORT_SECONDS if self.report else limits.WAIT_SECONDS)
+                job = self._about("job", job=job["id"], timeout=timeout)
         except KeyboardInterrupt:
-            self.session.close()
-            self.call("cancel", {"job": job["id"]})
+            self.backend.close()
+            self._about("cancel", job=job["id"])
             raise
         if "error" in job:
             raise MeshCueError.of(Problem.model_validate(job["error"]))
-        return dict(job["answer"])
+        return dict(job.get("answer") or {"job": job})
 
-    def _finish_open(self, answer: Json, *, browser: bool) -> None:
-        from meshcue.client.desktop import open_in_browser, shell_command
+    def _about(self, name: str, **fields: Any) -> Json:
+        operation = catalogue.operation(name)
+        return dict(self.backend.call(operation, parse(operation.input, fields))[1]["job"])
 
-        answer["wait_command"] = shell_command(
-            "wait", f"--project={answer['project']}", *self.session.config.as_flags()
-        )
-        if browser and not answer["page_open"]:
-            open_in_browser(answer["url"])
+
+def answers_in(name: str, answer: Json) -> list[tuple[str, Json]]:
+    """Each operation's own answer, out of any job or batch that holds it."""
+    if job := answer.get("job"):
+        return answers_in(job["operation"], job["answer"]) if "answer" in job else []
+    if name == "batch":
+        return [(result["operation"], result["answer"]) for result in answer["results"]]
+    return [(name, answer)]
+
+
+def pictures_in(answer: Json) -> list[Json]:
+    return [answer["picture"]] if "picture" in answer else answer.get("pictures", [])

@@ -3,25 +3,55 @@
 import argparse
 import json
 import re
+import shlex
 from typing import Any, NoReturn
 
 from meshcue.contract.errors import Code, MeshCueError
+from meshcue.contract.operation import Operation
 from meshcue.contract.schemas import Schema
 
 
 class Parser(argparse.ArgumentParser):
     def __init__(self, command: str, description: str) -> None:
         super().__init__(f"meshcue {command}".strip(), description=description, allow_abbrev=False)
+        self.schema: Schema = {"properties": {}}
         # So that `--point -1,2,3` and `-1e-3` are values.
         self._negative_number_matcher = re.compile(r"-\.?\d")
         self.add_argument("--json", action="store_true", help="print JSON on a terminal too")
 
+    def options(self) -> dict[str, list[str]]:
+        """Each long flag with the values that it can take, if they are known. A positional argument is ""."""
+        return {
+            flag: [str(choice) for choice in action.choices or self._listed(action)]
+            for action in self._actions
+            for flag in action.option_strings or [""]
+            if not flag or flag.startswith("--")
+        }
+
+    def _listed(self, action: argparse.Action) -> list[str]:
+        return list(self.schema["properties"].get(action.dest.removeprefix("field:"), {}).get("enum", []))
+
     def error(self, message: str) -> NoReturn:
-        valid = ", ".join(flag for action in self._actions for flag in action.option_strings if flag.startswith("--"))
+        valid = ", ".join(filter(None, self.options()))
         raise MeshCueError(Code.INVALID_INPUT, f"{message}. Valid flags: {valid}.", f"See `{self.prog} --help`.")
 
 
+def example_command(operation: Operation[Any, Any]) -> str:
+    takes_project = "project" in operation.input.model_fields
+    words = ["meshcue", operation.name, *(["--project", "bracket"] if takes_project else [])]
+    for name, value in operation.example.items():
+        flag = name.replace("_", "-")
+        if isinstance(value, bool):
+            words.append(f"--{flag}" if value else f"--no-{flag}")
+        elif isinstance(value, list) and not isinstance(value[0], dict | list):
+            words += [f"--{flag}", *map(str, value)]
+        else:
+            words += [f"--{flag}", value if isinstance(value, str) else json.dumps(value)]
+    return shlex.join(words)
+
+
 def add_flags(parser: Parser, schema: Schema) -> None:
+    parser.schema = schema
     for name, field in schema["properties"].items():
         options: dict[str, Any] = {"dest": f"field:{name}", "default": argparse.SUPPRESS}
         options["help"] = field.get("description", "").replace("%", "%%")

@@ -2,11 +2,10 @@
 
 import math
 import time
-from functools import reduce
-from operator import getitem
 from typing import Any
 
-from meshcue.client.client import Client
+from meshcue.client.desktop_client import DesktopClient
+from meshcue.client.shortening import list_at
 from meshcue.client.transport import Json, UnreachableError
 from meshcue.contract import limits
 from meshcue.contract.operation import Operation, parse
@@ -16,7 +15,7 @@ _LARGE_PAGE = 5_000
 _RESTART_AFTER_SECONDS = 15
 
 
-def call_to_the_end(client: Client, operation: Operation[Any, Any], arguments: Json) -> Json:
+def call_to_the_end(client: DesktopClient, operation: Operation[Any, Any], arguments: Json) -> Json:
     if operation.name == "wait":
         return _wait(client, arguments, parse(operation.input, arguments).timeout)
     if not operation.paged or "limit" in arguments:
@@ -27,17 +26,13 @@ def call_to_the_end(client: Client, operation: Operation[Any, Any], arguments: J
         del more["left_out"]
         page = client.call(operation.name, arguments | more)
         for path in operation.paged:
-            _at(answer, path).extend(_at(page, path))
+            list_at(answer, path).extend(list_at(page, path))
     return answer
 
 
-def _at(answer: Json, path: str) -> Any:
-    return reduce(getitem, path.split("."), answer)
-
-
-def _wait(client: Client, arguments: Json, timeout: float | None) -> Json:
+def _wait(client: DesktopClient, arguments: Json, timeout: float | None) -> Json:
     """Outlives a restart of the server, but does not undo `meshcue stop`."""
-    session = client.session
+    session = client.backend
     deadline = time.monotonic() + (math.inf if timeout is None else timeout)
     session.connect()
     session.may_start_server = False

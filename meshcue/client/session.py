@@ -5,7 +5,7 @@ import secrets
 import time
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
-from urllib.parse import quote, urlencode
+from urllib.parse import quote, urlencode, urlsplit
 
 from meshcue.client import local_server
 from meshcue.client.config import Config
@@ -75,6 +75,10 @@ class Session:
                 if self._aborted or (pause := next(pauses, None)) is None:
                     raise
                 time.sleep(pause)
+
+    def fetch(self, url: str) -> bytes:
+        """A signed address from an answer. Only its path is used, so nothing is asked of any other server."""
+        return self.connect().exchange("GET", urlsplit(url).path, {})[1]
 
     def _identity(self) -> dict[str, str]:
         named = {WORKSPACE_HEADER: str(self.config.workspace), OWNER_HEADER: self.config.owner}

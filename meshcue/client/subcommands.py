@@ -1,26 +1,54 @@
 """Every operation as a subcommand."""
 
+import math
 from collections.abc import Sequence
+from pathlib import Path
 
-from meshcue.client import config, flags
-from meshcue.client.client import Client, client_schema, takes_files
+from meshcue.client import config, flags, saving
+from meshcue.client.client import answers_in, pictures_in
+from meshcue.client.desktop_client import DesktopClient, takes_files
 from meshcue.client.following import call_to_the_end
 from meshcue.client.printing import Printer
 from meshcue.client.session import Session
+from meshcue.client.transport import Json
 from meshcue.contract import catalogue
+
+_FILE_FIELDS = {"picture", "pictures", "download", "drawing", "results"}
+
+
+def parser_of(name: str) -> flags.Parser:
+    operation = catalogue.operation(name)
+    parser = flags.Parser(name, operation.description)
+    parser.epilog = f"Example: {flags.example_command(operation)}"
+    flags.add_flags(parser, DesktopClient.schema(name))
+    if takes_files(operation):
+        parser.add_argument("paths", nargs="*", metavar="FILE", help="the same as --file")
+    if _FILE_FIELDS & set(operation.answer.model_fields):
+        parser.add_argument("--output", "-o", type=Path, help="the file or folder to write; default: a free name here")
+    config.add_options(parser)
+    return parser
 
 
 def run(name: str, words: Sequence[str], printer: Printer) -> None:
-    operation, schema = catalogue.operation(name), client_schema(name)
-    parser = flags.Parser(name, operation.description)
-    flags.add_flags(parser, schema)
-    if takes_files(operation):
-        parser.add_argument("paths", nargs="*", metavar="FILE", help="the same as --file")
-    config.add_options(parser)
+    parser = parser_of(name)
     options = parser.parse_args(words)
-    arguments = flags.fields_from(options, schema)
+    arguments = flags.fields_from(options, parser.schema)
     if paths := getattr(options, "paths", None):
         arguments["file"] = [*paths, *arguments.get("file", [])]
     session = Session(config.Config.resolve(options))
-    client = Client(session, printer.progress if printer.for_people else None, patient=True)
-    printer.answer(call_to_the_end(client, operation, arguments))
+    client = DesktopClient(session, printer.progress if printer.for_people else None, math.inf)
+    answer = call_to_the_end(client, catalogue.operation(name), arguments)
+    _save_files(session, [own for _, own in answers_in(name, answer)], getattr(options, "output", None))
+    printer.answer(answer)
+
+
+def _save_files(session: Session, answers: list[Json], output: Path | None) -> None:
+    downloads = [file for answer in answers for file in (*pictures_in(answer), answer.get("download")) if file]
+    if output and len(downloads) > 1:
+        output.mkdir(parents=True, exist_ok=True)
+    for download in downloads:
+        saving.save(session, download, output or Path())
+    for answer in answers:
+        if output and "drawing" in answer:
+            name = f"section.{answer['drawing_format']}"
+            answer["path"] = str(saving.write(answer.pop("drawing").encode(), name, output))

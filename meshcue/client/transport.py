@@ -56,6 +56,12 @@ class Transport:
     def send(
         self, method: str, path: str, headers: Mapping[str, str], body: bytes | Iterable[bytes] | None = None
     ) -> tuple[int, Json]:
+        status, content = self.exchange(method, path, headers, body)
+        return status, self._json(status, content)
+
+    def exchange(
+        self, method: str, path: str, headers: Mapping[str, str], body: bytes | Iterable[bytes] | None = None
+    ) -> tuple[int, bytes]:
         try:
             self._connection.request(method, path, body, headers)
             response = self._connection.getresponse()
@@ -63,15 +69,23 @@ class Transport:
         except (OSError, http.client.HTTPException) as error:
             self.close()
             raise self._unreachable(error) from None
-        try:
-            answer = dict(json.loads(content))
-            problem = Problem.model_validate(answer["error"]) if response.status >= 300 else None
-        except (ValueError, TypeError, KeyError):
-            cause = f"{self.url} answered {response.status} {response.reason}, but not as MeshCue does."
-            raise UnreachableError(Code.SERVER_UNAVAILABLE, cause, "Check the address, and any proxy.") from None
-        if problem:
+        if response.status >= 300:
+            try:
+                problem = Problem.model_validate(self._json(response.status, content)["error"])
+            except (ValueError, KeyError):
+                raise self._stranger(response.status) from None
             raise MeshCueError.of(problem)
-        return response.status, answer
+        return response.status, content
+
+    def _json(self, status: int, content: bytes) -> Json:
+        try:
+            return dict(json.loads(content))
+        except (ValueError, TypeError):
+            raise self._stranger(status) from None
+
+    def _stranger(self, status: int) -> UnreachableError:
+        cause = f"{self.url} answered with status {status}, but not as MeshCue does."
+        return UnreachableError(Code.SERVER_UNAVAILABLE, cause, "Check the address, and any proxy.")
 
     def _unreachable(self, error: Exception) -> UnreachableError:
         cause = f"No answer from {self.url}: {str(error) or type(error).__name__}."

@@ -2,18 +2,19 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlencode
 
+from meshcue.client.client import Report
 from meshcue.client.session import Session
 from meshcue.client.sidecars import find_sidecars
+from meshcue.client.transport import Json
 from meshcue.contract import limits
 from meshcue.contract.errors import Code, MeshCueError
+from meshcue.contract.notices import Notice
 from meshcue.contract.uploads import UPLOADS_PATH, file_too_large
-
-Report = Callable[[str], None]
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,12 @@ class Uploaded:
     sidecar_names: list[str]
     withheld: list[str]
     """Why files that a model names were not sent."""
+
+    def add_to(self, answer: Json) -> None:
+        if self.sidecar_names:
+            answer["sidecars"] = self.sidecar_names
+        for reason in self.withheld:
+            answer.setdefault("notices", []).append(Notice(code="SIDECAR_WITHHELD", message=reason).wire())
 
 
 def upload_models(session: Session, paths: Sequence[str], report: Report) -> Uploaded:

@@ -1,11 +1,12 @@
 """Publish a sample assembly and open it in the browser."""
 
+import math
 import subprocess
 import sys
 from collections.abc import Sequence
 
 from meshcue.client import config
-from meshcue.client.client import Client
+from meshcue.client.desktop_client import DesktopClient
 from meshcue.client.flags import Parser
 from meshcue.client.printing import Printer
 from meshcue.client.session import Session
@@ -24,11 +25,15 @@ The sample is at {url}
 The server keeps running in the background; `meshcue stop` ends it."""
 
 
+def parser() -> Parser:
+    made = Parser("demo", __doc__)
+    made.add_argument("--no-browser", action="store_true", help="only print the link")
+    config.add_options(made)
+    return made
+
+
 def run(words: Sequence[str], printer: Printer) -> None:
-    parser = Parser("demo", __doc__)
-    parser.add_argument("--no-browser", action="store_true", help="only print the link")
-    config.add_options(parser)
-    options = parser.parse_args(words)
+    options = parser().parse_args(words)
     chosen = config.Config.resolve(options)
     printer.progress("Building the sample and starting the server")
     chosen.home.create()
@@ -43,7 +48,7 @@ def run(words: Sequence[str], printer: Printer) -> None:
         remedy = "On Debian or Ubuntu, run: sudo apt-get install libgl1 libx11-6 libexpat1"
         raise MeshCueError(Code.WORKER_FAILED, f"The sample could not be built: {complaint}", remedy)
     arguments = {"project": "Demo", "file": str(folder / "enclosure.step"), "browser": not options.no_browser}
-    answer = Client(session, patient=True).call("open", arguments | {"resume": True})
+    answer = DesktopClient(session, patience=math.inf).call("open", arguments | {"resume": True})
     revision = folder / "enclosure-revised.step"
     text = _WHAT_TO_TRY.format(url=answer["url"], revision=revision)
     printer.answer(answer | {"try": text}, text)

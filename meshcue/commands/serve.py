@@ -15,16 +15,20 @@ _LOOPBACK = "127.0.0.1"
 _PORT = 8765
 
 
+def parser() -> Parser:
+    made = Parser("serve", __doc__)
+    made.add_argument("--host", default=_LOOPBACK, help="127.0.0.1, `lan` for a private address, or an address")
+    made.add_argument("--port", type=int, help=f"default: the one used last, else {_PORT}, else a free one")
+    config.add_options(made, server=False)
+    return made
+
+
 def run(words: Sequence[str], printer: Printer) -> None:
     from meshcue import data_folder
 
-    parser = Parser("serve", __doc__)
-    parser.add_argument("--host", default=_LOOPBACK, help="127.0.0.1, `lan` for a private address, or an address")
-    parser.add_argument("--port", type=int, help=f"default: the one used last, else {_PORT}, else a free one")
-    config.add_options(parser, server=False)
-    options = parser.parse_args(words)
+    options = parser().parse_args(words)
     if not 0 <= (options.port or 0) < 2**16:
-        parser.error("--port must be from 0 to 65535")
+        parser().error("--port must be from 0 to 65535")
     home = Home.find(options.home)
     hosts, shown_host = _addresses(options.host)
     os.environ["MESHCUE_LAN_HOST"] = "" if shown_host == _LOOPBACK else shown_host

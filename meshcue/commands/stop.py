@@ -12,11 +12,15 @@ from meshcue.contract.operation import API_ROOT
 from meshcue.home import Home
 
 
+def parser() -> Parser:
+    made = Parser("stop", __doc__)
+    made.add_argument("--force", action="store_true", help="even while a review is open, or when it does not answer")
+    config.add_options(made, server=False)
+    return made
+
+
 def run(words: Sequence[str], printer: Printer) -> None:
-    parser = Parser("stop", __doc__)
-    parser.add_argument("--force", action="store_true", help="even while a review is open, or when it does not answer")
-    config.add_options(parser, server=False)
-    options = parser.parse_args(words)
+    options = parser().parse_args(words)
     home = Home.find(options.home)
     if _is_free(home, 0):
         printer.answer({"stopped": False}, "No server is running.")

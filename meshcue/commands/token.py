@@ -19,14 +19,18 @@ class TokenInput(Input):
     """The one project that it reaches. Default: all, present and future."""
 
 
+def parser() -> flags.Parser:
+    made = flags.Parser("token", __doc__)
+    flags.add_flags(made, input_schema(TokenInput))
+    config.add_options(made, server=False)
+    return made
+
+
 def run(words: Sequence[str], printer: Printer) -> None:
     from meshcue import data_folder
 
-    parser, schema = flags.Parser("token", __doc__), input_schema(TokenInput)
-    flags.add_flags(parser, schema)
-    config.add_options(parser, server=False)
-    options = parser.parse_args(words)
-    request = parse(TokenInput, flags.fields_from(options, schema))
+    options = parser().parse_args(words)
+    request = parse(TokenInput, flags.fields_from(options, input_schema(TokenInput)))
     home = Home.find(options.home)
     with data_folder.taken(home) as running:
         data_folder.start_django(home)

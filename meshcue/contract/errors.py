@@ -1,6 +1,7 @@
 """The closed set of failures, and the one exception that carries them between layers."""
 
 from enum import StrEnum
+from typing import Any
 
 from meshcue.contract.message import Message
 
@@ -53,6 +54,8 @@ class Problem(Message):
     next: str
     ratio: float | None = None
     """For too many triangles: the share of them to keep when decimating."""
+    results: list[dict[str, Any]] | None = None
+    """For a batch: what became of each call."""
 
 
 class Failure(Message):
@@ -72,8 +75,11 @@ class MeshCueError(Exception):
         return self.problem.message
 
     @classmethod
-    def of(cls, problem: Problem) -> "MeshCueError":
-        return cls(problem.code, problem.message, problem.next, problem.ratio)
+    def of(cls, problem: Problem, **changes: Any) -> "MeshCueError":
+        error = cls(problem.code, problem.message, problem.next)
+        error.problem = problem.model_copy(update=changes)
+        error.code = error.problem.code
+        return error
 
     @property
     def status(self) -> int:

@@ -70,6 +70,8 @@ class Operation(Generic[InputT, AnswerT]):
     callers: Literal["anyone", "people", "owner"] = "anyone"
     """Among those who may see the project. `owner` admits people and the project's owning agent."""
     read_only: bool = False
+    records_only: bool = False
+    """It only reads the database and needs no geometry, so in a batch it sees the writes before it."""
     destructive: bool = False
     long: bool = False
     """It runs as a job, and answers 202 with that job when it is not done in time."""

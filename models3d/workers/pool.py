@@ -5,6 +5,7 @@ and an idle worker's death breaks the pool for everyone.
 """
 
 import multiprocessing
+import signal
 import threading
 import time
 from collections import deque
@@ -22,9 +23,15 @@ from models3d.workers import process
 
 T = TypeVar("T")
 _WATCH_SECONDS = 0.1
+# The last is an access violation on Windows.
+_FAULTS = (-signal.SIGSEGV, -signal.SIGABRT, -signal.SIGFPE, -signal.SIGILL, 0xC0000005)
 _SIMPLIFY = "Publish a smaller part of the model, or export it with fewer triangles."
 # Linux ends a worker when the thread that started it ends, so one lasting thread starts them all.
 _starter = ThreadPoolExecutor(1, "worker-starter")
+
+
+class WorkerFaultError(MeshCueError):
+    """The worker's own native code crashed; nothing killed it from outside."""
 
 
 class Worker:
@@ -55,15 +62,17 @@ class Worker:
                 check()
                 if time.monotonic() > deadline:
                     raise MeshCueError(Code.MODEL_LIMIT, f"The work took longer than {seconds:g} s.", _SIMPLIFY)
-                if watched.memory_info().rss > memory:
-                    raise MemoryError
+                with suppress(psutil.NoSuchProcess):  # pebble is about to say how it ended
+                    if watched.memory_info().rss > memory:
+                        raise MemoryError
             return running.result()
         except MemoryError:
             cause = f"The work needed more than {memory // limits.MIB:,} MiB of memory."
             raise MeshCueError(Code.MODEL_LIMIT, cause, _SIMPLIFY) from None
-        except (ProcessExpired, BrokenExecutor, psutil.NoSuchProcess):
+        except (ProcessExpired, BrokenExecutor, psutil.NoSuchProcess) as error:
+            kind = WorkerFaultError if getattr(error, "exitcode", None) in _FAULTS else MeshCueError
             remedy = "Try again. If it crashes again, export the model anew or in another format."
-            raise MeshCueError(Code.WORKER_FAILED, "The geometry process crashed.", remedy) from None
+            raise kind(Code.WORKER_FAILED, "The geometry process crashed.", remedy) from None
         finally:
             if running and not running.done():
                 self.stop()

@@ -1,11 +1,15 @@
 import os
+import shlex
 import subprocess
 import sys
 
 import pytest
 from pytest import approx
 
+from meshcue.client import flags, subcommands
+from meshcue.client.desktop_client import DesktopClient
 from meshcue.contract import catalogue
+from meshcue.contract.operation import parse
 from tests.servers import BIN, eventually
 from tests.stl_builder import box
 
@@ -112,3 +116,21 @@ def test_every_operation_has_help_and_the_client_loads_no_server_code():
     output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert all(f"usage: meshcue {name} " in output for name in catalogue.NAMES)
     assert output.endswith("loaded: set()\n")
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"), [("sta", "status"), ("open --res", "--resume"), ("open --units m", "mm m")]
+)
+def test_bash_completes_commands_flags_and_values(server, typed, offered):
+    script = (
+        f'eval "$("{BIN}/meshcue" completion bash)"; COMP_WORDS=(meshcue {typed}); '
+        'COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _meshcue; echo "${COMPREPLY[*]}"'
+    )
+    assert subprocess.check_output(["bash", "-c", script], env=server.env, text=True).strip() == offered
+
+
+@pytest.mark.parametrize("operation", catalogue.operations(), ids=catalogue.NAMES)
+def test_the_example_in_each_help_text_is_a_valid_call(operation):
+    parser = subcommands.parser_of(operation.name)
+    arguments = flags.fields_from(parser.parse_args(shlex.split(flags.example_command(operation))[2:]), parser.schema)
+    assert parse(DesktopClient.input(operation.name), arguments).model_fields_set >= set(operation.example)

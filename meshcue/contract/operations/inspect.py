@@ -20,4 +20,5 @@ OPERATION = Operation(
     input=Input,
     answer=InspectAnswer,
     read_only=True,
+    records_only=True,
 )

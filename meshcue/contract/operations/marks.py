@@ -20,5 +20,6 @@ OPERATION = Operation(
     input=MarksInput,
     answer=MarksAnswer,
     read_only=True,
+    records_only=True,
     paged=("marks",),
 )

@@ -29,5 +29,6 @@ OPERATION = Operation(
     input=PagedInput,
     answer=ProjectsAnswer,
     read_only=True,
+    records_only=True,
     paged=("projects",),
 )

@@ -1,3 +1,4 @@
+from meshcue.contract.downloads import Download
 from meshcue.contract.marks import Submission, SubmissionId
 from meshcue.contract.notices import Notice
 from meshcue.contract.operation import Operation, Paged, PagedInput, ProjectInput
@@ -8,10 +9,13 @@ class ReadInput(PagedInput, ProjectInput):
     """Default: the oldest unread one, else the latest."""
     geometry: bool = False
     """Add the corners of each mark's triangle."""
+    picture: bool = False
+    """Add one picture that shows every mark. On by default over MCP."""
 
 
 class ReadAnswer(Paged):
     submission: Submission
+    picture: Download | None = None
     notices: list[Notice]
     next: str
 

@@ -36,4 +36,5 @@ OPERATION = Operation(
     input=VersionInput,
     answer=SceneAnswer,
     read_only=True,
+    records_only=True,
 )

@@ -41,5 +41,6 @@ OPERATION = Operation(
     input=StatusInput,
     answer=StatusAnswer,
     read_only=True,
+    records_only=True,
     paged=("versions", "submissions"),
 )

@@ -32,5 +32,6 @@ OPERATION = Operation(
     input=SubmissionsInput,
     answer=SubmissionsAnswer,
     read_only=True,
+    records_only=True,
     paged=("submissions",),
 )

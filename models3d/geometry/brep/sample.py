@@ -1,6 +1,7 @@
 """The sample assembly: an electronics enclosure, with its board and four screws. Lengths are in millimetres."""
 
 import math
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -159,3 +160,13 @@ def _combined(operation: BRepAlgoAPI_BooleanOperation, shape: TopoDS_Shape, tool
     operation.SetTools(others)
     operation.Build()
     return subshapes(operation.Shape(), TopAbs_SOLID)[0]
+
+
+if __name__ == "__main__":
+    folder = Path(sys.argv[1])
+    folder.mkdir(exist_ok=True)
+    # Written once: a STEP file holds its date, so writing it again would make another version.
+    for name, diameter in (("enclosure.step", 5.0), ("enclosure-revised.step", 6.6)):
+        if not (folder / name).exists():
+            write_sample(folder / f".{name}", diameter)
+            (folder / f".{name}").replace(folder / name)
