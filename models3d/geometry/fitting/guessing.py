@@ -5,7 +5,14 @@ from scipy.spatial import KDTree
 
 from models3d.geometry.fitting.refining import refine
 from models3d.geometry.fitting.shapes import FREEDOMS, gaps
-from models3d.geometry.fitting.starts import axes_from_normals, direct_start, principal_axes, scatter, start_about
+from models3d.geometry.fitting.starts import (
+    axes_from_normals,
+    direct_start,
+    principal_axes,
+    scatter,
+    start_about,
+    start_from_spine,
+)
 from models3d.geometry.placements import Floats
 from models3d.geometry.primitives import Kind
 
@@ -61,8 +68,13 @@ def _about_many_axes(kind: Kind, sample: Floats, normals: Floats) -> Floats:
         ]
     )
     shapes = start_about(kind, axes, sample, sample, normals)
-    best = np.argsort(np.square(gaps(kind, shapes, sample)).sum(axis=1))[:_FINALISTS]
-    shapes, errors = refine(kind, shapes[best], sample.repeat(_FINALISTS, axis=0), steps=15, settled=1e-2)
+    shapes = shapes[np.argsort(np.square(gaps(kind, shapes, sample)).sum(axis=1))[:_FINALISTS]]
+    if kind == "torus":
+        # Estimated normals point either way, so they are also tried all to one side.
+        alike = normals * np.sign(principal_axes(np.concatenate([normals, -normals], axis=2))[:, 2:] @ normals)
+        thrice = sample.repeat(3, axis=0)
+        shapes = np.concatenate([shapes, start_from_spine(thrice, thrice, np.concatenate([normals, outward, alike]))])
+    shapes, errors = refine(kind, shapes, sample.repeat(len(shapes), axis=0), steps=15, settled=1e-2)
     return np.asarray(shapes[np.argsort(errors)])
 
 

@@ -115,6 +115,10 @@ def _require_determined(kind: Kind, shape: Floats, points: Floats, residual: flo
             raise undetermined(kind, "they do not taper", "Fit a cylinder.")
     if kind == "torus" and abs(shape[0, 6]) <= 3 * residual + 10 * rounding:
         raise undetermined(kind, "they lie on a sphere", "Fit a sphere.")
+    if kind == "torus":
+        straight = refine("cylinder", guess("cylinder", points, None, robust=False), points, settled=1e-3)[1][0]
+        if straight <= 1.05 * residual + rounding:
+            raise undetermined(kind, "they lie on a cylinder", "Fit a cylinder.")
     strengths = np.linalg.eigvalsh(scatter(linearised(kind, shape, points)[0][:, :7])[0])
     if strengths[-FREEDOMS[kind]] <= 1e-13 * strengths[-1]:
         raise undetermined(kind, "many different ones fit them equally well")

@@ -61,6 +61,22 @@ def axes_from_normals(kind: Kind, sites: Floats, normals: Floats) -> Floats:
     return np.asarray(np.linalg.eigh(scatter(normals))[1].swapaxes(1, 2))
 
 
+def start_from_spine(points: Floats, sites: Floats, normals: Floats) -> Floats:
+    """Tori, for a tube so thin that its normal lines say little about the axis.
+
+    Going back along the normals by the tube's radius reaches one circle, and that radius enters linearly.
+    """
+    rows = np.concatenate([(sites * normals).sum(axis=1, keepdims=True), sites, normals], axis=1)
+    rows -= rows.mean(axis=2, keepdims=True)
+    radii = regress(rows, (sites * sites).sum(axis=1, keepdims=True))[:, :1] / 2
+    shapes = direct_start("circle", sites - radii * normals)
+    local = frames(shapes[:, 3:6]) @ (points - shapes[:, :3, None])
+    tube, shapes[:, 7] = _round(np.stack([lengths(local[:, :2]), local[:, 2]], axis=1))
+    shapes[:, 6] = tube[:, 0]
+    shapes[:, :3] += shapes[:, 3:6] * tube[:, 1:]
+    return shapes
+
+
 def start_about(kind: Kind, axes: Floats, points: Floats, sites: Floats, normals: Floats) -> Floats:
     """The cylinders, cones or tori with these (b, 3) axes. Only a torus needs the normals at their sites."""
     frame = frames(axes)

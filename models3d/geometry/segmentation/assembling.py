@@ -5,6 +5,7 @@ import numpy as np
 from models3d.geometry.connectivity import distinct
 from models3d.geometry.features.patches import UNVISITED, Patch, Patches
 from models3d.geometry.fitting.shapes import as_primitive
+from models3d.geometry.placements import Floats
 from models3d.geometry.primitives import Circle, Line, Plane
 from models3d.geometry.segmentation.curves import Curves, find_curves
 from models3d.geometry.segmentation.facets import CREASE, Facets
@@ -41,7 +42,8 @@ def _sheet_patches(sheet: Sheet) -> list[Patch]:
     curves = find_curves(sheet)
     adopt_strays(sheet, curves)
     planes = join_planes(sheet, curves)
-    is_freeform = find_freeform(sheet, curves, planes)
+    errors = _residuals(sheet, curves)
+    is_freeform = find_freeform(sheet, curves, planes, errors)
     curves.owners[is_freeform] = FREE
     surfaces = np.where(is_freeform, FREE, np.where(curves.owners == FREE, planes, curves.owners + len(sheet)))
     joined = surfaces[sheet.first] == surfaces[sheet.second]
@@ -52,7 +54,6 @@ def _sheet_patches(sheet: Sheet) -> list[Patch]:
     triangles = Groups.of_pairs(labels[positions], members, count)
     examples = np.empty(count, dtype=np.int32)
     examples[labels] = np.arange(len(sheet))
-    errors = _finish(sheet, curves)
     patches = []
     for number, facet in enumerate(examples.tolist()):
         owner = curves.owners[facet]
@@ -63,16 +64,16 @@ def _sheet_patches(sheet: Sheet) -> list[Patch]:
         else:
             surface = as_primitive(CURVED[curves.kinds[owner]], curves.shapes[owner])
             assert not isinstance(surface, Line | Circle)
-            patches.append(Patch(surface, triangles[number], errors[owner]))
+            patches.append(Patch(surface, triangles[number], float(errors[owner])))
     return patches
 
 
-def _finish(sheet: Sheet, curves: Curves) -> list[float]:
+def _residuals(sheet: Sheet, curves: Curves) -> Floats:
     """Each shape's residual, strays included."""
     errors = np.zeros(len(curves.shapes))
     for rank in distinct(curves.kinds).tolist():
         errors += residuals(sheet, CURVED[rank], curves.shapes, curves.owners_of_kind(rank))[0]
-    return [float(error) for error in errors]
+    return errors
 
 
 def _with_collapsed(facets: Facets, found: Patches, collapsed: Indices) -> Patches:

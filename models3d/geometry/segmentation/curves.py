@@ -1,21 +1,20 @@
 """The search for curved surfaces: whole smooth regions first, then ever smaller seeds among what is left."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from models3d.geometry.placements import Floats
-from models3d.geometry.segmentation.groups import Groups, where
+from models3d.geometry.primitives import Kind
+from models3d.geometry.segmentation.facets import CREASE
+from models3d.geometry.segmentation.groups import Groups, mean_by, sum_by, where
 from models3d.geometry.segmentation.hypotheses import CURVED, fit_seeds
-from models3d.geometry.segmentation.seeds import as_seeds, connected_sets, small_sets
+from models3d.geometry.segmentation.seeds import as_seeds, like_sets, regions, small_sets
 from models3d.geometry.segmentation.sheet import Sheet
-from models3d.geometry.segmentation.spreading import FREE, spread
+from models3d.geometry.segmentation.spreading import FREE, residuals, spread
 from models3d.geometry.topology import Indices
 
-_ROUNDS = 8
-_UNLIKENESS = (np.inf, 1.0, 0.3, 0.01)
-"""Logarithms of the ratio between neighbours' areas."""
+_ROUNDS = 7
 
 
 @dataclass(eq=False)
@@ -25,6 +24,13 @@ class Curves:
     shapes: Floats
     owners: Indices
     """For each facet of the sheet, its shape or FREE."""
+
+    def add(self, kind: Kind, shapes: Floats, owners: Indices) -> None:
+        taken = owners >= 0
+        used, numbers = np.unique(owners[taken], return_inverse=True)
+        self.owners[taken] = numbers + len(self.shapes)
+        self.shapes = np.concatenate([self.shapes, shapes[used]])
+        self.kinds = np.append(self.kinds, np.full(len(used), CURVED.index(kind), dtype=np.int32))
 
     def facet_kinds(self) -> Indices:
         return np.append(self.kinds, np.int32(FREE))[self.owners]
@@ -41,36 +47,50 @@ def find_curves(sheet: Sheet) -> Curves:
     random = np.random.default_rng(0)
     marks = random.integers(1 << 24, size=len(sheet), dtype=np.int32)
     tried: set[int] = set()
+    _claim(sheet, curves, as_seeds(regions(sheet, curves.owners == FREE), tried, marks, random))
+    compared = 0
     for attempt in range(_ROUNDS):
-        is_free = curves.owners == FREE
-        levels = connected_sets(sheet, is_free, _UNLIKENESS if attempt else _UNLIKENESS[:1])
-        if attempt > 1:
-            levels += small_sets(sheet, is_free, random)
-        if attempt:
-            levels += connected_sets(sheet, _in_bands(sheet, curves), _UNLIKENESS[:1])
-        _claim(sheet, curves, as_seeds(levels, tried, marks, random))
-        if attempt > 1 and np.array_equal(is_free, curves.owners == FREE):
+        is_free, before = curves.owners == FREE, len(curves.shapes)
+        if is_free[sheet.smooth.members].any():
+            levels = like_sets(sheet, is_free) + (small_sets(sheet, is_free, random) if attempt else [])
+            _claim(sheet, curves, as_seeds(levels, tried, marks, random))
+        if len(curves.shapes) > compared:
+            bands, compared = _band_seeds(sheet, curves, compared), len(curves.shapes)
+            _claim(sheet, curves, bands, CURVED[2:])
+        if attempt and len(curves.shapes) == before:
             break
+    if (curves.owners == FREE)[sheet.smooth.members].any():
+        seeds = as_seeds(like_sets(sheet, curves.owners == FREE), set(), marks, random)
+        _claim_loosely(replace(sheet, tolerance=sheet.facets.precision.slack), curves, seeds)
     return curves
 
 
-def _in_bands(sheet: Sheet, curves: Curves) -> NDArray[np.bool_]:
-    """The facets of cones that continue each other smoothly, as the rows of a sphere or a torus do."""
-    is_cone = curves.facet_kinds() == CURVED.index("cone")
-    inner, others = sheet.smooth.expand(where(is_cone))
-    inner = curves.owners[is_cone][inner]
-    return np.isin(curves.owners, inner[is_cone[others] & (curves.owners[others] != inner)])
+def _band_seeds(sheet: Sheet, curves: Curves, since: int) -> Groups:
+    """Each cylinder or cone with those that continue it smoothly, as the rows or columns of a torus do."""
+    kinds, owners, count = curves.facet_kinds(), curves.owners, len(curves.shapes)
+    is_ruled = (kinds != FREE) & (kinds <= CURVED.index("cone"))
+    links = is_ruled[sheet.first] & is_ruled[sheet.second] & (sheet.turns < CREASE)
+    runs = Groups.of_pairs(owners[sheet.first[links]], owners[sheet.second[links]], count)
+    middles = where(runs.sizes >= 3)
+    positions, bands = runs.expand(middles)
+    positions, bands = runs.expand(middles[sum_by(positions, bands >= since, len(middles)) > 0])
+    places, members = Groups.by_label(owners, count).expand(bands)
+    return Groups.of_sorted(positions[places], members, 0)
 
 
-def _claim(sheet: Sheet, curves: Curves, seeds: Groups) -> None:
-    if not len(seeds.sizes):
-        return
-    for kind, fitted, starts in fit_seeds(sheet, seeds):
-        rank = CURVED.index(kind)
+def _claim_loosely(sheet: Sheet, curves: Curves, seeds: Groups) -> None:
+    """For cylinders and cones whose edges a kernel left inexact. They must still fit far better than their chords."""
+    for kind, fitted, starts in fit_seeds(sheet, seeds, CURVED[:2]):
+        shapes, owners = spread(sheet, kind, starts, *seeds.expand(fitted), curves.owners == FREE)
+        members = where(owners >= 0)
+        sags = sheet.sag_and_facing(kind, shapes[owners[members]], members)[0]
+        is_vague = 6 * residuals(sheet, kind, shapes, owners)[0] > mean_by(owners[members], sags, len(shapes))
+        owners[members[is_vague[owners[members]]]] = FREE
+        curves.add(kind, shapes, owners)
+
+
+def _claim(sheet: Sheet, curves: Curves, seeds: Groups, kinds: tuple[Kind, ...] = CURVED) -> None:
+    for kind, fitted, starts in fit_seeds(sheet, seeds, kinds):
         # One row of a torus is a true cone, so the richer kind takes what the simpler one had.
-        shapes, owners = spread(sheet, kind, starts, *seeds.expand(fitted), curves.facet_kinds() <= rank)
-        taken = owners >= 0
-        used, numbers = np.unique(owners[taken], return_inverse=True)
-        curves.owners[taken] = numbers + len(curves.shapes)
-        curves.shapes = np.concatenate([curves.shapes, shapes[used]])
-        curves.kinds = np.append(curves.kinds, np.full(len(used), rank, dtype=np.int32))
+        may_take = curves.facet_kinds() <= CURVED.index(kind)
+        curves.add(kind, *spread(sheet, kind, starts, *seeds.expand(fitted), may_take))

@@ -8,13 +8,14 @@ from numpy.typing import NDArray
 from models3d.geometry.areas import chunks
 from models3d.geometry.connectivity import Connectivity
 from models3d.geometry.placements import Floats
-from models3d.geometry.segmentation.groups import Groups, largest_by, sum_by
+from models3d.geometry.segmentation.groups import Groups, largest_by, sum_by, where
 from models3d.geometry.segmentation.precision import Precision
 from models3d.geometry.topology import Indices, connected_labels
 
 CREASE = np.radians(41)
 """A polygon of nine sides or more is a circle. An octagon is planes, since a square with 45° chamfers is one."""
 _NEARLY_FLAT = np.radians(1)
+_PARINGS = 2
 _WIDE = 200
 """A facet of this many triangles is no step of a curve."""
 
@@ -29,6 +30,8 @@ class Facets:
     neighbours: Groups
     turns: Floats
     """Radians between a facet and each of `neighbours.members`."""
+    contacts: Floats
+    """The length of the sides that they share."""
     normals: Floats
     centroids: Floats
     areas: Floats
@@ -40,28 +43,39 @@ class Facets:
     region_facets: Groups
 
 
-def shared_sides(surface: Connectivity, triangles: Indices, precision: Precision) -> tuple[Indices, Indices, Floats]:
-    """Each pair of neighbours once, and how far they are from one plane: up to 1, rounding explains it."""
+@dataclass(frozen=True, eq=False)
+class Sides:
+    """Each pair of neighbouring triangles once."""
+
+    first: Indices
+    second: Indices
+    lengths: Floats
+    bends: Floats
+    """How far the two are from one plane. Up to 1, rounding explains it."""
+
+
+def shared_sides(surface: Connectivity, triangles: Indices, precision: Precision) -> Sides:
     around = surface.neighbours[triangles]
     rows, sides = np.nonzero(around > triangles[:, None])
     first, second = triangles[rows], around[rows, sides]
-    bends = np.empty(len(first))
+    spans, bends = np.empty((2, len(first)))
     for chunk in chunks(len(first)):
         one, other, side = first[chunk], second[chunk], sides[chunk]
         edge = surface.vertices.take(surface.triangles[one, side], axis=0)
         edge -= surface.vertices.take(surface.triangles[one, side - 2], axis=0)
         turn = _chord(surface.normals.take(one, axis=0) - surface.normals.take(other, axis=0))
-        height = 2 * np.minimum(surface.areas[one], surface.areas[other]) / _chord(edge)
+        spans[chunk] = _chord(edge)
+        height = 2 * np.minimum(surface.areas[one], surface.areas[other]) / spans[chunk]
         bends[chunk] = turn * np.maximum(height / (4 * precision.rounding), 1 / _NEARLY_FLAT)
-    return first, second, bends
+    return Sides(first, second, spans, bends)
 
 
 def find_facets(surface: Connectivity, precision: Precision) -> Facets:
     total = len(surface.triangles)
-    first, second, bends = shared_sides(surface, np.arange(total, dtype=np.int32), precision)
-    # Steps that are each too small to see can add up to a curve. Such a facet is split more finely, then altogether.
-    for strictness in (0.25, -1.0, -1.0):
-        flat = bends <= 1
+    sides = shared_sides(surface, np.arange(total, dtype=np.int32), precision)
+    first, second, flat = sides.first, sides.second, sides.bends <= 1
+    # Steps that are each too small to see can add up to a curve. What strays from a facet's plane is cut loose.
+    for attempt in range(_PARINGS + 2):
         labels = connected_labels(total, first[flat], second[flat])
         count = int(labels.max()) + 1
         vertices = Groups.of_pairs(labels.repeat(3), surface.triangles.ravel(), count)
@@ -72,17 +86,24 @@ def find_facets(surface: Connectivity, precision: Precision) -> Facets:
         is_bent = (largest_by(owners, np.abs(away), count) > precision.tolerance) & (vertices.sizes > 3)
         if not is_bent.any():
             break
-        bends[is_bent[labels[first]] & (bends > strictness)] = np.inf
-    one, other = labels[first[~flat]], labels[second[~flat]]
-    one, other = one[one != other], other[one != other]
-    neighbours = Groups.of_pairs(np.concatenate([one, other]), np.concatenate([other, one]), count)
-    one, other = np.arange(count, dtype=np.int32).repeat(neighbours.sizes), neighbours.members
-    turns = 2 * np.arcsin(np.minimum(_chord(normals.take(one, axis=0) - normals.take(other, axis=0)) / 2, 1))
+        loose = where(is_bent[labels])
+        if attempt < _PARINGS:
+            corners = surface.vertices[surface.triangles[loose]] - centroids[labels[loose], None]
+            heights = np.abs(np.einsum("tci,ti->tc", corners, normals[labels[loose]])).max(axis=1)
+            loose = loose[heights > precision.tolerance / 2]
+        flat &= ~np.isin(first, loose, kind="table") & ~np.isin(second, loose, kind="table")
+    apart = labels[first] != labels[second]
+    one, other = labels[first[apart]].astype(np.int64), labels[second[apart]].astype(np.int64)
+    pairs, places = np.unique(np.concatenate([one << 32 | other, other << 32 | one]), return_inverse=True)
+    contacts = np.bincount(places, np.tile(sides.lengths[apart], 2)).astype(np.float64)
+    inner, outer = (pairs >> 32).astype(np.int32), pairs.astype(np.int32)
+    neighbours = Groups.of_sorted(inner, outer, count)
+    turns = 2 * np.arcsin(np.minimum(_chord(normals.take(inner, axis=0) - normals.take(outer, axis=0)) / 2, 1))
     triangles = Groups.by_label(labels, count)
     is_smooth = turns < CREASE
-    is_plane = (triangles.sizes >= _WIDE) | ((triangles.sizes > 4) & (sum_by(one, is_smooth, count) == 0))
-    is_smooth &= ~is_plane[one] & ~is_plane[other]
-    regions = connected_labels(count, one[is_smooth], other[is_smooth])
+    is_plane = (triangles.sizes >= _WIDE) | ((triangles.sizes > 4) & (sum_by(inner, is_smooth, count) == 0))
+    is_smooth &= ~is_plane[inner] & ~is_plane[outer]
+    regions = connected_labels(count, inner[is_smooth], outer[is_smooth])
     residuals = np.sqrt(sum_by(owners, away * away, count) / vertices.sizes)
     region_facets = Groups.by_label(regions, int(regions.max()) + 1)
     return Facets(
@@ -93,6 +114,7 @@ def find_facets(surface: Connectivity, precision: Precision) -> Facets:
         vertices,
         neighbours,
         turns,
+        contacts,
         normals,
         centroids,
         areas,

@@ -67,5 +67,9 @@ def sum_by(labels: Indices, values: Floats | NDArray[np.bool_], count: int) -> F
     return np.bincount(labels, values, count).astype(np.float64, copy=False)
 
 
+def mean_by(labels: Indices, values: Floats | NDArray[np.bool_], count: int) -> Floats:
+    return np.asarray(sum_by(labels, values, count) / np.maximum(np.bincount(labels, minlength=count), 1))
+
+
 def where(mask: NDArray[np.bool_]) -> Indices:
     return np.flatnonzero(mask).astype(np.int32)

@@ -6,7 +6,14 @@ from numpy.typing import NDArray
 from models3d.geometry.areas import lengths
 from models3d.geometry.fitting.refining import refine
 from models3d.geometry.fitting.shapes import frames, gaps, normalised, rescaled
-from models3d.geometry.fitting.starts import axes_from_normals, direct_start, scatter, start_about
+from models3d.geometry.fitting.starts import (
+    axes_from_normals,
+    direct_start,
+    principal_axes,
+    scatter,
+    start_about,
+    start_from_spine,
+)
 from models3d.geometry.placements import Floats
 from models3d.geometry.primitives import Kind
 from models3d.geometry.segmentation.facets import CREASE
@@ -17,30 +24,34 @@ from models3d.geometry.topology import Indices
 CURVED: tuple[Kind, ...] = ("cylinder", "cone", "sphere", "torus")
 """Simplest first: two rings lie on a sphere too, but they make a cone."""
 FEWEST_VERTICES: dict[Kind, int] = {"cylinder": 7, "cone": 8, "sphere": 10, "torus": 12}
+_FLATTEST_CONE = np.cos(np.radians(89))
 _POINTS = 32
 _NORMALS = 16
 _HOPELESS = 0.04
 """A start that misses by this share of the seed's spread is not refined."""
 
 
-def fit_seeds(sheet: Sheet, seeds: Groups) -> list[tuple[Kind, Indices, Floats]]:
+def fit_seeds(sheet: Sheet, seeds: Groups, kinds: tuple[Kind, ...]) -> list[tuple[Kind, Indices, Floats]]:
     """For each kind, the seeds that it is the simplest to fit, and their shapes."""
     count = len(seeds.sizes)
+    if not count:
+        return []
     vertices = sheet.vertices_of(*seeds.expand(np.arange(count, dtype=np.int32)), count)
     points, scale, shift = normalised(sheet.points(vertices.sample(_POINTS)))
-    sites, normals = _normal_lines(sheet, seeds.sample(_NORMALS), scale, shift)
-    tolerance = sheet.facets.precision.tolerance / scale
-    is_open = np.ones(count, dtype=bool)
+    sites, corners, normals = _normal_lines(sheet, seeds.sample(_NORMALS), scale, shift)
+    tolerance = sheet.tolerance / scale
+    # What curves little more than the tolerance fits anything.
+    is_open = np.linalg.eigvalsh(scatter(points))[:, 0] > _POINTS * np.square(3 * tolerance)
     found = []
-    for kind in CURVED:
+    for kind in kinds:
         tried = where(is_open & (vertices.sizes >= FEWEST_VERTICES[kind]))
         if not len(tried):
             continue
-        shapes, misses = _start(kind, points[tried], sites[tried], normals[tried])
+        shapes, misses = _start(kind, points[tried], sites[tried], corners[tried], normals[tried])
         tried, shapes = tried[misses < _HOPELESS], shapes[misses < _HOPELESS]
         if not len(tried):
             continue
-        shapes, errors = refine(kind, shapes, points[tried], steps=10, settled=0.3, enough=tolerance[tried] / 30)
+        shapes, errors = refine(kind, shapes, points[tried], steps=14, settled=0.1, enough=tolerance[tried] / 30)
         fits = errors <= tolerance[tried] / 2
         tried, shapes = tried[fits], shapes[fits]
         if not len(tried):
@@ -53,8 +64,11 @@ def fit_seeds(sheet: Sheet, seeds: Groups) -> list[tuple[Kind, Indices, Floats]]
     return found
 
 
-def _normal_lines(sheet: Sheet, members: Indices, scale: Floats, shift: Floats) -> tuple[Floats, Floats]:
-    """Through circumcentres: where two corners share a ring, that line meets the axis, however coarse the mesh."""
+def _normal_lines(sheet: Sheet, members: Indices, scale: Floats, shift: Floats) -> tuple[Floats, Floats, Floats]:
+    """For one triangle of each facet: its circumcentre, one corner and its normal.
+
+    Where two corners share a ring, the normal through the circumcentre meets the axis, however coarse the mesh.
+    """
     facets = sheet.facets
     triangles = facets.triangles.members[facets.triangles.starts[sheet.ids[members]]]
     corners = facets.surface.vertices[facets.surface.triangles[triangles]]
@@ -65,18 +79,28 @@ def _normal_lines(sheet: Sheet, members: Indices, scale: Floats, shift: Floats) 
     is_blunt = weights.sum(axis=2) <= 0.2 * np.abs(weights).sum(axis=2)
     weights[is_blunt] = 1
     sites = np.einsum("bkc,bkci->bik", weights / weights.sum(axis=2, keepdims=True), corners)
-    return sites, np.ascontiguousarray(sheet.normals[members].swapaxes(1, 2))
+    return sites, corners[:, :, 0].swapaxes(1, 2), np.ascontiguousarray(sheet.normals[members].swapaxes(1, 2))
 
 
-def _start(kind: Kind, points: Floats, sites: Floats, normals: Floats) -> tuple[Floats, Floats]:
+def _start(kind: Kind, points: Floats, sites: Floats, corners: Floats, normals: Floats) -> tuple[Floats, Floats]:
+    """The best of a few starts for each seed, and its rms distance."""
+    count = len(points)
     if kind == "sphere":
-        options = [direct_start(kind, points)]
+        shapes = direct_start(kind, points)
     else:
-        # On a small piece of a torus, the tube's own axis is nearly as good as the true one.
-        axes = axes_from_normals(kind, sites, normals)
-        options = [start_about(kind, axes[:, row], points, sites, normals) for row in range(1 + (kind == "torus"))]
-    misses = np.array([np.sqrt(np.square(gaps(kind, shapes, points)).mean(axis=1)) for shapes in options])
-    return np.array(options)[misses.argmin(axis=0), np.arange(len(points))], misses.min(axis=0)
+        axes = [axes_from_normals(kind, sites, normals)[:, 0]]
+        if kind != "cylinder":
+            # On a small piece of a torus, the tube's own axis is nearly as good as the true one.
+            axes.append(axes_from_normals("torus", sites, normals)[:, int(kind == "torus")])
+            # A narrow band lies nearly in a plane square to its axis.
+            axes.append(principal_axes(points)[:, 0])
+        repeated = (np.tile(values, (len(axes), 1, 1)) for values in (points, sites, normals))
+        shapes = start_about(kind, np.concatenate(axes), *repeated)
+        if kind == "torus":
+            shapes = np.concatenate([shapes, start_from_spine(points, corners, normals)])
+    misses = np.sqrt(np.square(gaps(kind, shapes, np.tile(points, (len(shapes) // count, 1, 1)))).mean(axis=1))
+    best = misses.reshape(-1, count).argmin(axis=0) * count + np.arange(count)
+    return shapes[best], misses[best]
 
 
 def _is_no_accident(kind: Kind, shapes: Floats, points: Floats, tolerance: Floats) -> NDArray[np.bool_]:
@@ -93,7 +117,7 @@ def _is_no_accident(kind: Kind, shapes: Floats, points: Floats, tolerance: Float
     around = np.where(radial > 10 * tolerance[:, None], around, np.take_along_axis(around, widest, axis=1))
     is_round = _has_enough_steps(around, tolerance / radial.mean(axis=1))
     if kind != "torus":
-        return is_round
+        return np.asarray(is_round & (np.abs(np.cos(shapes[:, 7])) > _FLATTEST_CONE))
     across = np.arctan2(local[:, 2], radial - shapes[:, 6:7])
     return is_round & _has_enough_steps(across, tolerance / np.abs(shapes[:, 7]))
 

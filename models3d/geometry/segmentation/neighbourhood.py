@@ -74,7 +74,7 @@ def may_be_exact(mesh: Mesh, triangle: int) -> bool:
         return True
     surface, precision = connectivity(mesh), _about(mesh).precision
     near = _near(mesh, triangle, _GLANCE)
-    bends = shared_sides(surface, near, precision)[2]
+    bends = shared_sides(surface, near, precision).bends
     if (
         len(near) < _GLANCE
         or np.mean(bends <= 1) > 0.06

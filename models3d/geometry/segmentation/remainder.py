@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from models3d.geometry.placements import Floats
 from models3d.geometry.segmentation.curves import Curves
 from models3d.geometry.segmentation.facets import CREASE
-from models3d.geometry.segmentation.groups import largest_by, sum_by, where
+from models3d.geometry.segmentation.groups import largest_by, mean_by, sum_by, where
 from models3d.geometry.segmentation.hypotheses import CURVED
 from models3d.geometry.segmentation.sheet import Sheet
 from models3d.geometry.segmentation.spreading import FREE
@@ -15,6 +16,8 @@ _STRAY_RINGS = 12
 _GENTLE = np.radians(20)
 _FEW_FACETS = 4
 _PROMINENT = 5
+_MANY_CORNERS = 8
+_ISLAND = 100
 _CONVINCING_VERTICES = 20
 
 
@@ -63,7 +66,7 @@ def join_planes(sheet: Sheet, curves: Curves) -> Indices:
     return planes
 
 
-def find_freeform(sheet: Sheet, curves: Curves, planes: Indices) -> NDArray[np.bool_]:
+def find_freeform(sheet: Sheet, curves: Curves, planes: Indices, errors: Floats) -> NDArray[np.bool_]:
     """Every facet is flat, so a plane has to stand out: by its creases, by its size, or by its company."""
     count = len(sheet) + len(curves.shapes)
     patches = np.where(curves.owners == FREE, planes, curves.owners + len(sheet)).astype(np.int32)
@@ -76,32 +79,39 @@ def find_freeform(sheet: Sheet, curves: Curves, planes: Indices) -> NDArray[np.b
     is_soft = (turns < CREASE) & is_flat[one] & is_flat[other]
     soft_neighbours = sum_by(one, is_soft, count)
     usual_area = sum_by(one, areas[other] * is_soft, count) / np.maximum(soft_neighbours, 1)
-    is_prominent = is_flat & (corners > 3) & (areas > _PROMINENT * usual_area)
+    is_prominent = is_flat & (((corners > 3) & (areas > _PROMINENT * usual_area)) | (corners >= _MANY_CORNERS))
     is_step = is_soft & ~is_prominent[one] & ~is_prominent[other]
     runs = connected_labels(count, one[is_step], other[is_step])
     is_gentle = sum_by(one, is_step & (turns < _GENTLE), count) > 0
     is_freeform = is_gentle & (np.bincount(runs)[runs] > _FEW_FACETS)
 
+    is_freeform[: len(sheet)] |= ~sheet.normals.any(axis=1)
+
     is_weak = np.where(is_flat, ~is_prominent, corners < _CONVINCING_VERTICES)
+    is_rough = np.concatenate([np.zeros(len(sheet)), errors]) > 0.3 * sheet.tolerance
     neighbours = np.bincount(one, minlength=count)
     for _ in range(_STRAY_RINGS):
         touches = sum_by(one, is_freeform[other], count)
         blends = sum_by(one, is_freeform[other] & (turns < CREASE), count)
         falls = is_weak & np.where(is_flat, (blends > 0) | (touches >= corners - 1), blends > 0.6 * neighbours)
+        falls |= is_rough & (
+            sum_by(one, (is_freeform | is_rough)[other] & (turns < _GENTLE), count) > 0.35 * neighbours
+        )
         if not (falls & ~is_freeform).any():
             break
         is_freeform |= falls
 
-    # An island of small patches in a freeform surface is chance, unless one of them is beyond doubt.
-    is_sure = np.where(is_flat, is_prominent & (corners > 4), ~is_weak) | (
-        sum_by(patches, sheet.is_by_plane, count) > 0
+    is_sure = np.where(is_flat, is_prominent, ~is_weak)
+    is_sure &= (
+        ~is_flat | (corners > 4) | (areas > _PROMINENT * largest_by(one, areas[other] * is_freeform[other], count))
     )
     is_solid = ~is_freeform[one] & ~is_freeform[other]
     islands = connected_labels(count, one[is_solid], other[is_solid])
-    is_anchored = sum_by(islands, is_sure & ~is_freeform, count) > 0
-    # So is a quad no larger than the freeform facets around it.
-    is_dwarfed = areas < _PROMINENT * largest_by(one, areas[other] * is_freeform[other], count)
-    is_anchored |= sum_by(islands, is_prominent & ~is_dwarfed & ~is_freeform, count) > 0
-    has_shore = sum_by(islands[one], is_freeform[other], count) > 0
-    is_freeform |= (has_shore & ~is_anchored)[islands]
-    return np.asarray(is_freeform[patches])
+    shore = where(~is_freeform[one] & is_freeform[other])
+    coast = islands[one[shore]]
+    # An island in a freeform surface is chance, unless it has a sure patch and either creases or size to show.
+    is_large = sum_by(islands, areas, count) > _ISLAND * mean_by(coast, areas[other[shore]], count)
+    is_real = (sum_by(islands, is_sure, count) > 0) & (is_large | (mean_by(coast, turns[shore] >= CREASE, count) > 0.4))
+    is_real |= sum_by(islands[patches], sheet.is_by_plane, count) > 0
+    is_real |= np.bincount(coast, minlength=count) == 0
+    return np.asarray((is_freeform | ~is_real[islands])[patches])

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from models3d.geometry.placements import Floats
 from models3d.geometry.segmentation.facets import CREASE
-from models3d.geometry.segmentation.groups import Groups, where
+from models3d.geometry.segmentation.groups import Groups, largest_by, where
 from models3d.geometry.segmentation.sheet import Sheet
 from models3d.geometry.topology import Indices, connected_labels
 
@@ -17,16 +17,24 @@ _FEWEST_FACETS = 3
 _MOST_SEEDS = 4000
 
 
-def connected_sets(sheet: Sheet, is_free: NDArray[np.bool_], limits: tuple[float, ...]) -> list[Indices]:
-    """For each limit, labels for the facets that are joined by links of no greater unlikeness."""
-    first, second, unlikeness = _links(sheet, is_free)
-    return [connected_labels(len(sheet), first[unlikeness <= limit], second[unlikeness <= limit]) for limit in limits]
+def regions(sheet: Sheet, is_free: NDArray[np.bool_]) -> list[Indices]:
+    """Labels for the facets that no crease parts."""
+    first, second, _, _ = _links(sheet, is_free)
+    return [connected_labels(len(sheet), first, second)]
+
+
+def like_sets(sheet: Sheet, is_free: NDArray[np.bool_]) -> list[Indices]:
+    """Several labellings: by ever closer likeness of size, and of strips that lie side by side."""
+    first, second, unlikeness, shortness = _links(sheet, is_free)
+    choices = [unlikeness <= limit for limit in (np.inf, 1.0, 0.3, 0.01)]
+    choices += [(shortness <= 0.5) & (unlikeness <= limit) for limit in (1.0, 0.1)]
+    return [connected_labels(len(sheet), first[chosen], second[chosen]) for chosen in choices]
 
 
 def small_sets(sheet: Sheet, is_free: NDArray[np.bool_], random: np.random.Generator) -> list[Indices]:
     """Labels for ever larger clusters, each joining its likest neighbour, with some chance in the choice."""
-    first, second, unlikeness = _links(sheet, is_free)
-    order = np.argsort(-(unlikeness + 0.1) * random.uniform(0.3, 1, len(first)))
+    first, second, unlikeness, shortness = _links(sheet, is_free)
+    order = np.argsort(-(unlikeness + random.random() * shortness + 0.1) * random.uniform(0.3, 1, len(first)))
     first, second = first[order], second[order]
     labels, levels = np.arange(len(sheet), dtype=np.int32), []
     for _ in range(4):
@@ -60,9 +68,12 @@ def as_seeds(levels: list[Indices], tried: set[int], marks: Indices, random: np.
     return Groups(seeds.members % np.int32(len(marks)), seeds.starts, seeds.sizes)
 
 
-def _links(sheet: Sheet, is_free: NDArray[np.bool_]) -> tuple[Indices, Indices, Floats]:
+def _links(sheet: Sheet, is_free: NDArray[np.bool_]) -> tuple[Indices, Indices, Floats, Floats]:
+    """The smooth links, with the logarithms of two ratios: of the facets' sizes, and of their longest side to this."""
     usable = (sheet.first < sheet.second) & (sheet.turns < CREASE) & is_free[sheet.first] & is_free[sheet.second]
     first, second = sheet.first[usable], sheet.second[usable]
     # Per triangle, since a quad and its neighbour's half are alike.
     sizes = np.log(sheet.areas / np.minimum(sheet.corner_counts - 2, 2).clip(1))
-    return first, second, np.abs(sizes[first] - sizes[second])
+    longest = largest_by(sheet.first, sheet.contacts, len(sheet))
+    shortness = np.log(np.minimum(longest[first], longest[second]) / sheet.contacts[usable])
+    return first, second, np.abs(sizes[first] - sizes[second]), shortness

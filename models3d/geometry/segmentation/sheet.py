@@ -16,11 +16,13 @@ from models3d.geometry.topology import Indices
 @dataclass(frozen=True, eq=False)
 class Sheet:
     facets: Facets
+    tolerance: float
     ids: Indices
     """Ascending, into `facets`."""
     first: Indices
     second: Indices
     turns: Floats
+    contacts: Floats
     """Links between neighbours, each in both directions."""
     smooth: Groups
     """Each facet's neighbours that no crease parts it from."""
@@ -67,10 +69,12 @@ def sheet_of(facets: Facets, ids: Indices) -> Sheet:
     smooth = Groups.of_sorted(first[turns < CREASE], second[turns < CREASE], len(ids))
     return Sheet(
         facets,
+        facets.precision.tolerance,
         ids,
         first,
         second,
         turns,
+        facets.contacts[places[inside]],
         smooth,
         is_by_plane,
         facets.normals[ids],

@@ -9,7 +9,7 @@ from models3d.geometry.fitting.refining import refine
 from models3d.geometry.fitting.shapes import gaps, normalised, rescaled
 from models3d.geometry.placements import Floats
 from models3d.geometry.primitives import Kind
-from models3d.geometry.segmentation.groups import Groups, sum_by, where
+from models3d.geometry.segmentation.groups import Groups, mean_by, sum_by, where
 from models3d.geometry.segmentation.hypotheses import FEWEST_VERTICES
 from models3d.geometry.segmentation.sheet import Sheet
 from models3d.geometry.topology import Indices, connected_labels
@@ -37,7 +37,7 @@ class Growth:
 
     def holds(self, owners: Indices, members: Indices) -> NDArray[np.bool_]:
         sheet, shapes = self.sheet, self.shapes[owners]
-        tolerance = sheet.facets.precision.tolerance
+        tolerance = sheet.tolerance
         sag, facing = sheet.sag_and_facing(self.kind, shapes, members)
         holds = facing * self.sides[owners] > _FACING
         holds &= (sag <= _DEEPER * self.sags[owners] + tolerance) | (sheet.corner_counts[members] == 3)
@@ -54,12 +54,12 @@ def spread(
     count = len(shapes)
     sag, facing = sheet.sag_and_facing(kind, shapes[labels], members)
     # Each facet counts by its area, but none for much more than the others: that one may be the flat.
-    weights = np.minimum(sheet.areas[members], _mean_by(labels, sheet.areas[members], count)[labels])
+    weights = np.minimum(sheet.areas[members], mean_by(labels, sheet.areas[members], count)[labels])
     sags = np.exp(sum_by(labels, weights * np.log(sag + 1e-100), count) / sum_by(labels, weights, count))
     sides = np.sign(sum_by(labels, facing, count))
     growth = Growth(sheet, kind, shapes, sides, sags, np.full(len(sheet), FREE, dtype=np.int32))
     holds = growth.holds(labels, members)
-    holds &= (_mean_by(labels, holds, count) > 0.7)[labels] & may_take[members]
+    holds &= (mean_by(labels, holds, count) > 0.7)[labels] & may_take[members]
     growth.owners[members[holds]] = labels[holds]
     for attempt in range(_REFITS):
         has_grown = _advance(growth, may_take)
@@ -88,7 +88,7 @@ def residuals(sheet: Sheet, kind: Kind, shapes: Floats, owners: Indices) -> tupl
     vertices = sheet.vertices_of(owners[members], members, count)
     labels = np.arange(count, dtype=np.int32).repeat(vertices.sizes)
     away = gaps(kind, shapes[labels], sheet.points(vertices.members[:, None]))[:, 0]
-    return np.sqrt(_mean_by(labels, away * away, count)), vertices.sizes
+    return np.sqrt(mean_by(labels, away * away, count)), vertices.sizes
 
 
 def _border(sheet: Sheet, owners: Indices, members: Indices) -> tuple[Indices, Indices]:
@@ -130,18 +130,14 @@ def _drop_doubtful(growth: Growth) -> None:
     sheet, owners, count = growth.sheet, growth.owners, len(growth.shapes)
     members = where(owners >= 0)
     away = sheet.farthest(growth.kind, growth.shapes[owners[members]], members)
-    owners[members[away > 1.5 * sheet.facets.precision.tolerance]] = FREE
+    owners[members[away > 1.5 * sheet.tolerance]] = FREE
     members = where(owners >= 0)
     errors, vertex_counts = residuals(sheet, growth.kind, growth.shapes, owners)
     inner, others = _border(sheet, owners, members)
     beyond = sheet.farthest(growth.kind, growth.shapes[inner], others)
-    drifts = _mean_by(inner, beyond < _CONTRAST * errors[inner], count) > 0.5
+    drifts = mean_by(inner, beyond < _CONTRAST * errors[inner], count) > 0.5
     # A few stray facets along a long border say nothing.
     drifts &= np.bincount(inner, minlength=count) ** 2 >= 0.5 * np.bincount(owners[members], minlength=count)
-    drifts &= errors > sheet.facets.precision.tolerance / 8
+    drifts &= errors > sheet.tolerance / 8
     is_doubtful = drifts | (vertex_counts < FEWEST_VERTICES[growth.kind])
     owners[members[is_doubtful[owners[members]]]] = FREE
-
-
-def _mean_by(labels: Indices, values: Floats | NDArray[np.bool_], count: int) -> Floats:
-    return np.asarray(sum_by(labels, values, count) / np.maximum(np.bincount(labels, minlength=count), 1))
