@@ -15,7 +15,7 @@ from api.handlers.job import follow
 from meshcue.contract import limits
 from meshcue.contract.errors import MeshCueError
 from meshcue.contract.jobs import JobAnswer
-from meshcue.contract.operation import Input, Operation, ProjectInput
+from meshcue.contract.operation import Input, Operation
 from models3d import jobs
 from models3d.writing import writing
 from reviews import access, hints
@@ -54,10 +54,10 @@ class Dispatch:
 
     def _admit(self, call: Call, *, lock: bool = False) -> Call:
         caller, request, project = call.caller, self.request, None
-        if isinstance(request, ProjectInput):
-            project = access.find_project(caller, request.project)
+        if name := getattr(request, "project", None):
+            project = access.find_project(caller, name)
             if not project and not (self.operation.creates_project and caller.reaches_every_project):
-                raise access.no_project(caller, request.project)
+                raise access.no_project(caller, name)
         if project and lock:
             project = Project.objects.select_for_update().get(pk=project.pk)
         if self.operation.callers == "people":

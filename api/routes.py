@@ -22,7 +22,7 @@ for handled in list(api._exception_handlers):
     api.add_exception_handler(handled, errors.respond)  # type: ignore[arg-type]
 
 
-def _view(operation: Operation[Any, Any]) -> Callable[..., Awaitable[HttpResponse]]:
+def _view(operation: Operation[Any, Any], path_fields: list[str]) -> Callable[..., Awaitable[HttpResponse]]:
     async def view(request: HttpRequest, **path: str) -> HttpResponse:
         caller = caller_of(request)
         given = parse(operation.input, fields_of(request, path, has_body=operation.has_body))
@@ -33,22 +33,23 @@ def _view(operation: Operation[Any, Any]) -> Callable[..., Awaitable[HttpRespons
         return errors.json_response(body, status)
 
     # Ninja reads the path's fields from the signature.
-    fields = [Parameter(name, Parameter.KEYWORD_ONLY, annotation=str) for name in operation.path_fields]
+    fields = [Parameter(name, Parameter.KEYWORD_ONLY, annotation=str) for name in path_fields]
     vars(view)["__signature__"] = Signature([Parameter("request", Parameter.POSITIONAL_ONLY), *fields])
     return view
 
 
 for declared in operations():
-    api.default_router.add_api_operation(
-        declared.path,
-        [declared.method],
-        _view(declared),
-        operation_id=declared.name,
-        url_name=declared.name,
-        summary=declared.summary,
-        description=declared.description,
-        openapi_extra=describe_input(declared),
-    )
+    for route in (declared, declared.on_file_path()) if declared.file_path else (declared,):
+        api.default_router.add_api_operation(
+            route.path,
+            [route.method],
+            _view(declared, route.path_fields),
+            operation_id=route.name,
+            url_name=route.name,
+            summary=route.summary,
+            description=route.description,
+            openapi_extra=describe_input(declared),
+        )
 api.add_router("", files.router)
 api.add_router("", downloads.router)
 api.add_router("/local", local.router)

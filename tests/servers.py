@@ -9,7 +9,7 @@ import time
 from contextlib import asynccontextmanager, contextmanager
 from http.cookies import SimpleCookie
 from pathlib import Path
-from urllib.parse import quote, urlencode
+from urllib.parse import urlencode
 
 import pytest
 from websockets.sync.client import connect
@@ -126,7 +126,7 @@ class Rest:
         operation = catalogue.operation(operation_name)
 
         def call(**fields):
-            path = operation.path.format_map({name: quote(fields.pop(name), safe="") for name in operation.path_fields})
+            path = operation.take_path(fields)
             if operation.has_body:
                 return self.json(operation.method, path, json.dumps(fields), {"Content-Type": "application/json"})
             return self.json(operation.method, f"{path}?{urlencode(fields, doseq=True)}")

@@ -48,7 +48,7 @@ class Session:
     def call(self, operation: Operation[Any, Any], request: Input, *, patient: bool = True) -> tuple[int, Json]:
         """One REST call. Unless `patient`, a long operation answers with its job at once."""
         fields = request.model_dump(mode="json", exclude_unset=True)
-        path = operation.path.format_map({name: quote(fields.pop(name), safe="") for name in operation.path_fields})
+        path = operation.take_path(fields)
         headers = {} if patient else {"Prefer": "respond-async"}
         if not operation.read_only:
             headers["Idempotency-Key"] = secrets.token_hex(16)

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Generic, Literal, TypeVar
+from urllib.parse import quote
 
 from pydantic import BeforeValidator, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
@@ -78,6 +79,8 @@ class Operation(Generic[InputT, AnswerT]):
     creates_project: bool = False
     paged: tuple[str, ...] = ()
     """The lists in the answer that `offset` and `limit` cut."""
+    file_path: str | None = None
+    """Where `project` is optional: a second route, for calls that give a file and no project."""
 
     @property
     def summary(self) -> str:
@@ -86,6 +89,16 @@ class Operation(Generic[InputT, AnswerT]):
     @property
     def path_fields(self) -> list[str]:
         return re.findall(r"{(\w+)}", self.path)
+
+    def take_path(self, fields: dict[str, Any]) -> str:
+        """The route of a call. The fields that it holds are taken out of `fields`."""
+        if self.file_path and not fields.get("project"):
+            return self.file_path
+        return self.path.format_map({name: quote(fields.pop(name), safe="") for name in self.path_fields})
+
+    def on_file_path(self) -> "Operation[InputT, AnswerT]":
+        assert self.file_path
+        return replace(self, name=f"{self.name}_file", path=self.file_path, file_path=None)
 
     @property
     def has_body(self) -> bool:
