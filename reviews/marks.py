@@ -1,13 +1,15 @@
 """Making, changing and describing marks."""
 
+from collections.abc import Iterable
+
 from django.db.models import Max
 
 from meshcue.contract import marks as contract
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.names import number_of
-from reviews import events
+from reviews import drills, events, versions
 from reviews.access import Caller
-from reviews.models import Mark, Project, Version
+from reviews.models import Mark, Project, Version, VersionFile
 from reviews.places import SurfaceAnchor
 
 
@@ -70,8 +72,18 @@ def describe(mark: Mark, *, geometry: bool = False) -> contract.Mark:
         "state": mark.state,
         "version": mark.version.name,
     }
-    described = contract.Mark.model_validate(mark.anchors[0] | fields)
+    described = with_hint(
+        contract.Mark.model_validate(mark.anchors[0] | fields), mark.version.files.select_related("artifact")
+    )
     return described if geometry else without_geometry(described)
+
+
+def with_hint(mark: contract.Mark, files: Iterable[VersionFile]) -> contract.Mark:
+    """By the units that its file has now."""
+    if not (mark.feature and mark.feature.kind == "hole"):
+        return mark
+    units = versions.file_with_part(list(files), mark.part_id).units
+    return mark.model_copy(update={"feature": drills.with_hint(mark.feature, units)})
 
 
 def without_geometry(mark: contract.Mark) -> contract.Mark:

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Literal
 
 from meshcue.contract.errors import Code, MeshCueError
+from meshcue.contract.features import Feature, split_id
 from meshcue.contract.marks import PlaceInput
 from meshcue.contract.message import Message, Point
 from models3d import pools
@@ -14,6 +15,7 @@ from reviews.models import Version, VersionFile
 
 # In diagonals of the model. A point further away than this was meant in other units or another frame.
 _FURTHEST = 2
+WORKER_LOST = (Code.MODEL_LIMIT, Code.WORKER_FAILED)
 
 
 class SurfaceAnchor(Message):
@@ -27,10 +29,28 @@ class SurfaceAnchor(Message):
     part: str
     point: Point
     normal: Point
+    thickness: float | None = None
+    feature: Feature | None = None
     triangle: tuple[Point, Point, Point]
 
 
 def locate(version: Version, place: PlaceInput, *, version_named: bool) -> SurfaceAnchor:
+    return examine(version, place, version_named=version_named)[0]
+
+
+def on_feature(version: Version, feature_id: str, *, version_named: bool) -> PlaceInput:
+    """The middle of the triangle that the id names."""
+    if not version_named:
+        cause = "A feature's id needs `version`, because ids differ between versions."
+        raise MeshCueError(Code.INVALID_INPUT, cause, f"Add `version`, such as {version.name}.")
+    part_id, triangle = split_id(feature_id)
+    return PlaceInput(part_id=part_id, face=triangle, barycentric=(1 / 3, 1 / 3, 1 / 3))
+
+
+def examine(
+    version: Version, place: PlaceInput, *, version_named: bool, triangles: bool = False
+) -> tuple[SurfaceAnchor, VersionFile, list[int] | None]:
+    """The anchor, the file that it is in and, on request, the runs of its feature's triangles."""
     files = versions.files_of(version)
     file = _file_of(files, place)
     artifact = file.artifact
@@ -47,9 +67,16 @@ def locate(version: Version, place: PlaceInput, *, version_named: bool) -> Surfa
             raise MeshCueError(Code.INVALID_INPUT, "The anchor needs `part_id`.", "`describe` lists the parts.")
         assert place.face is not None and place.barycentric is not None  # noqa: PT018
         task = partial(locating.at_anchor, artifact.key, part or 0, place.face, place.barycentric)
-    located = pools.interactive.run(task, about=artifact.key)
+    try:
+        examining = partial(locating.examined, artifact.key, task, file.first_part_id, triangles=triangles)
+        located = pools.interactive.run(examining, about=artifact.key)
+    except MeshCueError as error:
+        # Recognition that crashes its worker or passes its limits must not cost the mark.
+        if error.problem.code not in WORKER_LOST:
+            raise
+        located = pools.interactive.run(task, about=artifact.key)
     _check_near(file, located.distance)
-    return SurfaceAnchor.model_validate(
+    anchor = SurfaceAnchor.model_validate(
         vars(located)
         | {
             "part_id": file.first_part_id + located.part,
@@ -57,6 +84,7 @@ def locate(version: Version, place: PlaceInput, *, version_named: bool) -> Surfa
             "file": file.name if len(files) > 1 else None,
         }
     )
+    return anchor, file, located.runs
 
 
 def _file_of(files: list[VersionFile], place: PlaceInput) -> VersionFile:

@@ -131,12 +131,13 @@ def brief(submission: Submission) -> contract.SubmissionBrief:
 
 
 def describe(submission: Submission, frozen_marks: Sequence[object], *, geometry: bool = False) -> contract.Submission:
-    described = [contract.Mark.model_validate(frozen) for frozen in frozen_marks]
+    files = versions.files_of(submission.version)
+    described = [marks.with_hint(contract.Mark.model_validate(frozen), files) for frozen in frozen_marks]
     return contract.Submission(
         **vars(brief(submission)),
         sent=submission.sent,
         note=submission.note or None,
         echo=submission.echo or None,
-        units=stage.common_units(list(submission.version.files.all())),
+        units=stage.common_units(files),
         marks=described if geometry else [marks.without_geometry(mark) for mark in described],
     )

@@ -1,6 +1,6 @@
 """What a place on a surface is part of. Lengths are in the file's units, and angles in degrees."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
@@ -38,7 +38,7 @@ class Feature(Message):
     radius: float | None = None
     width: float | None = None
     length: float | None = None
-    """A slot's is overall."""
+    """A slot's is overall; a chamfer's is its longer leg."""
     depth: float | None = None
     """From the mouth; to the shoulder of a drill point."""
     height: float | None = None
@@ -82,3 +82,9 @@ class ListedFeature(Feature):
     part_id: int
     count: int
     members: list[Member] | None = None
+    """Of a very large pattern, only the first."""
+
+
+def rank(feature: Feature) -> int:
+    """Lower for what says more about a part."""
+    return get_args(FeatureKind).index("boss" if feature.across_flats else feature.kind)

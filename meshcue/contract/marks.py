@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from meshcue.contract.features import Feature
 from meshcue.contract.message import Message, Point
 from meshcue.contract.names import FileName
 from meshcue.contract.operation import Index, Input
@@ -65,6 +66,9 @@ class Mark(Message):
     barycentric: Point
     point: Point
     normal: Point
+    thickness: float | None = None
+    """Of the wall behind it."""
+    feature: Feature | None = None
     triangle: tuple[Point, Point, Point] | None = None
     """With `geometry`: the corners that `barycentric` weighs."""
 

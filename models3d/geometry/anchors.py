@@ -38,12 +38,7 @@ def place_of(scene: Scene, anchor: Anchor) -> Place:
     """For CAD, the point lies on the true face and not on the triangle that stands in for it."""
     part = part_at(scene, anchor.part)
     mesh = scene.meshes[part.mesh]
-    if not 0 <= anchor.face < len(mesh.triangles):
-        raise MeshCueError(
-            Code.INVALID_INPUT,
-            f"There is no triangle {anchor.face}: the part has {len(mesh.triangles):,}, counted from 0.",
-            "Give a triangle of this part in this version, or give a point instead.",
-        )
+    check_triangle(mesh, anchor.face)
     corners = mesh.vertices[mesh.triangles[anchor.face]].astype(np.float64)
     # Measured from one corner, so that far coordinates do not multiply the weights' rounding.
     point = corners[0] + _weights(anchor) @ (corners - corners[0])
@@ -71,6 +66,15 @@ def part_at(scene: Scene, index: int) -> Part:
             "Take a part from `describe`.",
         )
     return scene.parts[index]
+
+
+def check_triangle(mesh: Mesh, triangle: int) -> None:
+    if not 0 <= triangle < len(mesh.triangles):
+        raise MeshCueError(
+            Code.INVALID_INPUT,
+            f"There is no triangle {triangle}: the part has {len(mesh.triangles):,}, counted from 0.",
+            "Give a triangle of this part in this version, or give a point instead.",
+        )
 
 
 def _weights(anchor: Anchor) -> Floats:

@@ -1,9 +1,14 @@
 """From an anchor or a loose point to an exact place on the surface."""
 
+import logging
 import math
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
 
 from meshcue.contract import rounding
+from meshcue.contract.features import Feature
 from meshcue.contract.message import Point
 from models3d.tasks import scenes
 
@@ -18,6 +23,10 @@ class Located:
     triangle: tuple[Point, Point, Point]
     distance: float
     """From the point that was asked for."""
+    thickness: float | None = None
+    feature: Feature | None = None
+    runs: list[int] | None = None
+    """The feature's triangles, on request."""
 
 
 def at_anchor(artifact: str, part: int, face: int, barycentric: Point, distance: float = 0) -> Located:
@@ -43,6 +52,34 @@ def near_point(artifact: str, point: Point, part: int | None) -> Located:
     return at_anchor(artifact, anchor.part, anchor.face, anchor.barycentric, distance)
 
 
+def examined(artifact: str, locate: Callable[[], Located], first_part_id: int, *, triangles: bool = False) -> Located:
+    """The place with its wall and feature, or without what could not be worked out: the place matters more."""
+    located, scene = locate(), scenes.warm(artifact)
+    with _forgiving("The thickness"):
+        from models3d.geometry.rays import thickness_at
+
+        thickness = thickness_at(scene, located.part, located.point, located.normal)
+        located = replace(located, thickness=thickness and rounding.significant(thickness))
+    with _forgiving("The feature"):
+        from models3d.geometry.features.describing import describe, triangle_runs
+        from models3d.geometry.features.parts import feature_at
+
+        feature = feature_at(scene, located.part, located.face)
+        runs = triangle_runs(feature) if triangles else None
+        return replace(located, feature=describe(feature, first_part_id), runs=runs)
+    return located
+
+
+@contextmanager
+def _forgiving(subject: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception:
+        logging.getLogger(__name__).exception("%s at a place could not be worked out", subject)
+
+
 def warm_up(artifact: str) -> None:
-    """Loads what the first mark will need."""
-    at_anchor(artifact, 0, 0, (1, 0, 0))
+    """Loads what the first hover and mark will need, for the part that has the most to load."""
+    scene = scenes.warm(artifact)
+    largest = max(range(len(scene.parts)), key=lambda index: len(scene.meshes[scene.parts[index].mesh].triangles))
+    examined(artifact, partial(at_anchor, artifact, largest, 0, (1 / 3, 1 / 3, 1 / 3)), 0)

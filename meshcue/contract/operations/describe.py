@@ -1,5 +1,6 @@
+from meshcue.contract.features import ListedFeature
 from meshcue.contract.materials import Role
-from meshcue.contract.message import Bounds, Message
+from meshcue.contract.message import Bounds, Message, Point
 from meshcue.contract.names import FileName
 from meshcue.contract.notices import Notice
 from meshcue.contract.operation import Operation, Paged, PagedInput, VersionInput
@@ -11,7 +12,16 @@ class DescribeInput(PagedInput, VersionInput):
     """Only the parts with this name or id."""
 
 
-class Part(Message):
+class PartMass(Message):
+    area: float | None = None
+    volume: float | None = None
+    """Only of a closed part."""
+    center_of_mass: Point | None = None
+    oriented_size: Point | None = None
+    """The sides of a tight box at any angle, the longest first."""
+
+
+class PartOutline(Message):
     id: int
     name: str
     file: str | None = None
@@ -25,21 +35,27 @@ class Part(Message):
     plate: int | None = None
 
 
+class Part(PartMass, PartOutline):
+    pass
+
+
 class DescribeAnswer(Paged):
     version: str
     model: Model
     parts: list[Part]
+    features: list[ListedFeature]
+    next: str | None = None
     notices: list[Notice]
 
 
 OPERATION = Operation(
     name="describe",
-    description="Describe a version's model and list its parts, with their sizes and colours.",
+    description="List a version's parts, with their sizes and volumes, and their holes and other features.",
     method="GET",
     path="/projects/{project}/model",
     input=DescribeInput,
     answer=DescribeAnswer,
     example={"part": "lid"},
     read_only=True,
-    paged=("parts",),
+    paged=("parts", "features"),
 )

@@ -14,7 +14,7 @@ from models3d.geometry.primitives import Surface, Vector
 class Form:
     kind: FeatureKind
     dimensions: Mapping[str, float] = field(default_factory=dict)
-    """By the contract's field names, with `counterbore.depth` for a nested one. Those that end in `angle` are degrees."""
+    """By the contract's field names, such as `counterbore.depth`. Those that end in `angle` are degrees."""
     center: Vector | None = None
     axis: Vector | None = None
     """A flat feature's is its outward normal."""

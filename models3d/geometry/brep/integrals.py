@@ -1,0 +1,45 @@
+"""The area, volume and extent of a stored shape, from its true faces."""
+
+import numpy as np
+from OCP.Bnd import Bnd_Box
+from OCP.BRep import BRep_Tool
+from OCP.BRepBndLib import BRepBndLib
+from OCP.BRepGProp import BRepGProp
+from OCP.gp import gp_Ax3, gp_Dir, gp_Pnt, gp_Trsf
+from OCP.GProp import GProp_GProps
+from OCP.TopAbs import TopAbs_FACE, TopAbs_SHELL
+from OCP.TopLoc import TopLoc_Location
+from OCP.TopoDS import TopoDS_Shape
+
+from models3d.geometry.brep.faces import stored_faces
+from models3d.geometry.brep.shapes import compound_of, from_bytes, holds, subshapes
+from models3d.geometry.placements import Floats
+from models3d.geometry.primitives import Vector
+
+# Relative. Without one, OCCT uses a fixed rule that is off in the fourth digit on trimmed splines.
+_ERROR = 1e-7
+
+
+def integrals(brep: bytes, *, known_closed: bool = False) -> tuple[float, float | None, Vector | None]:
+    """Area, volume and centre of mass; the last two only where every face is in a closed shell."""
+    shape = from_bytes(brep)
+    surface, solid = GProp_GProps(), GProp_GProps()
+    BRepGProp.SurfaceProperties_s(shape, surface, _ERROR)
+    if not (known_closed or _is_closed(shape)):
+        return surface.Mass(), None, None
+    BRepGProp.VolumeProperties_s(shape, solid, _ERROR)
+    return surface.Mass(), abs(solid.Mass()), np.array(solid.CentreOfMass().Coord())
+
+
+def _is_closed(shape: TopoDS_Shape) -> bool:
+    shells = subshapes(shape, TopAbs_SHELL)
+    return not holds(shape, TopAbs_FACE, TopAbs_SHELL) and all(BRep_Tool.IsClosed_s(shell) for shell in shells)
+
+
+def extents(brep: bytes, axes: Floats) -> Vector:
+    """Along the three rows of `axes`, which are square to each other."""
+    turn, box = gp_Trsf(), Bnd_Box()
+    turn.SetTransformation(gp_Ax3(gp_Pnt(), gp_Dir(*axes[2]), gp_Dir(*axes[0])))
+    BRepBndLib.AddOptimal_s(compound_of(stored_faces(brep)).Moved(TopLoc_Location(turn)), box, False, False)
+    box.SetGap(0)
+    return np.asarray(np.subtract(box.CornerMax().Coord(), box.CornerMin().Coord()))

@@ -1,0 +1,87 @@
+"""Features as the API gives them, singly or as a part's patterns."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from meshcue.contract import rounding
+from meshcue.contract.features import Feature, ListedFeature, Member, rank
+from meshcue.contract.message import Point
+from models3d.geometry.features.feature import PlacedFeature
+from models3d.geometry.features.wording import text_of
+from models3d.geometry.primitives import Vector
+
+
+def describe(feature: PlacedFeature, first_part_id: int) -> Feature:
+    """`first_part_id` is the id of the scene's first part in its version."""
+    return Feature.model_validate(_fields(feature, first_part_id))
+
+
+def patterns(features: Iterable[PlacedFeature], first_part_id: int, most_members: int) -> list[ListedFeature]:
+    """Those of a part that read the same become one entry. Within a kind, the largest come first."""
+    groups: dict[tuple[object, ...], list[PlacedFeature]] = defaultdict(list)
+    for feature in features:
+        # Through holes of different depths read the same, but an entry has one `depth`.
+        depth = rounding.significant(feature.dimensions.get("depth", 0), 3)
+        groups[feature.part, text_of(feature), depth].append(feature)
+    ordered = sorted(groups.values(), key=lambda group: -sum(feature.area for feature in group))
+    return sorted((_listed(group, first_part_id, most_members) for group in ordered), key=rank)
+
+
+def _listed(group: list[PlacedFeature], first_part_id: int, most_members: int) -> ListedFeature:
+    fields = _fields(group[0], first_part_id) | {"part_id": first_part_id + group[0].part, "count": len(group)}
+    if len(group) > 1:
+        fields["text"] = f"{len(group)} × {fields['text']}"
+        fields["members"] = [
+            Member(id=_id(feature, first_part_id), center=_center(feature)) for feature in group[:most_members]
+        ]
+        for name, vectors in (("axis", [one.axis for one in group]), ("direction", [one.direction for one in group])):
+            if any(vector is not None and vector @ vectors[0] < 1 - 1e-6 for vector in vectors):
+                fields[name] = fields["normal"] = None
+    return ListedFeature.model_validate(fields)
+
+
+def _fields(feature: PlacedFeature, first_part_id: int) -> dict[str, Any]:
+    is_flat = feature.kind == "plane" or (feature.kind == "chamfer" and feature.directed)
+    fields: dict[str, Any] = {
+        "id": _id(feature, first_part_id),
+        "kind": feature.kind,
+        "text": text_of(feature),
+        "through": feature.through,
+        "concave": feature.concave,
+        "center": _center(feature),
+        "normal" if is_flat else "axis": _direction(feature.axis, exact=feature.exact),
+        "direction": _direction(feature.direction, exact=feature.exact),
+        "exact": feature.exact,
+        "residual": None if feature.residual is None else rounding.significant(feature.residual, 2),
+    }
+    for path, value in feature.dimensions.items():
+        outer, _, name = path.rpartition(".")
+        (fields.setdefault(outer, {}) if outer else fields)[name] = rounding.significant(value)
+    return fields
+
+
+def _id(feature: PlacedFeature, first_part_id: int) -> str:
+    return f"{first_part_id + feature.part}:{feature.triangle}"
+
+
+def _center(feature: PlacedFeature) -> Point | None:
+    # A fit is good to a millionth of its part at best; more digits would only be noise to pay for.
+    size = feature.part_size * (10 if feature.exact else 1000)
+    return None if feature.center is None else rounding.coordinates(feature.center, size)
+
+
+def _direction(vector: Vector | None, *, exact: bool) -> Point | None:
+    if vector is None:
+        return None
+    return rounding.direction(vector) if exact else rounding.coordinates(vector, 1e4)
+
+
+def triangle_runs(feature: PlacedFeature) -> list[int]:
+    """The first triangle and the count of each run of consecutive ones, in one flat list."""
+    starts = np.flatnonzero(np.diff(feature.triangles, prepend=-2) != 1)
+    counts = np.diff(starts, append=len(feature.triangles))
+    runs: list[int] = np.column_stack([feature.triangles[starts], counts]).ravel().tolist()
+    return runs
