@@ -2,12 +2,12 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.inbox import next_submission
 from tests.stl_builder import box
 
 
 def received(review):
-    assert review.agent.wait(timeout=20)["submission"]
-    submission = review.agent.read()["submission"]
+    submission = next_submission(review)
     return submission.get("note"), [mark["note"] for mark in submission["marks"]]
 
 
@@ -85,6 +85,15 @@ def test_a_note_that_is_too_long_or_that_the_server_refuses_is_kept(tab, review)
     tab.note.fill("😀" * 4_000)
     tab.send.click()
     assert received(review) == (None, ["😀" * 4_000])
+
+
+def test_typing_goes_on_after_an_orbit_and_a_click_elsewhere_saves_the_open_note(tab, review):
+    tab.begin_note("before")
+    tab.drag((300, 200), (330, 210))
+    tab.page.keyboard.type(" after")
+    tab.pin("next")
+    tab.send.click()
+    assert received(review) == (None, ["before after", "next"])
 
 
 def test_unsent_marks_are_edited_and_deleted_and_escape_cancels(tab, review):

@@ -1,8 +1,16 @@
+import io
+
 import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
+from models3d.geometry.display import write_display
+from tests import threemf_builder
+from tests.browser.inbox import next_submission
+from tests.geometry.formats.threemf_files import bambu_members, imported
 from tests.gltf_builder import BOX_CORNERS, BOX_TRIANGLES, GltfBuilder
+from tests.servers import eventually
 from tests.stl_builder import box
 
 COUNT_GPU_WORK = """
@@ -34,6 +42,7 @@ def test_5000_distinct_parts_take_few_draw_calls_and_few_rows(review, visit):
     tab.page.evaluate("gpu.draws = 0")
     tab.press("5")
     assert 0 < tab.page.evaluate("gpu.draws") < 100
+    assert tab.picture()[tab.silhouette()][:, 2].mean() > 150, "edges have blackened the small parts"
 
     assert tab.page.get_by_role("treeitem").count() < 50
     tab.page.get_by_role("tree").press("End")
@@ -81,6 +90,56 @@ def test_a_mirrored_part_is_lit_like_its_twin_and_metal_is_not_black(review, vis
     assert red > 128
 
 
+def test_a_texture_is_upright_and_in_its_own_colours(review, visit):
+    quarters = np.array([[[200, 40, 40], [40, 160, 40]], [[40, 40, 200], [120, 120, 120]]], np.uint8)
+    png = io.BytesIO()
+    Image.fromarray(quarters.repeat(16, axis=0).repeat(16, axis=1)).save(png, "PNG")
+    builder = GltfBuilder()
+    texture = {"baseColorTexture": {"index": builder.texture(png.getvalue())}}
+    unlit = builder.material(pbr=texture, extensions={"KHR_materials_unlit": {}})
+    uvs = {"TEXCOORD_0": builder.accessor([[0, 1], [1, 1], [1, 0], [0, 0]])}
+    square = builder.primitive([[0, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 0]], [0, 1, 2, 0, 2, 3], uvs, material=unlit)
+    builder.node("poster", mesh=builder.mesh(square))
+    review.publish(builder.glb(), "poster.glb")
+    tab = visit().showing("v1")
+    tab.press("1")
+    rows, columns = (np.quantile(axis, [0.25, 0.75]).astype(int) for axis in np.nonzero(tab.silhouette()))
+    assert tab.picture()[np.ix_(rows, columns)] == pytest.approx(quarters.astype(int), abs=2)
+
+
+def test_a_first_copy_is_markable_until_the_finished_one_takes_its_place(review, visit):
+    cube = threemf_builder.package(threemf_builder.model(threemf_builder.mesh_object(1)))
+    first_copy = io.BytesIO()
+    write_display(imported(cube), first_copy, finished=False)
+    review.publish(cube, "cube.3mf")
+    tab = visit().showing("v1")
+    held = []
+    tab.page.route("**/display", lambda route: route.fulfill(body=first_copy.getvalue()))
+    tab.page.route("**/display?finished=true", lambda route: held.append(route))
+    tab.page.reload()
+
+    def has_edges():
+        return (tab.picture().max(axis=2) < 100).sum() > 100
+
+    clicked = tab.showing("v1").pin("early")
+    assert not has_edges()
+    held[0].continue_()
+    eventually(has_edges)
+    assert tab.pixel_of("A") == pytest.approx(clicked, abs=0.5)
+
+
+def test_a_slicers_helper_volumes_are_shown_only_on_request(review, visit):
+    review.publish(threemf_builder.package("", bambu_members()), "project.3mf")
+    tab = visit().showing("v1")
+    modifiers = tab.page.get_by_role("treeitem", name="modifier_part, modifier")
+    expect(modifiers).to_have_count(0)
+    solid = tab.picture()
+    tab.page.get_by_role("checkbox", name="Show helper volumes").check()
+    expect(modifiers).to_have_count(2)
+    tab.next_frame()
+    assert (tab.picture() != solid).any()
+
+
 def test_the_theme_restyles_page_and_scene_together(tab):
     assert tab.picture()[0, 0].min() > 200
     tab.button("Theme: Auto").click()
@@ -98,4 +157,4 @@ def test_without_webgl_the_page_explains_and_can_still_send(review, visit):
     expect(tab.button("Pin")).to_be_disabled()
     tab.overall.fill("I cannot see it")
     tab.send.click()
-    assert review.agent.wait(timeout=20)["submission"]
+    assert next_submission(review)["note"] == "I cannot see it"

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.inbox import next_submission
 from tests.gltf_builder import GltfBuilder
 
 FAR = 5_000_000
@@ -38,8 +39,7 @@ def test_a_click_on_a_far_mirrored_nested_part_gives_the_very_point(review, visi
     assert tab.pixel_of("A") == pytest.approx((x, y), abs=0.05)
     tab.send.click()
 
-    assert review.agent.wait(timeout=20)["submission"]
-    [mark] = review.agent.read()["submission"]["marks"]
+    [mark] = next_submission(review)["marks"]
     assert mark["part"] == "lid"
     assert np.subtract(mark["point"], FAR) == pytest.approx(
         (-30 + (x - left) * pixel, 10 - (y - top) * pixel, 6), abs=1.5 * pixel
@@ -93,8 +93,7 @@ def test_the_keyboard_alone_marks_and_sends(tab, review):
     tab.press("Enter")
     tab.page.keyboard.type("front 1")
     tab.page.keyboard.press("Control+Enter")
-    assert review.agent.wait(timeout=20)["submission"]
-    [mark] = review.agent.read()["submission"]["marks"]
+    [mark] = next_submission(review)["marks"]
     assert mark["note"] == "front 1"
     assert mark["point"] == pytest.approx((5, 0, 5))
 

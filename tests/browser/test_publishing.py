@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from tests.browser.inbox import next_submission
 from tests.gltf_builder import GltfBuilder
 from tests.stl_builder import box
 
@@ -26,8 +27,7 @@ def test_dropped_files_become_one_version_whose_marks_name_their_file(tab, revie
     clicked = tab.pin("on the lid")
     assert abs(tab.pixel_of("A")[0] - clicked[0]) < 1
     tab.send.click()
-    assert review.agent.wait(timeout=20)["submission"]
-    [mark] = review.agent.read()["submission"]["marks"]
+    [mark] = next_submission(review)["marks"]
     assert mark["file"].endswith("lid.gltf")
     assert abs(max(map(abs, mark["point"])) - 0.01) < 1e-6
 

@@ -1,9 +1,6 @@
 from playwright.sync_api import expect
 
-
-def next_submission(review):
-    assert review.agent.wait(timeout=20)["submission"]
-    return review.agent.read()["submission"]
+from tests.browser.inbox import next_submission
 
 
 def test_with_no_agent_waiting_the_page_gives_a_sentence_to_paste(tab, project):

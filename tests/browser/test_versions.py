@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.inbox import next_submission
 from tests.gltf_builder import GltfBuilder
 from tests.servers import eventually
 from tests.stl_builder import box
@@ -26,7 +27,7 @@ def test_someone_who_is_marking_gets_a_banner_instead(tab, review, marking):
     expect(tab.text("v2 has arrived")).to_be_visible()
     tab.showing("v1").page.reload()
     tab.showing("v1").send.click()
-    assert review.agent.wait(timeout=20)["submission"]["version"] == "v1"
+    assert next_submission(review)["version"] == "v1"
     tab.button("Show v2").click()
     expect(tab.showing("v2").button("Show v2")).to_be_hidden()
 

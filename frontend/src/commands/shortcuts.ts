@@ -13,7 +13,8 @@ function answers(command: Command, event: KeyboardEvent): boolean {
 
 export function listenForShortcuts(): void {
   addEventListener("keydown", (event) => {
-    if (event.defaultPrevented || event.isComposing) return;
+    // Enter, held down, would place a pin and save it, over and over.
+    if (event.defaultPrevented || event.isComposing || (event.repeat && event.key === "Enter")) return;
     const command = COMMANDS.find((candidate) => answers(candidate, event));
     if (!command || command.enabled?.() === false) return;
     event.preventDefault();

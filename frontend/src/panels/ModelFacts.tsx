@@ -30,9 +30,8 @@ function FileFacts({ measures, statesUnits }: { measures: ModelFile; statesUnits
       <h3 class="clipped" title={file}>
         {file}
       </h3>
+      <p title={words.size}>{formatSize(bounds, units)}</p>
       <dl>
-        <dt>{words.size}</dt>
-        <dd>{formatSize(bounds, units)}</dd>
         <dt>{words.triangles}</dt>
         <dd>{triangles.toLocaleString("en")}</dd>
         <dt>{words.units}</dt>

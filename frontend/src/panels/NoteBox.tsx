@@ -26,7 +26,7 @@ export function NoteBox({ label, placeholder, value, onInput, onEnter, onEscape,
     const action = event.key === "Enter" ? onEnter : event.key === "Escape" ? onEscape : undefined;
     if (!action) return;
     event.preventDefault();
-    action();
+    if (!event.repeat) action();
   };
 
   return (

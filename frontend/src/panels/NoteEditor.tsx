@@ -25,20 +25,27 @@ function position(card: HTMLElement, pin: { x: number; y: number } | undefined):
   card.style.top = `${Math.max(MARGIN, Math.min(top, mostTop))}px`;
 }
 
-export function NoteEditor({ returnFocus }: { returnFocus: () => void }) {
+export function NoteEditor() {
   const open = openNote.value;
   const card = useRef<HTMLDivElement>(null);
   const box = useRef<HTMLTextAreaElement>(null);
+  const opener = useRef<HTMLElement | null>(null);
   const pin = open && labels.value.find(({ id }) => id === (open.label ?? NEW_PIN));
 
   useLayoutEffect(() => {
     if (card.current) position(card.current, pin);
   });
-  useLayoutEffect(() => box.current?.focus({ preventScroll: true }), [open?.place]);
+  useLayoutEffect(() => {
+    if (!box.current || box.current === document.activeElement) return;
+    opener.current = document.activeElement as HTMLElement | null;
+    box.current.focus({ preventScroll: true });
+  }, [open?.place]);
   if (!open) return null;
 
+  const returnFocus = () => opener.current?.focus();
   const save = () => {
     if (saveOpenNote()) returnFocus();
+    else box.current?.focus();
   };
   const cancel = () => {
     setOpenNote(undefined);

@@ -29,6 +29,13 @@ function Obstacle() {
   );
 }
 
+/** A person can orbit in the middle of a note and type on. Any other field lets go, which frees the shortcuts. */
+function keepNoteFocused(event: MouseEvent): void {
+  event.preventDefault();
+  const focused = document.activeElement;
+  if (focused instanceof HTMLElement && !focused.closest(".note-editor")) focused.blur();
+}
+
 export function Stage({ attachViewer }: StageProps) {
   const canvas = useRef<HTMLCanvasElement>(null);
   useLayoutEffect(() => {
@@ -41,6 +48,7 @@ export function Stage({ attachViewer }: StageProps) {
         ref={canvas}
         role="application"
         tabIndex={0}
+        onMouseDown={keepNoteFocused}
         aria-label={scene.value ? text.stage.model(scene.value.version.name) : text.loading}
         data-cursor={markable.value ? activeTool.value.cursor : "default"}
       />
@@ -54,7 +62,7 @@ export function Stage({ attachViewer }: StageProps) {
       </div>
       {scene.value && !webGlMissing.value && <ViewCube />}
       <ToolStrip />
-      <NoteEditor returnFocus={() => canvas.current?.focus()} />
+      <NoteEditor />
     </main>
   );
 }

@@ -1,4 +1,5 @@
 import { useEffect, useRef } from "preact/hooks";
+import { openNotes, overallNotes } from "../state/drafts";
 import { shownVersion, status } from "../state/project";
 import { showVersion } from "../state/versions";
 import { text } from "../text";
@@ -32,7 +33,7 @@ export function VersionStrip() {
             onClick={() => showVersion(name)}
           >
             <span class="clipped">{name}</span>
-            {unsent > 0 && <span class="dot marked" />}
+            {(unsent > 0 || openNotes.get(name) || overallNotes.get(name)) && <span class="dot marked" />}
           </button>
         );
       })}

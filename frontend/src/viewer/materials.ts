@@ -47,6 +47,7 @@ export class Materials {
   ) {
     const edge = new three.LineBasicMaterial({ transparent: true, opacity: 0.85, depthWrite: false });
     edge.color = palette.edge;
+    edge.defines = { EDGES: true };
     this.edge = shade(edge, table, palette.selection);
   }
 
@@ -63,7 +64,7 @@ export class Materials {
     let material = this.surfaces.get(key);
     if (!material) {
       material = source ? this.fromFile(source, piece, pictures) : this.plain(part, piece);
-      material.defines = { ...material.defines, TINTED: true, PAINTED: Boolean(piece.colors) && !part.helper };
+      material.defines = { ...material.defines, PAINTED: Boolean(piece.colors) && !part.helper };
       this.surfaces.set(key, shade(material, this.table, this.palette.selection));
     }
     return { material, tint: tintOf(source) };

@@ -49,8 +49,10 @@ export function navigate(viewer: Viewer, click: (pixel: Pixel) => void): void {
     view.moveTo(zoomed(view.pose, point, distance / view.pose.distance));
   };
 
-  const pan = (from: Pixel, to: Pixel) =>
-    view.moveTo(panned(view.pose, (to.x - from.x) / view.height, (to.y - from.y) / view.height));
+  const pan = (from: Pixel, to: Pixel) => {
+    const side = Math.min(view.width, view.height);
+    view.moveTo(panned(view.pose, (to.x - from.x) / side, (to.y - from.y) / side));
+  };
 
   canvas.addEventListener("pointerdown", (event) => {
     canvas.setPointerCapture(event.pointerId);

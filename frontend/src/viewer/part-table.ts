@@ -9,7 +9,8 @@ const TEXELS_PER_PART = 4;
 
 /**
  * Three texels hold the matrix's columns and the translation as float32; the fourth holds what that rounding lost, and
- * the state. The eye is split likewise and subtracted first, so a part 5,000,000 units away is drawn without jitter.
+ * the part's size: 0 when it is hidden, and negative when it is selected. The eye is split likewise and subtracted
+ * first, so a part 5,000,000 units away is drawn without jitter.
  */
 export const PART_TABLE_GLSL = /* glsl */ `
   uniform highp sampler2D partTable;
@@ -17,7 +18,7 @@ export const PART_TABLE_GLSL = /* glsl */ `
   uniform vec3 eyeLow;
   attribute float partId;
 
-  struct Part { mat3 basis; vec3 fromEye; bool hidden; bool selected; };
+  struct Part { mat3 basis; vec3 fromEye; float size; bool hidden; bool selected; };
 
   Part readPart() {
     int first = int(partId + 0.5) * ${TEXELS_PER_PART};
@@ -27,7 +28,7 @@ export const PART_TABLE_GLSL = /* glsl */ `
     vec4 z = texelFetch(partTable, texel + ivec2(2, 0), 0);
     vec4 rest = texelFetch(partTable, texel + ivec2(3, 0), 0);
     vec3 fromEye = (vec3(x.w, y.w, z.w) - eyeHigh) + (rest.xyz - eyeLow);
-    return Part(mat3(x.xyz, y.xyz, z.xyz), fromEye, rest.w < 0.5, rest.w > 1.5);
+    return Part(mat3(x.xyz, y.xyz, z.xyz), fromEye, abs(rest.w), rest.w == 0.0, rest.w < 0.0);
   }
 `;
 
@@ -47,7 +48,7 @@ export class PartTable {
   }
 
   write(selected: ReadonlySet<number>): void {
-    for (const { id, shapeToStage, visible } of this.assembly) {
+    for (const { id, shapeToStage, box, visible } of this.assembly) {
       const start = id * TEXELS_PER_PART * 4;
       this.values.set(shapeToStage.elements, start);
       for (let axis = 0; axis < 3; axis++) {
@@ -55,7 +56,7 @@ export class PartTable {
         this.values[start + axis * 4 + 3] = translation;
         this.values[start + 12 + axis] = translation - Math.fround(translation);
       }
-      this.values[start + 15] = !visible ? 0 : selected.has(id) ? 2 : 1;
+      this.values[start + 15] = box.min.distanceTo(box.max) * (!visible ? 0 : selected.has(id) ? -1 : 1);
     }
     this.uniforms.partTable.value.needsUpdate = true;
   }

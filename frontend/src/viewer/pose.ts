@@ -2,8 +2,8 @@
 
 import { Euler, MathUtils, Quaternion, Vector3, type Box3 } from "three";
 
-export const FIELD_OF_VIEW = 28;
-const HALF_HEIGHT = Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
+/** A 28° view across the shorter side, so that a sheet opening on a phone does not shrink the model. */
+const HALF_SIDE = Math.tan(MathUtils.degToRad(14));
 /** The share of the view that a fitted model fills, which keeps it clear of the tool strip. */
 const FILL = 0.8;
 
@@ -17,6 +17,11 @@ export interface Pose extends Heading {
   target: Vector3;
   distance: number;
 }
+
+const halfHeight = (aspect: number) => HALF_SIDE / Math.min(aspect, 1);
+
+/** Vertical, in degrees. */
+export const fieldOfView = (aspect: number): number => MathUtils.radToDeg(2 * Math.atan(halfHeight(aspect)));
 
 export const rotationOf = ({ yaw, pitch }: Heading): Quaternion =>
   new Quaternion().setFromEuler(new Euler(Math.PI / 2 - pitch, 0, yaw, "ZXY"));
@@ -41,9 +46,9 @@ export function orbited(pose: Pose, pivot: Vector3, yaw: number, pitch: number):
   return { ...pose, ...heading, target: pose.target.clone().sub(pivot).applyQuaternion(turn).add(pivot) };
 }
 
-/** Slides what is at the target's depth to the right and down, in heights of the view. */
+/** Slides what is at the target's depth to the right and down, in lengths of the view's shorter side. */
 export function panned(pose: Pose, right: number, down: number): Pose {
-  const shift = new Vector3(-right, down, 0).multiplyScalar(2 * pose.distance * HALF_HEIGHT);
+  const shift = new Vector3(-right, down, 0).multiplyScalar(2 * pose.distance * HALF_SIDE);
   return { ...pose, target: shift.applyQuaternion(rotationOf(pose)).add(pose.target) };
 }
 
@@ -61,7 +66,7 @@ export function fitted({ yaw, pitch }: Heading, box: Box3, aspect: number): Pose
   for (let corner = 0; corner < 8; corner++) {
     const signs = new Vector3(corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, corner & 4 ? 1 : -1);
     const { x, y, z } = signs.multiply(half).applyQuaternion(toView);
-    distance = Math.max(distance, z + Math.max(Math.abs(x) / aspect, Math.abs(y)) / (HALF_HEIGHT * FILL));
+    distance = Math.max(distance, z + Math.max(Math.abs(x) / aspect, Math.abs(y)) / (halfHeight(aspect) * FILL));
   }
   return { yaw, pitch, target: box.getCenter(new Vector3()), distance: distance || 1 };
 }

@@ -18,9 +18,10 @@ const VERTEX_HEAD = /* glsl */ `
   void main() {
     Part part = readPart();
     vSelected = float(part.selected);
-    vTint = vec4(1.0);
-    #ifdef TINTED
-      vTint *= toLinear(tint);
+    #ifdef EDGES
+      vTint = vec4(1.0);
+    #else
+      vTint = toLinear(tint);
     #endif
     #ifdef PAINTED
       vTint *= toLinear(paint);
@@ -31,6 +32,15 @@ const VERTEX_HEAD = /* glsl */ `
 const PLACE_NORMAL = /* glsl */ `
   mat3 unit = part.basis / length(part.basis[0]);
   objectNormal = mat3(cross(unit[1], unit[2]), cross(unit[2], unit[0]), cross(unit[0], unit[1])) * objectNormal;
+`;
+
+// The edges of a part that is a few pixels across would paint it black, so they fade with its share of the view.
+const FADE_AND_HIDE = /* glsl */ `
+  #ifdef EDGES
+    float share = part.size * projectionMatrix[1][1] / (2.0 * abs(gl_Position.w));
+    vTint.a = smoothstep(0.0, 0.06, share);
+  #endif
+  if (part.hidden) gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
 `;
 
 const FRAGMENT_HEAD = /* glsl */ `
@@ -45,6 +55,13 @@ const FRAGMENT_HEAD = /* glsl */ `
   }
 
   void main() {
+`;
+
+const TINT = /* glsl */ `
+  diffuseColor *= vTint;
+  #ifndef EDGES
+    diffuseColor.rgb = mix(diffuseColor.rgb, selectionColor, 0.94 * vSelected);
+  #endif
 `;
 
 // Files have normals that oppose their winding, or have no length: light the side that is seen.
@@ -76,11 +93,10 @@ export function shade<Kind extends Material>(material: Kind, table: PartTable, s
     shader.vertexShader = after(shader.vertexShader.replace("void main() {", VERTEX_HEAD), {
       beginnormal_vertex: PLACE_NORMAL,
       begin_vertex: "transformed = part.basis * transformed + part.fromEye;",
-      project_vertex: "if (part.hidden) gl_Position = vec4(2.0, 2.0, 2.0, 1.0);",
+      project_vertex: FADE_AND_HIDE,
     });
     shader.fragmentShader = after(shader.fragmentShader.replace("void main() {", FRAGMENT_HEAD), {
-      color_fragment:
-        "diffuseColor *= vTint; diffuseColor.rgb = mix(diffuseColor.rgb, selectionColor, 0.7 * vSelected);",
+      color_fragment: TINT,
       normal_fragment_begin: FACE_THE_EYE,
       lights_fragment_maps: STUDIO_LIGHT,
     });

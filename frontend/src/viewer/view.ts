@@ -1,5 +1,5 @@
 import { Box3, MathUtils, PerspectiveCamera, Ray, Sphere, Vector3 } from "three";
-import { between, depthOf, eyeOf, FIELD_OF_VIEW, rotationOf, type Pose } from "./pose";
+import { between, depthOf, eyeOf, fieldOfView, rotationOf, type Pose } from "./pose";
 
 const GLIDE_MS = 220;
 
@@ -11,7 +11,7 @@ export interface Pixel {
 
 /** A pose seen through a rectangle: it turns pixels into rays, and points into pixels. */
 export class View {
-  readonly camera = new PerspectiveCamera(FIELD_OF_VIEW);
+  readonly camera = new PerspectiveCamera();
   pose: Pose = { yaw: 0, pitch: 0, target: new Vector3(), distance: 1 };
   width = 1;
   height = 1;
@@ -58,6 +58,7 @@ export class View {
     camera.position.copy(eyeOf(pose));
     camera.quaternion.copy(rotationOf(pose));
     camera.aspect = this.aspect;
+    camera.fov = fieldOfView(this.aspect);
     camera.near = Math.max(depth - radius * 1.01, pose.distance / 200);
     camera.far = Math.max(depth + radius * 1.01, camera.near * 2);
     camera.updateProjectionMatrix();
