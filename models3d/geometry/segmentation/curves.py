@@ -92,5 +92,6 @@ def _claim_loosely(sheet: Sheet, curves: Curves, seeds: Groups) -> None:
 def _claim(sheet: Sheet, curves: Curves, seeds: Groups, kinds: tuple[Kind, ...] = CURVED) -> None:
     for kind, fitted, starts in fit_seeds(sheet, seeds, kinds):
         # One row of a torus is a true cone, so the richer kind takes what the simpler one had.
-        may_take = curves.facet_kinds() <= CURVED.index(kind)
+        held_by, rank = curves.facet_kinds(), CURVED.index(kind)
+        may_take = (held_by == rank) | (held_by <= min(rank, CURVED.index("cone")))
         curves.add(kind, *spread(sheet, kind, starts, *seeds.expand(fitted), may_take))

@@ -28,7 +28,11 @@ def like_sets(sheet: Sheet, is_free: NDArray[np.bool_]) -> list[Indices]:
     first, second, unlikeness, shortness = _links(sheet, is_free)
     choices = [unlikeness <= limit for limit in (np.inf, 1.0, 0.3, 0.01)]
     choices += [(shortness <= 0.5) & (unlikeness <= limit) for limit in (1.0, 0.1)]
-    return [connected_labels(len(sheet), first[chosen], second[chosen]) for chosen in choices]
+    # As one graph, since each call costs more than a small graph does.
+    levels, links = np.nonzero(choices)
+    shifts = (levels * len(sheet)).astype(np.int32)
+    labels = connected_labels(len(choices) * len(sheet), first[links] + shifts, second[links] + shifts)
+    return [level - level.min() for level in labels.reshape(len(choices), -1)]
 
 
 def small_sets(sheet: Sheet, is_free: NDArray[np.bool_], random: np.random.Generator) -> list[Indices]:

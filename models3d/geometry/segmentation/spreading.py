@@ -19,6 +19,8 @@ _FACING = np.cos(np.radians(25))
 _SAMPLE = 64
 _REFITS = 5
 _CONTRAST = 25
+_DEEPEST = 0.13
+"""Of the radius: the sag of a 60° step."""
 _DEEPER = 5
 """A flat cut into a shaft has its corners on the shaft too, but sags this many times more than the shaft's facets."""
 
@@ -42,7 +44,7 @@ class Growth:
         holds = facing * self.sides[owners] > _FACING
         holds &= (sag <= _DEEPER * self.sags[owners] + tolerance) | (sheet.corner_counts[members] == 3)
         if self.kind != "cone":
-            holds &= sag <= 0.15 * np.abs(shapes[:, 7 if self.kind == "torus" else 6])
+            holds &= sag <= _DEEPEST * (np.abs(shapes[:, 6]) + 2 * np.abs(shapes[:, 7]))
         holds[holds] = sheet.farthest(self.kind, shapes[holds], members[holds]) <= tolerance
         return np.asarray(holds)
 
@@ -58,8 +60,10 @@ def spread(
     sags = np.exp(sum_by(labels, weights * np.log(sag + 1e-100), count) / sum_by(labels, weights, count))
     sides = np.sign(sum_by(labels, facing, count))
     growth = Growth(sheet, kind, shapes, sides, sags, np.full(len(sheet), FREE, dtype=np.int32))
-    holds = growth.holds(labels, members)
-    holds &= (mean_by(labels, holds, count) > 0.7)[labels] & may_take[members]
+    holds = growth.holds(labels, members) & may_take[members]
+    holds &= (mean_by(labels, holds, count) > 0.7)[labels]
+    if not holds.any():
+        return shapes, growth.owners
     growth.owners[members[holds]] = labels[holds]
     for attempt in range(_REFITS):
         has_grown = _advance(growth, may_take)
