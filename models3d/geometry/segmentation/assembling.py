@@ -17,12 +17,13 @@ from models3d.geometry.segmentation.spreading import FREE, residuals
 from models3d.geometry.topology import Indices, connected_labels
 
 
-def patches_of(facets: Facets, ids: Indices) -> Patches:
-    """`ids` ascend."""
+def patches_of(facets: Facets, ids: Indices, focus: int | None = None) -> Patches:
+    """`ids` ascend. `focus` is the one among them that the caller asks about, if any."""
     patches = [_plane(facets, facet, facets.triangles[facet]) for facet in ids[facets.is_plane[ids]].tolist()]
     doubtful = ids[~facets.is_plane[ids] & (facets.vertices.sizes[ids] >= 3)]
     if len(doubtful):
-        patches += _sheet_patches(sheet_of(facets, doubtful))
+        place = None if focus is None else where(doubtful == focus)
+        patches += _sheet_patches(sheet_of(facets, doubtful), place)
     of_triangle = np.full(len(facets.of_triangle), UNVISITED, dtype=np.int32)
     for number, patch in enumerate(patches):
         of_triangle[patch.triangles] = number
@@ -38,8 +39,8 @@ def _plane(facets: Facets, facet: int, triangles: Indices) -> Patch:
     return Patch(Plane(facets.centroids[facet], facets.normals[facet]), triangles, float(facets.residuals[facet]))
 
 
-def _sheet_patches(sheet: Sheet) -> list[Patch]:
-    curves = find_curves(sheet)
+def _sheet_patches(sheet: Sheet, focus: Indices | None) -> list[Patch]:
+    curves = find_curves(sheet, focus)
     adopt_strays(sheet, curves)
     planes = join_planes(sheet, curves)
     errors = _residuals(sheet, curves)

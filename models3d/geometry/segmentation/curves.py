@@ -3,18 +3,20 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from models3d.geometry.placements import Floats
 from models3d.geometry.primitives import Kind
 from models3d.geometry.segmentation.facets import CREASE
 from models3d.geometry.segmentation.groups import Groups, mean_by, sum_by, where
 from models3d.geometry.segmentation.hypotheses import CURVED, fit_seeds
-from models3d.geometry.segmentation.seeds import as_seeds, like_sets, regions, small_sets
+from models3d.geometry.segmentation.seeds import FEWEST_FACETS, as_seeds, like_sets, regions, small_sets
 from models3d.geometry.segmentation.sheet import Sheet
 from models3d.geometry.segmentation.spreading import FREE, residuals, spread
 from models3d.geometry.topology import Indices
 
 _ROUNDS = 7
+_FOCUSED_ROUNDS = 4
 
 
 @dataclass(eq=False)
@@ -39,7 +41,8 @@ class Curves:
         return np.where(self.facet_kinds() == kind, self.owners, np.int32(FREE))
 
 
-def find_curves(sheet: Sheet) -> Curves:
+def find_curves(sheet: Sheet, focus: Indices | None) -> Curves:
+    """Given a `focus`, the slow search for what the first seeds miss keeps to those facets' surroundings."""
     curves = Curves(np.empty(0, dtype=np.int32), np.empty((0, 8)), np.full(len(sheet), FREE, dtype=np.int32))
     if not len(sheet.smooth.members):
         return curves
@@ -49,20 +52,36 @@ def find_curves(sheet: Sheet) -> Curves:
     tried: set[int] = set()
     _claim(sheet, curves, as_seeds(regions(sheet, curves.owners == FREE), tried, marks, random))
     compared = 0
-    for attempt in range(_ROUNDS):
-        is_free, before = curves.owners == FREE, len(curves.shapes)
-        if is_free[sheet.smooth.members].any():
-            levels = like_sets(sheet, is_free) + (small_sets(sheet, is_free, random) if attempt else [])
+    for attempt in range(_ROUNDS if focus is None else _FOCUSED_ROUNDS):
+        is_open, before = _open_facets(sheet, curves, focus if attempt else None), len(curves.shapes)
+        if is_open.any():
+            levels = like_sets(sheet, is_open) + (small_sets(sheet, is_open, random) if attempt else [])
             _claim(sheet, curves, as_seeds(levels, tried, marks, random))
         if len(curves.shapes) > compared:
             bands, compared = _band_seeds(sheet, curves, compared), len(curves.shapes)
             _claim(sheet, curves, bands, CURVED[2:])
         if attempt and len(curves.shapes) == before:
             break
-    if (curves.owners == FREE)[sheet.smooth.members].any():
-        seeds = as_seeds(like_sets(sheet, curves.owners == FREE), set(), marks, random)
+    if (is_open := _open_facets(sheet, curves, focus)).any():
+        seeds = as_seeds(like_sets(sheet, is_open), set(), marks, random)
         _claim_loosely(replace(sheet, tolerance=sheet.facets.precision.slack), curves, seeds)
     return curves
+
+
+def _open_facets(sheet: Sheet, curves: Curves, focus: Indices | None) -> NDArray[np.bool_]:
+    """The free facets that have enough free ones around them to make a seed."""
+    is_free = curves.owners == FREE
+    if not is_free[sheet.smooth.members].any():
+        return np.zeros(len(sheet), dtype=bool)
+    (labels,) = regions(sheet, is_free)
+    is_open = np.bincount(labels) >= FEWEST_FACETS
+    if focus is not None:
+        patches = np.where(is_free, labels, curves.owners + len(sheet))
+        is_own = np.isin(patches, patches[focus])
+        if not is_open[labels[focus]].any():
+            is_own[sheet.second[is_own[sheet.first]]] = True
+        is_open &= sum_by(labels, is_own, len(is_open)) > 0
+    return np.asarray(is_open[labels])
 
 
 def _band_seeds(sheet: Sheet, curves: Curves, since: int) -> Groups:

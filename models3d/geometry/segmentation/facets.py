@@ -26,6 +26,8 @@ class Facets:
     precision: Precision
     of_triangle: Indices
     triangles: Groups
+    examples: Indices
+    """Each facet's largest triangle."""
     vertices: Groups
     neighbours: Groups
     turns: Floats
@@ -101,9 +103,17 @@ def find_facets(surface: Connectivity, precision: Precision) -> Facets:
     turns = 2 * np.arcsin(np.minimum(_chord(normals.take(inner, axis=0) - normals.take(outer, axis=0)) / 2, 1))
     triangles = Groups.by_label(labels, count)
     is_smooth = turns < CREASE
-    is_plane = (triangles.sizes >= _WIDE) | ((triangles.sizes > 4) & (sum_by(inner, is_smooth, count) == 0))
+    # The crown of a torus can be a flat ring of many equal triangles.
+    largest = largest_by(labels, surface.areas, count)
+    is_even = (largest * triangles.sizes < 1.5 * areas) & (vertices.sizes >= triangles.sizes)
+    is_plane = ((triangles.sizes >= _WIDE) & ~is_even) | (
+        (triangles.sizes > 4) & (sum_by(inner, is_smooth, count) == 0)
+    )
     is_smooth &= ~is_plane[inner] & ~is_plane[outer]
     regions = connected_labels(count, inner[is_smooth], outer[is_smooth])
+    examples = np.empty(count, dtype=np.int32)
+    is_largest = surface.areas == largest[labels]
+    examples[labels[is_largest]] = where(is_largest)
     residuals = np.sqrt(sum_by(owners, away * away, count) / vertices.sizes)
     region_facets = Groups.by_label(regions, int(regions.max()) + 1)
     return Facets(
@@ -111,6 +121,7 @@ def find_facets(surface: Connectivity, precision: Precision) -> Facets:
         precision,
         labels,
         triangles,
+        examples,
         vertices,
         neighbours,
         turns,

@@ -70,7 +70,7 @@ def _normal_lines(sheet: Sheet, members: Indices, scale: Floats, shift: Floats) 
     Where two corners share a ring, the normal through the circumcentre meets the axis, however coarse the mesh.
     """
     facets = sheet.facets
-    triangles = facets.triangles.members[facets.triangles.starts[sheet.ids[members]]]
+    triangles = facets.examples[sheet.ids[members]]
     corners = facets.surface.vertices[facets.surface.triangles[triangles]]
     corners = (corners - shift[:, None, None]) / scale[:, None, None, None]
     squares = np.square(corners[:, :, [1, 2, 0]] - corners[:, :, [2, 0, 1]]).sum(axis=3)

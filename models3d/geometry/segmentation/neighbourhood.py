@@ -11,25 +11,28 @@ from models3d.geometry.features.patches import UNVISITED, Patch, Patches
 from models3d.geometry.fitting.shapes import normalised
 from models3d.geometry.scene import Mesh
 from models3d.geometry.segmentation.assembling import patches_of
-from models3d.geometry.segmentation.facets import Facets, find_facets, shared_sides
+from models3d.geometry.segmentation.facets import Facets, Sides, find_facets, shared_sides
 from models3d.geometry.segmentation.precision import Precision, precision_of
 from models3d.geometry.topology import Indices
 
 SMALL = 20_000
 """Triangles. Up to here a mesh is segmented whole, once."""
 _GLANCE = 200
+_COPLANAR = 0.08
+_SLIVER = 8
 _SCAN_PATCH = 1000
-_FACETS = 2500
+_FACETS = 800
 """Of one smooth region, at first."""
 _MOST_FACETS = 200_000
 _STEPS = 3
-_CROWD = 40
+_CROWD = 12
 """A plane with more neighbouring regions than this is no floor, slot wall or chamfer, and is not looked beyond."""
 
 
 @dataclass(eq=False)
 class _Known:
     precision: Precision
+    is_drawn: bool
     facets: Facets | None = None
     whole: Patches | None = None
 
@@ -60,9 +63,9 @@ def segment_around(mesh: Mesh, triangle: int) -> Patches:
     own, budget = facets.of_triangle[[triangle]], _FACETS
     while True:
         ids, rim = _surroundings(facets, own, budget)
-        found = patches_of(facets, ids)
+        found = patches_of(facets, ids, int(facets.of_triangle[triangle]))
         number = found.of_triangle[triangle]
-        is_cut = number in found.of_triangle[facets.triangles.members[facets.triangles.starts[rim]]]
+        is_cut = number in found.of_triangle[facets.examples[rim]]
         if found.patches[number].surface is None or not is_cut or budget >= _MOST_FACETS:
             return found
         own, budget = distinct(facets.of_triangle[found.patches[number].triangles]), 4 * budget
@@ -70,16 +73,14 @@ def segment_around(mesh: Mesh, triangle: int) -> Patches:
 
 def may_be_exact(mesh: Mesh, triangle: int) -> bool:
     """False on a scan or a sculpture, which a glance at the nearest triangles tells from a mesher's work."""
-    if len(mesh.triangles) <= SMALL:
+    if len(mesh.triangles) <= SMALL or _about(mesh).is_drawn:
         return True
     surface, precision = connectivity(mesh), _about(mesh).precision
     near = _near(mesh, triangle, _GLANCE)
-    bends = shared_sides(surface, near, precision).bends
-    if (
-        len(near) < _GLANCE
-        or np.mean(bends <= 1) > 0.06
-        or surface.areas[near].max() > 100 * surface.areas[near].mean()
-    ):
+    if len(near) < _GLANCE:
+        return True
+    sides = shared_sides(surface, near, precision)
+    if _looks_drawn(sides) or sides.lengths.max() > _SLIVER * np.median(sides.lengths):
         return True
     # All five kinds are cyclides, so one linear fit tries them all: here, and at a few places nearby.
     rings = [_near(mesh, int(start), 50) for start in near[::50]]
@@ -96,13 +97,21 @@ def may_be_exact(mesh: Mesh, triangle: int) -> bool:
     return bool((quadratic * scale < precision.tolerance * heights).any())
 
 
+def _looks_drawn(sides: Sides) -> bool:
+    """Meshers cut planes and quads into coplanar triangles, which a scan has only by chance."""
+    return np.count_nonzero(sides.bends <= 1) > _COPLANAR * len(sides.bends)
+
+
 def _near(mesh: Mesh, triangle: int, count: int) -> Indices:
     return flood(connectivity(mesh).neighbours, np.array([triangle], dtype=np.int32), count)
 
 
 def _about(mesh: Mesh) -> _Known:
     if mesh not in _known:
-        _known[mesh] = _Known(precision_of(connectivity(mesh).vertices))
+        surface = connectivity(mesh)
+        precision = precision_of(surface.vertices)
+        some = np.random.default_rng(0).integers(len(mesh.triangles), size=2000, dtype=np.int32)
+        _known[mesh] = _Known(precision, _looks_drawn(shared_sides(surface, some, precision)))
     return _known[mesh]
 
 
@@ -124,7 +133,9 @@ def _surroundings(facets: Facets, own: Indices, budget: int) -> tuple[Indices, I
         taken = np.concatenate([facets.region_facets.expand(distinct(regions[~is_large]))[1], part])
         is_taken[taken] = True
         rims.append(rim)
-        taken = taken[~facets.is_plane[taken] | (facets.neighbours.sizes[taken] <= 50 * _CROWD)]
+        if step == _STEPS:
+            break
+        taken = taken[~facets.is_plane[taken] | (facets.neighbours.sizes[taken] <= 200 * _CROWD)]
         positions, others = facets.neighbours.expand(taken)
         inner = taken[positions]
         is_new = ~is_taken[others] & (facets.regions[others] != facets.regions[inner])
@@ -132,7 +143,10 @@ def _surroundings(facets: Facets, own: Indices, budget: int) -> tuple[Indices, I
         pairs = np.unique(inner.astype(np.int64) << 32 | facets.regions[others]) >> 32
         crowded = pairs[_CROWD:][pairs[_CROWD:] == pairs[:-_CROWD]]
         entries = distinct(others[~np.isin(inner, crowded)])
-        if step and np.count_nonzero(is_taken) > budget:
+        if step == _STEPS - 1:
+            # The last step only shows what a hole opens into.
+            entries = entries[facets.region_facets.sizes[facets.regions[entries]] <= budget // 8]
+        if step and np.count_nonzero(is_taken) > 2 * budget:
             break
     return np.flatnonzero(is_taken).astype(np.int32), np.concatenate(rims)
 

@@ -51,7 +51,7 @@ def join_planes(sheet: Sheet, curves: Curves) -> Indices:
     planes = np.arange(len(sheet), dtype=np.int32)
     is_free = curves.owners == FREE
     links = where(is_free[sheet.first] & is_free[sheet.second])
-    shapes = np.concatenate([sheet.centroids, sheet.normals, np.zeros((len(sheet), 2))], axis=1)
+    shapes = np.concatenate([sheet.facets.centroids[sheet.ids], sheet.normals, np.zeros((len(sheet), 2))], axis=1)
     for _ in range(_STRAY_RINGS):
         hosts, guests = planes[sheet.first[links]], sheet.second[links]
         usable = (sheet.corner_counts[hosts] > 4) & (sheet.areas[hosts] > sheet.areas[planes[guests]])

@@ -13,7 +13,7 @@ from models3d.geometry.segmentation.groups import Groups, largest_by, where
 from models3d.geometry.segmentation.sheet import Sheet
 from models3d.geometry.topology import Indices, connected_labels
 
-_FEWEST_FACETS = 3
+FEWEST_FACETS = 3
 _MOST_SEEDS = 4000
 
 
@@ -59,7 +59,7 @@ def as_seeds(levels: list[Indices], tried: set[int], marks: Indices, random: np.
     offsets = np.cumsum([0, *(labels.max() + 1 for labels in levels)])
     labels = np.concatenate([level + offset for level, offset in zip(levels, offsets, strict=False)])
     sizes = np.bincount(labels)
-    large = where(sizes >= _FEWEST_FACETS)
+    large = where(sizes >= FEWEST_FACETS)
     sums = np.bincount(labels, np.tile(marks, len(levels)))[large].astype(np.int64) + (sizes[large] << 44)
     new = {key: label for key, label in zip(sums.tolist(), large.tolist(), strict=True) if key not in tried}
     keys = list(new)

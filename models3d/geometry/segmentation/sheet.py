@@ -29,7 +29,8 @@ class Sheet:
     is_by_plane: NDArray[np.bool_]
     """Whether a sure plane adjoins. Those are never in a sheet."""
     normals: Floats
-    centroids: Floats
+    middles: Floats
+    """A point within each facet, which the centroid of a ring is not."""
     areas: Floats
     corner_counts: Indices
 
@@ -51,8 +52,8 @@ class Sheet:
         return largest_by(positions, np.abs(away[:, 0]), len(members))
 
     def sag_and_facing(self, kind: Kind, shapes: Floats, members: Indices) -> tuple[Floats, Floats]:
-        """At each facet's centroid: the distance from its shape, and the cosine between their normals."""
-        away, normals = gaps_and_normals(kind, shapes, self.centroids[members, :, None])
+        """At each facet's middle: the distance from its shape, and the cosine between their normals."""
+        away, normals = gaps_and_normals(kind, shapes, self.middles[members, :, None])
         return np.abs(away[:, 0]), np.einsum("ij,ij->i", normals[:, :, 0], self.normals[members])
 
 
@@ -78,7 +79,7 @@ def sheet_of(facets: Facets, ids: Indices) -> Sheet:
         smooth,
         is_by_plane,
         facets.normals[ids],
-        facets.centroids[ids],
+        facets.surface.vertices[facets.surface.triangles[facets.examples[ids]]].mean(axis=1),
         facets.areas[ids],
         facets.vertices.sizes[ids],
     )

@@ -138,3 +138,9 @@ def test_an_extruded_ellipse_has_flat_ends_and_a_freeform_side():
 def test_a_triangle_without_area_is_no_plane(corners):
     mesh = Mesh(np.array(corners, dtype=np.float32), np.array([[0, 1, 2]], dtype=np.int32))
     assert census(segment(mesh)) == {"freeform": 1}
+
+
+@pytest.mark.parametrize("sides", [24, 160])
+def test_the_flat_ring_at_the_bottom_of_a_groove_is_part_of_it(sides):
+    outline = [(0, -5), (15, -5), (15, 0), *arc((8, 0), 2, 0, -180, 9), (0, 0)]
+    assert census(segment(as_stl(lathe(outline, sides)))) == {"plane": 3, "cylinder": 1, "torus": 1}
