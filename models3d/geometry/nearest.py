@@ -1,9 +1,11 @@
 """The spots on a scene's surface that are nearest to points."""
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from models3d.geometry.anchors import Anchor, part_at
-from models3d.geometry.box_tree import point_bound
+from models3d.geometry.anchors import Anchor, part_at, place_of
+from models3d.geometry.box_tree import norms, point_bound
+from models3d.geometry.placements import Floats, keeps_shape, place_points
 from models3d.geometry.scene import Scene
 from models3d.geometry.scene_search import Hits, checked_points, scene_search
 
@@ -23,3 +25,21 @@ def nearest_anchor(scene: Scene, point: ArrayLike, part: int | None = None) -> t
     """The anchor and its distance."""
     hits = closest_points(scene, point, part)
     return hits.anchor(0), float(hits.distances[0])
+
+
+def true_nearest(scene: Scene, anchor: Anchor, point: ArrayLike) -> tuple[Floats, Floats]:
+    """The place and normal at the point's nearest anchor; for CAD, the nearest of the true face, not of its chord."""
+    part = scene.parts[anchor.part]
+    mesh, linear = scene.meshes[part.mesh], part.placement[:3, :3]
+    if mesh.brep is None or mesh.triangle_faces is None or not keeps_shape(linear):
+        place = place_of(scene, anchor)
+        return np.array(place.point), np.array(place.normal)
+    from models3d.geometry.brep.faces import project_onto_face
+
+    local = np.linalg.solve(linear, checked_points(point)[0] - part.placement[:3, 3])
+    spot, normal = project_onto_face(mesh.brep, int(mesh.triangle_faces[anchor.face]), local)
+    placed, chord = place_points(part.placement, spot), place_of(scene, anchor)
+    # From afar, the projection may settle on the wrong side of a curved face.
+    if norms(placed - point) > norms(np.subtract(chord.point, point)):
+        return np.array(chord.point), np.array(chord.normal)
+    return placed, linear @ normal / norms(linear @ normal)

@@ -1,0 +1,117 @@
+"""From a place on a part to the nearest edge, in the file's frame."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from meshcue.contract.errors import Code, MeshCueError
+from models3d.geometry.anchors import part_at
+from models3d.geometry.box_tree import Rows, dots, norms
+from models3d.geometry.connectivity import NO_NEIGHBOUR, connectivity
+from models3d.geometry.edges.edge import Edge
+from models3d.geometry.edges.pieces import piece_of, polyline_edge
+from models3d.geometry.fitting import transformed
+from models3d.geometry.placements import Floats, keeps_shape, place_points, squared_scale
+from models3d.geometry.primitives import Circle, Line
+from models3d.geometry.scene import Matrix, Mesh, Scene
+from models3d.geometry.topology import Indices, side_ends
+from models3d.geometry.triangle_search import nearest_weights
+from models3d.geometry.weld import weld
+
+# Just over the 30° between the facets of a twelve-sided hole. It also tells a corner from a bend.
+_SHARP = np.cos(np.radians(32))
+
+
+@dataclass(frozen=True, eq=False)
+class _Creases:
+    ends: Indices
+    """(k, 2) welded vertices."""
+    triangles: Rows
+    """One beside each."""
+    order: Rows
+    """Sorts the flattened `ends`."""
+    ordered: Indices
+
+    def onwards(self, vertex: int, previous: int) -> Indices:
+        first, last = self.ordered.searchsorted(np.array([vertex, vertex + 1], np.int32))
+        others: Indices = self.ends.ravel()[self.order[first:last] ^ 1]
+        return others[others != previous]
+
+
+_known: WeakKeyDictionary[Mesh, _Creases] = WeakKeyDictionary()
+
+
+def edge_at(scene: Scene, part: int, point: ArrayLike, *, tangent: bool = False) -> Edge:
+    """The part's edge nearest to the point, up to its corners or to where a line becomes an arc.
+
+    With `tangent`, the whole chain that runs on from it without a corner.
+    """
+    placed = part_at(scene, part)
+    mesh, placement, target = scene.meshes[placed.mesh], placed.placement, np.asarray(point, np.float64)
+    if mesh not in _known:
+        _known[mesh] = _creases(mesh)
+    creases, vertices = _known[mesh], connectivity(mesh).vertices
+    if not len(creases.ends):
+        raise MeshCueError(Code.NO_SURFACE, "This part is smooth: it has no edge.", "Measure points or features.")
+    corners = place_points(placement, vertices[creases.ends[:, [0, 1, 1]]])
+    weights, spots = nearest_weights(corners, np.broadcast_to(target, (len(corners), 3)))
+    seed = int(norms(spots - target).argmin())
+    if mesh.brep is not None and mesh.triangle_faces is not None and keeps_shape(placement[:3, :3]):
+        from models3d.geometry.brep.edges import exact_edge
+
+        # Kept off the ends, where several edges are equally near.
+        share = np.clip(1 - weights[seed, 0], 0.05, 0.95)
+        spot = np.array([1 - share, share]) @ vertices[creases.ends[seed]]
+        face = int(mesh.triangle_faces[creases.triangles[seed]])
+        if edge := exact_edge(mesh.brep, face, spot, tangent=tangent):
+            return _placed(edge, placement)
+    start, end = creases.ends[seed].tolist()
+    chain = _walk(creases, vertices, placement, [start, end], tangent)
+    if chain[-1] != chain[0]:
+        chain = _walk(creases, vertices, placement, chain[::-1], tangent)
+    points = place_points(placement, vertices[chain])
+    return polyline_edge(points) if tangent else piece_of(points, corners[seed, :2].mean(axis=0))
+
+
+def _creases(mesh: Mesh) -> _Creases:
+    surface = connectivity(mesh)
+    is_edge = surface.neighbours == NO_NEIGHBOUR
+    for side, across in enumerate(surface.neighbours.T):
+        if mesh.triangle_faces is None:
+            is_edge[:, side] |= dots(surface.normals, surface.normals.take(across, axis=0)) < _SHARP
+        else:
+            is_edge[:, side] |= mesh.triangle_faces != mesh.triangle_faces[across]
+    is_edge[(surface.triangles == surface.triangles[:, [1, 2, 0]]).any(axis=1)] = False
+    sides = np.flatnonzero(is_edge).astype(np.int32)
+    ends, numbers = weld(np.sort(side_ends(surface.triangles, sides), axis=1))
+    triangles = np.empty(len(ends), np.intp)
+    triangles[numbers] = sides // 3
+    order = np.argsort(ends.ravel())
+    return _Creases(ends, triangles, order, ends.ravel()[order])
+
+
+def _walk(creases: _Creases, vertices: Floats, placement: Matrix, start: Sequence[int], tangent: bool) -> list[int]:
+    """Extends a chain of vertices at its end, to a corner or until it meets itself."""
+    chain, passed = list(start), set(start)
+    while len(options := creases.onwards(chain[-1], chain[-2])) and (tangent or len(options) == 1):
+        steps = (vertices[[chain[-2], *options]] - vertices[chain[-1]]) @ placement[:3, :3].T
+        straightness = -(steps[1:] @ steps[0]) / np.maximum(norms(steps[1:]) * norms(steps[0]), 1e-300)
+        following = int(options[straightness.argmax()])
+        if straightness.max() < _SHARP or (following in passed and following != chain[0]):
+            break
+        chain.append(following)
+        if following in passed:
+            break
+        passed.add(following)
+    return chain
+
+
+def _placed(edge: Edge, placement: Matrix) -> Edge:
+    curve = edge.curve and transformed(edge.curve, placement)
+    assert curve is None or isinstance(curve, Line | Circle)
+    length = edge.length * float(np.sqrt(squared_scale(placement[:3, :3])))
+    points, midpoint = place_points(placement, edge.points), place_points(placement, edge.midpoint)
+    return Edge(points, edge.closed, length, midpoint, curve, edge.cad_edges)

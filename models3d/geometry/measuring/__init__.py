@@ -1,0 +1,1 @@
+"""Dimensions of points, edges, features, fitted elements and parts, and between any two of them."""

@@ -1,0 +1,1 @@
+"""A plane's outlines through a scene, and drawings of them."""
