@@ -1,0 +1,120 @@
+"""What the renderer is asked to draw. It is plain data, so a picture is stored by its hash and can be picked later.
+
+The world is the first file's own frame. A point that comes with a `part_id` is in the frame of that part's file
+instead, and moves with the part.
+"""
+
+from typing import Literal
+
+from meshcue.contract.formats import Up
+from meshcue.contract.message import Message, Point
+from meshcue.contract.views import Camera, Cut, View
+
+Color = tuple[int, int, int]
+Heading = Literal["iso", "front", "back", "left", "right", "top", "bottom"]
+
+MARK_COLOR: Color = (203, 63, 10)
+
+
+class ShownFile(Message):
+    artifact: str
+    first_part_id: int = 0
+    matrix: tuple[float, ...] = (1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1)
+    """4 × 4, column-major: from the file's frame to a frame that all files share."""
+    color: Color | None = None
+    """In place of its own colours and textures."""
+    ghost: bool = False
+
+
+class Label(Message):
+    text: str
+    point: Point
+    normal: Point | None = None
+    """Of the surface that it lies on."""
+    part_id: int | None = None
+    color: Color = MARK_COLOR
+
+
+class Line(Message):
+    points: tuple[Point, ...]
+    part_id: int | None = None
+    arrow: bool = False
+    """It has a head at its last point."""
+    color: Color = MARK_COLOR
+
+
+class Highlight(Message):
+    """Triangles of a part, or convex polygons on its surface. With neither, the whole part."""
+
+    part_id: int
+    faces: tuple[int, ...] = ()
+    polygons: tuple[tuple[Point, ...], ...] = ()
+    color: Color = MARK_COLOR
+
+
+class Overlay(Message):
+    labels: tuple[Label, ...] = ()
+    lines: tuple[Line, ...] = ()
+    highlights: tuple[Highlight, ...] = ()
+
+
+class Shot(Message):
+    """One panel. The first of `flat`, `camera`, `close_up` and `heading` that is set decides where it looks from."""
+
+    files: tuple[ShownFile, ...]
+    up: Up = "z"
+    units: str = "unspecified"
+    flat: bool = False
+    """Only the section, seen square on, on ruled paper."""
+    camera: Camera | None = None
+    close_up: Label | None = None
+    """Look at this from where it can be seen. With a `camera`, only widen the view if it is out of it."""
+    heading: Heading | None = None
+    """Default: `iso`, turned to face a section."""
+    only: tuple[int, ...] | None = None
+    """Part ids, as are the next three."""
+    hidden: tuple[int, ...] = ()
+    ghost: tuple[int, ...] = ()
+    frame: tuple[int, ...] = ()
+    section: Cut | None = None
+    explode: float = 0
+    grid: bool = False
+    bare: bool = False
+    """No axes or scale bar, and no background."""
+    overlay: Overlay = Overlay()
+    caption: str = ""
+
+    def seen_from(self, view: View) -> "Shot":
+        saved = {"camera": view.camera, "section": view.section, "explode": view.explode or 0}
+        return self.model_copy(update=saved | {"hidden": tuple(view.hidden or ())})
+
+
+class Sheet(Message):
+    shots: tuple[Shot, ...]
+    width: int
+    height: int
+
+
+class Sight(Message):
+    """A mark that a picture has to show."""
+
+    label: Label
+    overlay: Overlay = Overlay()
+    """What is drawn of it besides its label."""
+    view: View | None = None
+
+
+class Spot(Message):
+    """Where a label's point came to lie."""
+
+    label: str
+    pixel: tuple[float, float]
+    hidden: bool | None = None
+
+
+class Panel(Message):
+    shot: Shot
+    """With its camera filled in."""
+    box: tuple[int, int, int, int]
+    """Left, top, width and height."""
+    spots: tuple[Spot, ...] = ()

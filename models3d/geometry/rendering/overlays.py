@@ -1,0 +1,95 @@
+"""Marks and findings on the model: highlights, lines, arrows, and where labels point."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+import numpy as np
+
+from meshcue.contract.shots import Highlight, Label, Line
+from models3d.geometry.placements import Floats, place_points
+from models3d.geometry.rendering import colors
+from models3d.geometry.rendering.labels import Badge
+from models3d.geometry.rendering.lens import Lens, unit
+from models3d.geometry.rendering.pen import Pen
+from models3d.geometry.rendering.ragged import Rows
+from models3d.geometry.rendering.raster import Raster
+from models3d.geometry.rendering.staging import Staging
+from models3d.geometry.rendering.strokes import SLACK, Strokes, segments_of
+from models3d.geometry.rendering.surfaces import Buffers
+
+_TINT = 0.55
+_HIDDEN_OPACITY = 0.3
+
+
+def point_of(staging: Staging, label: Label) -> Floats:
+    return place_points(staging.move_of(label.part_id), np.array(label.point))
+
+
+def normal_of(staging: Staging, label: Label) -> Floats | None:
+    return None if label.normal is None else unit(staging.move_of(label.part_id)[:3, :3] @ label.normal)
+
+
+def badge_of(staging: Staging, buffers: Buffers, label: Label) -> Badge | None:
+    """None where its point is not in the picture."""
+    lens, point, cut = buffers.lens, point_of(staging, label), staging.shot.section
+    x, y, depth = lens.project(point)[:, 0].tolist()
+    if not (-0.5 <= x < lens.width - 0.5 and -0.5 <= y < lens.height - 0.5):
+        return None
+    # On any plane through the point, one of the four pixels around it is at least as deep.
+    columns, rows = (
+        np.clip(np.floor(at) + np.arange(2), 0, end - 1) for at, end in ((x, lens.width), (y, lens.height))
+    )
+    around, slack = np.add.outer(rows * lens.width, columns).astype(np.intp), SLACK * lens.pixel_size(depth)
+    seen = staging.shows(label.part_id) and buffers.depths[around].max() >= depth - slack
+    if (normal := normal_of(staging, label)) is not None and lens.towards_eye(point[None])[0] @ normal < -0.05:
+        # The far side of a wall that is thinner than the slack; but an open surface is seen from behind too.
+        seen = seen and not ((buffers.parts[around] == label.part_id) & ~buffers.backs[around]).any()
+    if cut:
+        height = (point - cut.point) @ unit(cut.normal)
+        seen = abs(height) <= slack if staging.shot.flat else seen and height <= slack
+    return Badge(label.text, (x, y), label.color, not seen)
+
+
+def draw_highlights(canvas: colors.Canvas, highlights: Sequence[Highlight], staging: Staging, buffers: Buffers) -> None:
+    for color, alike in groupby(highlights, lambda highlight: highlight.color):
+        covered = np.zeros(len(buffers.parts), bool)
+        for highlight in alike:
+            own = np.flatnonzero(buffers.parts == highlight.part_id)
+            if not highlight.polygons or highlight.faces:
+                covered[own[np.isin(buffers.faces[own], highlight.faces)] if highlight.faces else own] = True
+            if highlight.polygons:
+                covered[_under_polygons(highlight, own, staging, buffers)] = True
+        colors.blend(canvas, np.flatnonzero(covered), color, _TINT)
+
+
+def _under_polygons(highlight: Highlight, pixels: Rows, staging: Staging, buffers: Buffers) -> Rows:
+    fans = [(first, *rest[step : step + 2]) for first, *rest in highlight.polygons for step in range(len(rest) - 1)]
+    corners = place_points(staging.move_of(highlight.part_id), np.array(fans).reshape(-1, 3))
+    raster = Raster(buffers.lens, len(fans).bit_length())
+    raster.draw(buffers.lens.clip(corners), np.arange(len(corners)).reshape(-1, 3).T)
+    pixels = pixels[raster.keys[pixels] > 0]
+    depths = raster.depths(pixels)
+    return pixels[np.abs(depths - buffers.depths[pixels]) <= SLACK * buffers.lens.pixel_size(depths)]
+
+
+def draw_lines(canvas: colors.Canvas, lines: Sequence[Line], staging: Staging, buffers: Buffers, zoom: float) -> None:
+    """Faint where they are hidden."""
+    for color, alike in groupby(lines, lambda line: line.color):
+        segments = np.concatenate([segments_of(_shown(staging, line)) for line in alike])
+        Strokes(buffers.lens, None, 1.5 * zoom).add(segments).paint(canvas, color, _HIDDEN_OPACITY)
+        Strokes(buffers.lens, buffers.depths, 2.6 * zoom).add(segments).paint(canvas, color)
+
+
+def draw_arrowheads(pen: Pen, lines: Sequence[Line], staging: Staging, lens: Lens) -> None:
+    for line in lines:
+        if line.arrow and len(line.points) > 1:
+            before, tip = _shown(staging, line)[-2:]
+            behind, at = lens.project([tip + (before - tip) / 100, tip])[:2].T
+            if np.isfinite(behind - at).all() and np.abs(at).max() < 1e5:
+                x, y = way = unit(behind - at) * 13 * pen.zoom
+                corners = (at - way / 5, at + way + (0.42 * y, -0.42 * x), at + way + (-0.42 * y, 0.42 * x))
+                pen.polygon([tuple(corner) for corner in corners], line.color)
+
+
+def _shown(staging: Staging, line: Line) -> Floats:
+    return place_points(staging.move_of(line.part_id), np.array(line.points).reshape(-1, 3))

@@ -1,0 +1,133 @@
+"""From the triangles that won their pixels to where each pixel's ray meets its triangle."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from models3d.geometry.areas import chunks
+from models3d.geometry.placements import Floats, normal_matrix
+from models3d.geometry.rendering.drawable import PIECE, PIECE_BITS
+from models3d.geometry.rendering.lens import Lens
+from models3d.geometry.rendering.loads import Load
+from models3d.geometry.rendering.ragged import Rows
+from models3d.geometry.rendering.raster import Raster
+
+Singles = NDArray[np.float32]
+
+
+class _Seen:
+    """A load through a lens."""
+
+    def __init__(self, load: Load, lens: Lens) -> None:
+        placements, drawable = load.placements, load.placed.drawable
+        self.clip, self.corners = load.points(lens.clip_matrices(placements)), load.corners()
+        self.owners, self.faces = load.item_owners(), load.item_values(drawable.faces)
+        self.mirrored = np.linalg.det(placements[:, :3, :3]) < 0
+        self.normals: Singles | None = None
+        if drawable.normals is not None:
+            turns = lens.axes @ normal_matrix(placements[:, :3, :3])
+            turns /= np.maximum(np.abs(turns).max(axis=(1, 2), keepdims=True), 1e-300)
+            self.normals = load.turned(turns.astype(np.float32), load.point_values(drawable.normals))
+
+
+@dataclass(eq=False)
+class Samples:
+    """Some pixels that show one load."""
+
+    load: Load
+    lens: Lens
+    _seen: _Seen
+    pixels: Rows
+    _items: Rows
+
+    def __post_init__(self) -> None:
+        self.y = self.pixels // self.lens.width
+        self.x = self.pixels - self.y * self.lens.width
+        self.owners = self._seen.owners.take(self._items)
+        """Positions in the load's `pieces`."""
+        self._corners = self._seen.corners.take(self._items, axis=1)
+        # Without a division by W, these hold for a triangle that reaches behind the eye too.
+        u, v, self._w = (self._seen.clip[axis].take(self._corners) for axis in (0, 1, 3))
+        u -= self._w * self.x.astype(np.float64)
+        v -= self._w * self.y.astype(np.float64)
+        self._areas = np.array([u[one] * v[other] - u[other] * v[one] for one, other in ((1, 2), (2, 0), (0, 1))])
+        self._total = self._areas[0] + self._areas[1] + self._areas[2]
+
+    def only(self, rows: Rows) -> "Samples":
+        if len(rows) == len(self.pixels):
+            return self
+        return Samples(self.load, self.lens, self._seen, self.pixels[rows], self._items[rows])
+
+    @property
+    def parts(self) -> Rows:
+        return self.load.placed.ids[self.load.members].take(self.owners)
+
+    @property
+    def faces(self) -> NDArray[np.int32]:
+        return self._seen.faces.take(self._items)
+
+    @cached_property
+    def backs(self) -> NDArray[np.bool_]:
+        """Whether a triangle is seen from inside."""
+        return np.asarray((self._total > 0) != self._seen.mirrored.take(self.owners))
+
+    @property
+    def weights(self) -> Floats:
+        """(3, n) barycentric."""
+        return np.asarray((self._areas / (self._total + 1e-300)).clip(0, 1))
+
+    @cached_property
+    def _single_weights(self) -> Singles:
+        return self.weights.astype(np.float32)
+
+    def interpolated(self, values: NDArray[Any]) -> Singles:
+        """(k, n) from a column for each of the load's points."""
+        return np.asarray(np.einsum("kcn,cn->kn", values.take(self._corners, axis=1), self._single_weights))
+
+    def footprints(self, uvs: Singles) -> Floats:
+        """How much of the UV square each pixel covers."""
+        u, v = uvs.take(self._corners, axis=1)
+        area = (u[1] - u[0]) * (v[2] - v[0]) - (u[2] - u[0]) * (v[1] - v[0])
+        w = (self._w * self._single_weights).sum(axis=0)
+        return np.asarray(np.abs(area) * w * w / np.maximum(np.abs(self._total), 1e-100))
+
+    def normals(self) -> Singles:
+        """(3, n) unit vectors along the camera's axes, on the side that is seen."""
+        smooth = self._seen.normals
+        normals = np.zeros((3, len(self.pixels)), np.float32) if smooth is None else self.interpolated(smooth)
+        lengths = np.sqrt(np.einsum("kn,kn->n", normals, normals))
+        if len(flat := np.flatnonzero(~(lengths > 1e-6))):
+            normals[:, flat], lengths[flat] = self._flat_normals(flat), 1
+        normals /= np.copysign(lengths, np.float32(0.5) - self.backs)
+        # Some files' normals oppose their winding. A smooth normal looks away only slightly, and only at the outline.
+        away = np.flatnonzero(normals[2] > 0.3)
+        if self.lens.far is None:
+            (x, y), scale = self.lens.centre, self.lens.scale
+            sideways = normals[0, away] * (self.x[away] - x) + normals[1, away] * (self.y[away] - y)
+            away = away[normals[2, away] + sideways / scale > 0.2]
+        normals[:, away] *= -1
+        return normals
+
+    def _flat_normals(self, rows: Rows) -> Floats:
+        first, second, third = self._seen.clip.take(self._corners[:, rows], axis=1).transpose(1, 0, 2)
+        back = self.lens.unprojection[:3]
+        normals = np.cross(back @ (second - first), back @ (third - first), axis=0)
+        outward = np.where(self._seen.mirrored[self.owners[rows]], -1, 1)
+        return np.asarray(normals * (outward / np.maximum(np.linalg.norm(normals, axis=0), 1e-300)))
+
+
+def samples_of(raster: Raster, loads: Sequence[Load], lens: Lens) -> Iterator[Samples]:
+    pixels = np.flatnonzero(raster.keys != 0)
+    # Small integers are sorted in linear time.
+    indices = ((raster.keys.take(pixels) & raster.number_mask) >> PIECE_BITS).astype(np.min_scalar_type(len(loads)))
+    ends = np.cumsum(np.bincount(indices, minlength=len(loads)))
+    pixels = pixels.take(np.argsort(indices, kind="stable"))
+    for load, own in zip(loads, np.split(pixels, ends[:-1]), strict=False):
+        if len(own):
+            seen = _Seen(load, lens)
+            for chunk in chunks(len(own), PIECE):
+                yield Samples(load, lens, seen, own[chunk], raster.keys.take(own[chunk]) & (PIECE - 1))

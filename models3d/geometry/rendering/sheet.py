@@ -1,0 +1,63 @@
+"""A picture: one panel, or several in rows."""
+
+import io
+import math
+from collections.abc import Mapping
+
+import numpy as np
+from PIL import Image, ImageFilter
+
+from meshcue.contract.shots import Panel, Sheet, Shot
+from models3d.geometry.rendering import colors
+from models3d.geometry.rendering.panel import draw_panel, set_up
+from models3d.geometry.rendering.scalars import ScalarMap
+from models3d.geometry.rendering.staging import SceneOf
+
+_GUTTER = 2
+
+
+def columns_for(count: int) -> int:
+    return math.ceil(math.sqrt(count))
+
+
+def boxes_of(sheet: Sheet) -> list[tuple[int, int, int, int]]:
+    """Each panel's left, top, width and height."""
+    columns = columns_for(len(sheet.shots))
+    rows = math.ceil(len(sheet.shots) / columns)
+    across, down = (sheet.width + _GUTTER) // columns, (sheet.height + _GUTTER) // rows
+    cells = (divmod(index, columns) for index in range(len(sheet.shots)))
+    return [(column * across, row * down, across - _GUTTER, down - _GUTTER) for row, column in cells]
+
+
+def draw_sheet(
+    sheet: Sheet, scene_of: SceneOf, scalars: Mapping[int, ScalarMap] | None = None
+) -> tuple[Image.Image, list[Panel]]:
+    """`scalars` are by the index of their shot, which is then drawn matte."""
+    image, panels = Image.new("RGB", (sheet.width, sheet.height), colors.PAPER), []
+    for index, (shot, box) in enumerate(zip(sheet.shots, boxes_of(sheet), strict=True)):
+        if scalar_map := (scalars or {}).get(index):
+            matte = tuple(file.model_copy(update={"color": colors.MATTE}) for file in shot.files)
+            shot = shot.model_copy(update={"files": matte})
+        setup = set_up(shot, scene_of, *box[2:])
+        drawn, spots = draw_panel(setup, scalar_map)
+        image.paste(drawn, box[:2])
+        for position, spot in enumerate(spots):
+            pixel = round(spot.pixel[0] + box[0], 2), round(spot.pixel[1] + box[1], 2)
+            spots[position] = spot.model_copy(update={"pixel": pixel})
+        panels.append(Panel(shot=setup.shot, box=box, spots=tuple(spots)))
+    return image, panels
+
+
+def draw_thumbnail(shot: Shot, scene_of: SceneOf, width: int, height: int) -> Image.Image:
+    """With no background but a thin pale rim, which sets a dark model off from a dark page."""
+    image, _ = draw_panel(set_up(shot.model_copy(update={"bare": True}), scene_of, 2 * width, 2 * height))
+    covered = (np.asarray(image) != colors.STAGE).any(axis=2)
+    image.putalpha(Image.fromarray(covered.astype(np.uint8) * 255).filter(ImageFilter.MaxFilter(3)))
+    return image.reduce(2)
+
+
+def encode(image: Image.Image) -> bytes:
+    """As PNG. A higher level would take longer than the drawing."""
+    file = io.BytesIO()
+    image.save(file, "PNG", compress_level=1)
+    return file.getvalue()
