@@ -10,7 +10,7 @@ from meshcue.contract import catalogue
 from meshcue.contract.errors import Code, MeshCueError
 
 # Each is a module in `meshcue.commands`, with a docstring for --help, `parser()` and `run(words, printer)`.
-COMMANDS = ("demo", "serve", "token", "stop", "completion")
+COMMANDS = ("demo", "connect", "serve", "token", "stop", "completion")
 
 
 def main() -> None:
