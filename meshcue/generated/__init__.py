@@ -1,0 +1,11 @@
+"""Files of the repository that are written from the code, by `python manage.py write_docs`."""
+
+from collections.abc import Callable
+
+from meshcue.generated import plugin, reference
+
+FILES: dict[str, Callable[[], str]] = {
+    "docs/operations.md": reference.page,
+    "skills/review/SKILL.md": plugin.skill,
+    "scripts/plugin/greeting.json": plugin.greeting,
+}
