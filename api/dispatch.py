@@ -1,6 +1,5 @@
 """The one path of every call: check access, compute, then commit the change with its receipt."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from importlib import import_module
 from inspect import iscoroutinefunction
@@ -9,7 +8,6 @@ from typing import Any
 from asgiref.sync import sync_to_async
 from django.db import connection
 
-from api import errors
 from api.call import Call
 from api.handlers.job import follow
 from meshcue.contract import limits
@@ -18,13 +16,11 @@ from meshcue.contract.jobs import JobAnswer
 from meshcue.contract.operation import Input, Operation
 from models3d import jobs
 from models3d.writing import writing
-from reviews import access, hints
+from reviews import access, background
 from reviews.models import Project
 from reviews.receipts import Once
 
 Answer = dict[str, Any]
-# These threads only wait for workers, which limit how much runs at once.
-job_threads = ThreadPoolExecutor(32, "job")
 
 
 @dataclass(frozen=True)
@@ -46,11 +42,13 @@ class Dispatch:
             return 200, (await self._handler.handle(call, self.request)).wire()
         if not self.operation.long:
             return 200, await sync_to_async(self.perform)(call)
-        running = await sync_to_async(self._start_job)(call)
+        running = await sync_to_async(self._answer_or_start)(call)
+        if isinstance(running, dict):
+            return 200, running
         job = await follow(call, running.id, limits.WAIT_SECONDS if patient else 0)
         if job.error:
             raise MeshCueError.of(job.error)
-        return (200, job.answer) if job.answer else (202, JobAnswer(job=job).wire())
+        return (200, job.answer) if job.answer and patient else (202, JobAnswer(job=job).wire())
 
     def _admit(self, call: Call, *, lock: bool = False) -> Call:
         caller, request, project = call.caller, self.request, None
@@ -121,18 +119,12 @@ class Dispatch:
                 call.running.succeed(answer)
         return answer
 
-    def _start_job(self, call: Call) -> jobs.Running:
-        self._admit(call)
-        running = jobs.start(call.caller.key, self.operation.name)
-        job_threads.submit(self._run_job, replace(call, running=running))
+    def _answer_or_start(self, call: Call) -> Answer | jobs.Running:
+        admitted = self._admit(call)
+        if hasattr(self._handler, "is_quick") and self._handler.is_quick(admitted, self.request):
+            return self.perform(call)
+        running = background.start(
+            call.caller.key, self.operation.name, lambda job: self.perform(replace(call, running=job))
+        )
         connection.close()
         return running
-
-    def _run_job(self, call: Call) -> None:
-        try:
-            self.perform(call)
-        except Exception as error:
-            call.job.fail(errors.named(error))
-        finally:
-            hints.send_on_commit(hints.job_group(call.job.id), {"type": "hint.ended"})
-            connection.close()

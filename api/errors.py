@@ -1,8 +1,6 @@
 """Every failure as the contract's JSON."""
 
-import errno
 import json
-import logging
 from collections.abc import Mapping
 from typing import Any
 
@@ -14,6 +12,7 @@ from ninja.errors import AuthenticationError
 
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.operation import API_ROOT
+from reviews import failures
 
 SEE_ROUTES = f"{API_ROOT}/openapi.json lists the routes."
 UNAUTHENTICATED = MeshCueError(
@@ -31,16 +30,11 @@ def json_response(body: Mapping[str, Any], status: int = 200) -> HttpResponse:
 
 
 def named(error: Exception) -> MeshCueError:
-    if isinstance(error, MeshCueError):
-        return error
     if isinstance(error, AuthenticationError):
         return UNAUTHENTICATED
     if isinstance(error, SuspiciousOperation | MultiPartParserError):
         return MeshCueError(Code.INVALID_INPUT, f"The request cannot be read: {error}", "Mend it and call again.")
-    logging.getLogger(__name__).error("A call failed", exc_info=error)
-    if isinstance(error, OSError) and error.errno == errno.ENOSPC:
-        return MeshCueError(Code.SERVER_UNAVAILABLE, "The server's disk is full.", "Free some space and call again.")
-    return MeshCueError(Code.INTERNAL, "The server failed.", "Call again. The server's log has the details.")
+    return failures.named(error)
 
 
 def respond(request: HttpRequest, error: Exception) -> HttpResponse:

@@ -7,19 +7,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from weakref import WeakValueDictionary
 
 from meshcue.contract import limits
 from meshcue.contract.errors import Code, MeshCueError
 from models3d import pools, store
+from models3d.building import one_at_a_time
 from models3d.jobs import Running
 from models3d.models import Artifact, Part, Upload
 from models3d.tasks import importing, locating
 from models3d.workers.pool import WorkerFaultError
 from models3d.writing import writing
-
-_builders: "WeakValueDictionary[str, threading.RLock]" = WeakValueDictionary()
-_builders_lock = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -59,7 +56,7 @@ def _own_uploads(caller: str, upload_ids: Sequence[str]) -> dict[str, Upload]:
 
 
 def _artifact_of(source: importing.StoredSource, job: Running) -> Artifact:
-    with _builder(source.artifact):
+    with one_at_a_time(source.artifact):
         if known := Artifact.objects.filter(pk=source.artifact).first():
             return known
         try:
@@ -87,7 +84,7 @@ def display_file(artifact: str, *, finished: bool) -> Path:
     first = store.path(store.display_key(artifact, finished=False))
     if not finished and not best.exists() and first.exists():
         return first
-    with _builder(best.name):
+    with one_at_a_time(best.name):
         if not best.exists():
             pools.imports.run(partial(importing.finish_display, artifact))
     return best
@@ -101,9 +98,3 @@ def warm_up(artifact: str) -> None:
             pools.interactive.run(partial(locating.warm_up, artifact), about=artifact)
 
     threading.Thread(target=load, daemon=True).start()
-
-
-def _builder(key: str) -> threading.RLock:
-    """Held while `key` is built, so that two callers at once cause one build."""
-    with _builders_lock:
-        return _builders.setdefault(key, threading.RLock())

@@ -8,8 +8,12 @@ from reviews import hints
 from reviews.access import Caller
 from reviews.models import Event, Project
 
+SYSTEM = "MeshCue"
 
-def record(project: Project, kind: EventKind, caller: Caller, *, private: bool = False, **details: str | int) -> None:
+
+def record(
+    project: Project, kind: EventKind, caller: Caller | None, *, private: bool = False, **details: str | int
+) -> None:
     # The update holds the project's row until commit, so events commit in the order of their numbers.
     row = Project.objects.filter(pk=project.pk)
     row.update(last_event=F("last_event") + 1, changed=F("changed") if private else timezone.now())
@@ -18,8 +22,8 @@ def record(project: Project, kind: EventKind, caller: Caller, *, private: bool =
         project=project,
         number=project.last_event,
         kind=kind,
-        actor=caller.name_in(project),
-        private_to=caller.key if private else "",
+        actor=caller.name_in(project) if caller else SYSTEM,
+        private_to=caller.key if caller and private else "",
         details=details,
     )
     hints.send_on_commit(hints.project_group(project.pk), as_hint(event))

@@ -1,28 +1,39 @@
 """Making, changing and describing marks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from django.db.models import Max
 
 from meshcue.contract import marks as contract
+from meshcue.contract.anchors import SurfaceAnchor
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.names import number_of
-from reviews import drills, events, versions
-from reviews.access import Caller
+from meshcue.contract.operations.edit_mark import EditMarkInput
+from meshcue.contract.operations.mark import MarkInput
+from meshcue.contract.requirements import RequirementInput
+from models3d.tasks.sides import Anchors
+from reviews import drills, events, requirements, versions
+from reviews.access import Caller, require_person
 from reviews.models import Mark, Project, Version, VersionFile
-from reviews.places import SurfaceAnchor
 
 
-def create(caller: Caller, project: Project, version: Version, kind: str, note: str, anchor: SurfaceAnchor) -> Mark:
+def create(caller: Caller, project: Project, version: Version, request: MarkInput, anchor: SurfaceAnchor) -> Mark:
+    if request.supersedes:
+        require_person(caller)
+    anchors = [anchor.wire()]
     # Submitted marks are never deleted, so counting on from the highest label never gives one of theirs again.
     highest = project.marks.aggregate(highest=Max("number", default=0))["highest"]
     mark = Mark.objects.create(
         project=project,
         number=highest + 1,
         version=version,
-        kind=kind,
-        note=note,
-        anchors=[anchor.wire()],
+        kind=request.kind,
+        note=request.note,
+        anchors=anchors,
+        topic="" if caller.person else request.topic or "note",
+        requirement=_stated(caller, request.requirement, anchors, version),
+        supersedes=sent(project, request.supersedes) if request.supersedes else None,
         state=Mark.State.UNSENT if caller.person else Mark.State.OPEN,
         author=caller.person,
         author_key=caller.key,
@@ -30,6 +41,26 @@ def create(caller: Caller, project: Project, version: Version, kind: str, note: 
     )
     _record(caller, project, mark)
     return mark
+
+
+def _stated(
+    caller: Caller, given: RequirementInput | None, anchors: Anchors, version: Version
+) -> requirements.Stated | None:
+    if given is None:
+        return None
+    return requirements.state(given, anchors, units_at(anchors, versions.files_of(version)), proposed=not caller.person)
+
+
+def units_at(anchors: Anchors, files: Sequence[VersionFile]) -> str:
+    return versions.file_with_part(files, anchors[0]["part_id"]).units
+
+
+def sent(project: Project, label: str) -> Mark:
+    found = project.marks.exclude(state=Mark.State.UNSENT).select_related("version")
+    if mark := found.filter(number=number_of(label)).first():
+        return mark
+    labels = ", ".join(mark.label for mark in found[:50]) or "none yet"
+    raise MeshCueError(Code.NOT_FOUND, f"There is no sent mark {label}.", f"The sent marks are: {labels}.")
 
 
 def own_unsent(caller: Caller, project: Project, label: str) -> Mark:
@@ -43,12 +74,14 @@ def own_unsent(caller: Caller, project: Project, label: str) -> Mark:
     return mark
 
 
-def edit(caller: Caller, project: Project, mark: Mark, note: str | None, anchor: SurfaceAnchor | None) -> None:
-    if note is not None:
-        mark.note = note
+def edit(caller: Caller, project: Project, mark: Mark, request: EditMarkInput, anchor: SurfaceAnchor | None) -> None:
+    if request.note is not None:
+        mark.note = request.note
     if anchor:
         mark.anchors = [anchor.wire()]
-    mark.save(update_fields=("note", "anchors"))
+    if request.requirement or request.remove_requirement:
+        mark.requirement = _stated(caller, request.requirement, mark.anchors, mark.version)
+    mark.save(update_fields=("note", "anchors", "requirement"))
     _record(caller, project, mark)
 
 
@@ -62,8 +95,9 @@ def _record(caller: Caller, project: Project, mark: Mark) -> None:
     events.record(project, "marked", caller, private=private, version=mark.version.name, mark=mark.label)
 
 
-def describe(mark: Mark, *, geometry: bool = False) -> contract.Mark:
-    fields = {
+def record_of(mark: Mark) -> dict[str, Any]:
+    """What does not depend on the version that it is looked at on."""
+    return {
         "label": mark.label,
         "kind": mark.kind,
         "author": mark.author_name,
@@ -71,10 +105,21 @@ def describe(mark: Mark, *, geometry: bool = False) -> contract.Mark:
         "note": mark.note or None,
         "state": mark.state,
         "version": mark.version.name,
+        "topic": mark.topic or None,
+        "supersedes": mark.supersedes.label if mark.supersedes else None,
     }
-    described = with_hint(
-        contract.Mark.model_validate(mark.anchors[0] | fields), mark.version.files.select_related("artifact")
-    )
+
+
+def describe(
+    mark: Mark, *, anchors: Anchors | None = None, files: Sequence[VersionFile] = (), geometry: bool = False
+) -> contract.Mark:
+    """Where it was made, unless `anchors` and `files` give its place on another version."""
+    files = files or versions.files_of(mark.version)
+    fields = (anchors or mark.anchors)[0] | record_of(mark)
+    if mark.requirement and anchors is None:
+        units = units_at(mark.anchors, files)
+        fields["requirement"] = requirements.judge(mark.requirement, mark.anchors, None, units, units)
+    described = with_hint(contract.Mark.model_validate(fields), files)
     return described if geometry else without_geometry(described)
 
 

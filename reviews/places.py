@@ -2,12 +2,11 @@
 
 import math
 from functools import partial
-from typing import Literal
 
+from meshcue.contract.anchors import SurfaceAnchor
 from meshcue.contract.errors import Code, MeshCueError
-from meshcue.contract.features import Feature, split_id
+from meshcue.contract.features import split_id
 from meshcue.contract.marks import PlaceInput
-from meshcue.contract.message import Message, Point
 from models3d import pools
 from models3d.tasks import locating
 from reviews import versions
@@ -16,22 +15,6 @@ from reviews.models import Version, VersionFile
 # In diagonals of the model. A point further away than this was meant in other units or another frame.
 _FURTHEST = 2
 WORKER_LOST = (Code.MODEL_LIMIT, Code.WORKER_FAILED)
-
-
-class SurfaceAnchor(Message):
-    """As stored in `Mark.anchors`. The first four fields are the anchor; the rest were derived from it."""
-
-    type: Literal["surface"] = "surface"
-    part_id: int
-    face: int
-    barycentric: Point
-    file: str | None = None
-    part: str
-    point: Point
-    normal: Point
-    thickness: float | None = None
-    feature: Feature | None = None
-    triangle: tuple[Point, Point, Point]
 
 
 def locate(version: Version, place: PlaceInput, *, version_named: bool) -> SurfaceAnchor:
@@ -51,7 +34,16 @@ def examine(
     version: Version, place: PlaceInput, *, version_named: bool, triangles: bool = False
 ) -> tuple[SurfaceAnchor, VersionFile, list[int] | None]:
     """The anchor, the file that it is in and, on request, the runs of its feature's triangles."""
-    files = versions.files_of(version)
+    if place.point is None and not version_named:
+        cause = "A triangle anchor needs `version`, because triangles differ between versions."
+        raise MeshCueError(Code.INVALID_INPUT, cause, f"Add `version`, such as {version.name}.")
+    return examine_files(versions.files_of(version), place, triangles=triangles)
+
+
+def examine_files(
+    files: list[VersionFile], place: PlaceInput, *, triangles: bool = False
+) -> tuple[SurfaceAnchor, VersionFile, list[int] | None]:
+    """The files need not be saved yet."""
     file = _file_of(files, place)
     artifact = file.artifact
     part = None if place.part_id is None else place.part_id - file.first_part_id
@@ -60,9 +52,6 @@ def examine(
         # Checked before the search too, because the squares of huge coordinates overflow.
         _check_near(file, math.dist(place.point, artifact.bounds[0]) - math.dist(*artifact.bounds))
     else:
-        if not version_named:
-            cause = "A triangle anchor needs `version`, because triangles differ between versions."
-            raise MeshCueError(Code.INVALID_INPUT, cause, f"Add `version`, such as {version.name}.")
         if part is None and artifact.part_ids > 1:
             raise MeshCueError(Code.INVALID_INPUT, "The anchor needs `part_id`.", "`describe` lists the parts.")
         assert place.face is not None and place.barycentric is not None  # noqa: PT018

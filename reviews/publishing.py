@@ -10,7 +10,7 @@ from meshcue.contract.notices import Notice
 from meshcue.contract.operations.open import OpenInput
 from meshcue.contract.versions import FrameInput
 from models3d.artifacts import NamedArtifact
-from reviews import events, frames, versions
+from reviews import carrying, events, frames, versions
 from reviews.access import Caller
 from reviews.models import Project, Version, VersionFile
 
@@ -34,11 +34,21 @@ def find_parent(project: Project, request: OpenInput) -> Version | None:
     return versions.find(project, request.parent) if request.parent or request.replace else project.active
 
 
+def arranged(parent_files: Sequence[VersionFile], new_files: list[VersionFile], *, replace: bool) -> list[VersionFile]:
+    """A version's files in order, with their part ids. Those kept from the parent still have its primary keys."""
+    files = _replaced(parent_files, new_files) if replace else new_files
+    first_part_id = 0
+    for position, file in enumerate(files):
+        file.position, file.first_part_id = position, first_part_id
+        first_part_id += file.artifact.part_ids
+    return files
+
+
 def publish(caller: Caller, project: Project, request: OpenInput, imported: Sequence[NamedArtifact]) -> Published:
     parent = find_parent(project, request)
     parent_files = versions.files_of(parent) if parent else []
     new_files = draft_files(imported, project)
-    files = _replaced(parent_files, new_files) if request.replace else new_files
+    files = arranged(parent_files, new_files, replace=request.replace)
     layout = request.layout or (parent.layout if parent else Version.Layout.SIDE_BY_SIDE)
     same_files = [file.artifact_id for file in files] == [file.artifact_id for file in parent_files]
     if parent and same_files and (len(files) == 1 or layout == parent.layout):
@@ -60,10 +70,8 @@ def publish(caller: Caller, project: Project, request: OpenInput, imported: Sequ
         layout=layout,
         publisher=caller.name_in(project),
     )
-    first_part_id = 0
-    for position, file in enumerate(files):
-        file.pk, file.version, file.position, file.first_part_id = None, version, position, first_part_id
-        first_part_id += file.artifact.part_ids
+    for file in files:
+        file.pk, file.version = None, version
     VersionFile.objects.bulk_create(files)
     events.record(project, "published", caller, version=version.name)
     return Published(version, files, False, notices)
@@ -84,6 +92,7 @@ def declare(
     notices = frames.declare(files, frame, project)
     VersionFile.objects.bulk_update(files, ("units", "units_declared", "up"))
     project.save(update_fields=("frames",))
+    carrying.forget(version)
     details = frame.model_dump(include={"units", "up"}, exclude_none=True)
     events.record(project, "declared", caller, version=version.name, **details)
     return notices

@@ -1,7 +1,7 @@
 """The agent's inbox: sending, reading and echoing."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import groupby
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -10,9 +10,9 @@ from meshcue.contract import marks as contract
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.notices import Notice
 from meshcue.contract.operations.submit import SubmitInput
-from reviews import events, marks, stage, versions
+from reviews import events, marks, stage, threads, versions
 from reviews.access import Caller, require_person
-from reviews.models import Mark, Project, Submission
+from reviews.models import Mark, Person, Project, Reply, Submission, Version
 
 
 def of(project: Project) -> QuerySet[Submission]:
@@ -39,25 +39,29 @@ def submit(caller: Caller, project: Project, request: SubmitInput) -> Submission
     confirms = bool(answered and request.go_ahead)
     unsent = [] if confirms else list(_unsent(project).filter(version=version, author=person))
     note = request.note if request.note.strip() else ""
-    if not (unsent or note or confirms):
-        cause = f"You have no unsent marks on {version.name}, and no note."
+    replies = [] if confirms else list(threads.unsent(project).filter(author=person))
+    if not (unsent or replies or note or confirms):
+        cause = f"You have no unsent marks on {version.name}, no reply and no note."
         raise MeshCueError(Code.NOTHING_TO_SEND, cause, "Mark the model or write a note first.")
     if answered:
         answered.echo_answered = True
         answered.save(update_fields=("echo_answered",))
     submission = Submission(version=version, author=person, note=note, go_ahead=request.go_ahead, answers=answered)
-    return _seal(caller, project, submission, unsent)
+    return _seal(caller, project, submission, unsent, replies)
 
 
 def finish(caller: Caller, project: Project, version_name: str | None) -> list[Submission]:
     """One submission for each person and version."""
-    unsent = _unsent(project).select_related("author").order_by("version__number", "author_id", "number")
-    if version_name:
-        unsent = unsent.filter(version=versions.find(project, version_name))
+    only = {"version": versions.find(project, version_name)} if version_name else {}
+    held: dict[tuple[Version | None, Person | None], tuple[list[Mark], list[Reply]]] = defaultdict(lambda: ([], []))
+    for mark in _unsent(project).filter(**only).select_related("author"):
+        held[mark.version, mark.author][0].append(mark)
+    for reply in threads.unsent(project).filter(**only):
+        held[reply.version, reply.author][1].append(reply)
     sealed = [
-        _seal(caller, project, Submission(version=version, author=author, unfinished=True), list(group))
-        for (version, author), group in groupby(list(unsent), lambda mark: (mark.version, mark.author))
-        if author
+        _seal(caller, project, Submission(version=version, author=author, unfinished=True), *contents)
+        for (version, author), contents in held.items()
+        if version and author
     ]
     events.record(project, "finished", caller)
     return sealed
@@ -67,14 +71,21 @@ def _unsent(project: Project) -> QuerySet[Mark]:
     return project.marks.filter(state=Mark.State.UNSENT).select_related("version")
 
 
-def _seal(caller: Caller, project: Project, submission: Submission, unsent: Sequence[Mark]) -> Submission:
+def _seal(
+    caller: Caller, project: Project, submission: Submission, unsent: Sequence[Mark], replies: Sequence[Reply]
+) -> Submission:
     for mark in unsent:
         mark.state = Mark.State.OPEN
+        threads.supersede_on_sending(caller, project, mark)
     submission.project = project
     submission.number = project.submissions.count() + 1
     submission.author_name = str(submission.author)
     submission.frozen_marks = [marks.describe(mark, geometry=True).wire() for mark in unsent]
+    submission.frozen_replies = [
+        threads.describe(reply).wire() | {"mark": reply.mark.label, "unsent": None} for reply in replies
+    ]
     submission.save()
+    Reply.objects.filter(pk__in=[reply.pk for reply in replies]).update(unsent=False, submission=submission)
     Mark.objects.filter(pk__in=[mark.pk for mark in unsent]).update(state=Mark.State.OPEN, submission=submission)
     events.record(project, "submitted", caller, version=submission.version.name, submission=submission.number)
     return submission
@@ -87,13 +98,16 @@ def record_receipt(caller: Caller, project: Project, submission: Submission) -> 
         events.record(project, "read", caller, version=submission.version.name, submission=submission.number)
 
 
-def echo(caller: Caller, project: Project, submission: Submission, summary: str) -> None:
+def echo(
+    caller: Caller, project: Project, submission: Submission, summary: str, regions: Sequence[contract.Highlight]
+) -> None:
     """A later echo replaces an earlier one, which stays in the event log, and asks for an answer again."""
     if submission.status == Submission.Status.WAITING:
         cause = f"Submission {submission.number} has not been read."
         raise MeshCueError(Code.CONFLICT, cause, "Call `read` first, then say what you understood.")
     submission.status, submission.echo, submission.echo_answered = Submission.Status.ECHOED, summary, False
-    submission.save(update_fields=("status", "echo", "echo_answered"))
+    submission.echo_regions = [region.wire() for region in regions]
+    submission.save(update_fields=("status", "echo", "echo_answered", "echo_regions"))
     details: dict[str, str | int] = {"version": submission.version.name, "submission": submission.number}
     events.record(project, "echoed", caller, private=False, summary=summary, **details)
 
@@ -104,7 +118,8 @@ def notices(project: Project, submission: Submission) -> list[Notice]:
     later = active if active != marked else project.versions.filter(number__gt=marked.number).last()
     if later:
         moved = f"The project now shows {later.name}" if later == active else f"{later.name} has been published since"
-        message = f"This was marked on {marked.name}, and its places refer to that version. {moved}."
+        remedy = f"To revise {marked.name} itself, `open` with `parent`."
+        message = f"This was marked on {marked.name}, and its places refer to that version. {moved}. {remedy}"
         found.append(Notice(code="VERSION_MOVED_ON", message=message))
     earlier = project.submissions.filter(number__lt=submission.number, status=Submission.Status.READ)
     if unechoed := [str(other.number) for other in earlier if not other.only_confirms]:
@@ -138,6 +153,7 @@ def describe(submission: Submission, frozen_marks: Sequence[object], *, geometry
         sent=submission.sent,
         note=submission.note or None,
         echo=submission.echo or None,
+        replies=submission.frozen_replies or None,
         units=stage.common_units(files),
         marks=described if geometry else [marks.without_geometry(mark) for mark in described],
     )

@@ -18,8 +18,8 @@ from reviews.receipts import Once
 
 # Writes that change what a later call's geometry would be computed on.
 _CHANGE_THE_MODEL = {"open", "activate", "declare"}
-_CHANGE_MARKS = {"mark", "edit_mark", "delete_mark", "submit", "finish", "reply"}
-_IGNORE_MARKS = {"mark", "open", "describe", "feature", "query", "fit", "section"}
+_CHANGE_MARKS = {"mark", "edit_mark", "delete_mark", "submit", "finish", "reply", "retract", "place_mark", "read"}
+_IGNORE_MARKS = {"mark", "open", "precheck", "describe", "feature", "query", "fit", "section"}
 
 
 @dataclass

@@ -1,10 +1,16 @@
+import time
+
 from api.call import Call
 from api.threads import in_thread
 from api.waiting import wait_for
+from meshcue.contract import limits
 from meshcue.contract.jobs import Job, JobAnswer
 from meshcue.contract.operations.job import FollowInput
+from meshcue.contract.operations.open import Outcome
 from models3d import jobs
 from reviews import hints
+
+_MARKS_SECONDS = 8
 
 
 async def handle(call: Call, request: FollowInput) -> JobAnswer:
@@ -13,6 +19,7 @@ async def handle(call: Call, request: FollowInput) -> JobAnswer:
 
 async def follow(call: Call, job_id: str, seconds: float) -> Job:
     """The job when it ends, or as it stands after `seconds`."""
+    deadline = time.monotonic() + limits.WAIT_SECONDS
     latest = await in_thread(jobs.describe, call.caller.key, job_id)
 
     def look() -> Job | None:
@@ -22,4 +29,16 @@ async def follow(call: Call, job_id: str, seconds: float) -> Job:
 
     if seconds and latest.status == "running":
         await wait_for(hints.job_group(latest.id), look, seconds)
-    return latest
+    return await _with_marks(call, latest, min(deadline - time.monotonic(), _MARKS_SECONDS) if seconds else 0)
+
+
+async def _with_marks(call: Call, job: Job, seconds: float) -> Job:
+    """`open` commits before marks are carried, so that pages do not wait. Its answer tells of them if that is quick."""
+    if not job.answer or "marks_job" not in job.answer:
+        return job
+    carried = await follow(call, job.answer["marks_job"], max(seconds, 0))
+    if not carried.answer:
+        return job
+    answer = {name: value for name, value in job.answer.items() if name != "marks_job"}
+    outcomes = [Outcome.model_validate(mark).wire() for mark in carried.answer["marks"]]
+    return job.model_copy(update={"answer": answer | {"marks": outcomes}})

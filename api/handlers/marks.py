@@ -1,19 +1,25 @@
 from api import paging
 from api.call import Call
 from meshcue.contract.operations.marks import MarksAnswer, MarksInput
-from reviews import marks, versions
-from reviews.models import Mark
+from reviews import carrying, tracking, versions
+from reviews.lineage import Lineage
+
+
+def is_quick(call: Call, request: MarksInput) -> bool:
+    return request.state == "unsent" or tracking.is_settled(versions.find(call.project, request.version))
 
 
 def handle(call: Call, request: MarksInput) -> MarksAnswer:
     version = versions.find(call.project, request.version)
-    found = (
-        version.marks.filter(state=request.state) if request.state else version.marks.exclude(state=Mark.State.UNSENT)
-    )
     if request.state == "unsent":
-        found = found.filter(author_key=call.caller.key)
+        found = version.marks.filter(author_key=call.caller.key)
+    else:
+        tracking.settle(version, call.running)
+        found = carrying.marks_on(version, Lineage.of(call.project))
+    if request.state:
+        found = found.filter(state=request.state)
     return MarksAnswer(
         version=version.name,
-        marks=[marks.describe(mark) for mark in found[paging.window(request)]],
+        marks=tracking.describe(found[paging.window(request)], version),
         more=paging.more(request, found.count(), version=version.name),
     )

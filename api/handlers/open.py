@@ -1,23 +1,40 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 from api.call import Call
+from meshcue.contract.anchors import SurfaceAnchor
 from meshcue.contract.names import slug
+from meshcue.contract.operations.mark import MarkInput
 from meshcue.contract.operations.open import OpenAnswer, OpenInput
 from models3d import artifacts
-from reviews import access, events, frames, invites, presence, publishing, versions
+from reviews import access, events, frames, invites, marks, places, presence, publishing, tracking, versions
 from reviews.models import Project
 
 
-def prepare(call: Call, request: OpenInput) -> list[artifacts.NamedArtifact]:
-    if call.found_project:
-        publishing.find_parent(call.project, request)  # a mistyped parent is refused before a long import
-    elif not request.file:
-        raise access.no_project(call.caller, request.project)
+@dataclass(frozen=True)
+class Prepared:
+    imported: Sequence[artifacts.NamedArtifact] = ()
+    marks: Sequence[tuple[MarkInput, SurfaceAnchor]] = ()
+
+
+def prepare(call: Call, request: OpenInput) -> Prepared:
+    # A mistyped parent is refused before a long import.
+    parent = publishing.find_parent(call.project, request) if call.found_project else None
     if not request.file:
-        return []
-    return artifacts.import_uploads(call.caller.key, request.file, request.sidecars, call.job)
+        if not call.found_project:
+            raise access.no_project(call.caller, request.project)
+        return Prepared()
+    imported = artifacts.import_uploads(call.caller.key, request.file, request.sidecars, call.job)
+    if not request.marks:
+        return Prepared(imported)
+    drafts = publishing.draft_files(imported, call.found_project)
+    files = publishing.arranged(versions.files_of(parent) if parent else [], drafts, replace=request.replace)
+    wanted = [MarkInput(project=request.project, **mark.model_dump()) for mark in request.marks]
+    return Prepared(imported, [(mark, places.examine_files(files, mark)[0]) for mark in wanted])
 
 
-def handle(call: Call, request: OpenInput, imported: list[artifacts.NamedArtifact]) -> OpenAnswer:
-    caller = call.caller
+def handle(call: Call, request: OpenInput, prepared: Prepared) -> OpenAnswer:
+    caller, imported = call.caller, prepared.imported
     project = call.found_project or Project.objects.create(slug=slug(request.project), title=request.project)
     agent_before = (caller.owns(project), project.agent_name)
     access.claim(caller, project, request.agent_name)
@@ -27,6 +44,8 @@ def handle(call: Call, request: OpenInput, imported: list[artifacts.NamedArtifac
         published = publishing.publish(caller, project, request, imported)
     else:
         published = publishing.reopen(caller, project, request)
+    for mark, anchor in prepared.marks:
+        marks.create(caller, project, published.version, mark, anchor)
     if request.activate or not project.active:
         versions.activate(caller, project, published.version)
     url = call.url_of(project)
@@ -39,5 +58,6 @@ def handle(call: Call, request: OpenInput, imported: list[artifacts.NamedArtifac
         reused=published.reused,
         active=versions.find(project, None).name,
         page_open=presence.pages().filter(project=project).exists(),
+        marks_job=tracking.settle_later(caller, published.version) if imported else None,
         notices=published.notices + frames.notices(published.files, just_declared=bool(request.units)),
     )

@@ -1,7 +1,7 @@
 from api import paging
 from api.call import Call
 from meshcue.contract.operations.status import StatusAnswer, StatusInput, VersionStatus
-from reviews import presence, submissions, versions
+from reviews import presence, submissions, threads, versions
 from reviews.counting import count_by
 from reviews.models import Mark
 
@@ -31,6 +31,7 @@ def handle(call: Call, request: StatusInput) -> StatusAnswer:
         you=call.caller.describe(),
         active=project.active.name if project.active else None,
         versions=listed,
+        unsent_replies=threads.unsent(project).filter(author_key=call.caller.key).count(),
         hidden_versions=project.versions.count() - shown_count,
         submissions=[submissions.brief(entry) for entry in submissions.of(project).defer("frozen_marks")[window]],
         present=presence.people(project, call.caller),

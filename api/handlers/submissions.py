@@ -16,6 +16,8 @@ def handle(call: Call, request: SubmissionsInput) -> SubmissionsAnswer:
             note=submission.note or None,
             labels=[mark["label"] for mark in submission.frozen_marks],
             echo=submission.echo or None,
+            echo_regions=submission.echo_regions or None,
+            replied_to=[reply["mark"] for reply in submission.frozen_replies],
             echo_answered=submission.echo_answered,
         )
         for submission in found[paging.window(request)]

@@ -9,9 +9,10 @@ from meshcue.contract.features import Feature
 from meshcue.contract.message import Message, Point
 from meshcue.contract.names import FileName
 from meshcue.contract.operation import Index, Input
+from meshcue.contract.requirements import Requirement
+from meshcue.contract.threads import Carry, Reply, SentReply, State, Topic
 
 Kind = Literal["pin"]
-State = Literal["unsent", "open"]
 SubmissionStatus = Literal["waiting", "read", "echoed"]
 SubmissionId = Annotated[int, Field(ge=1, lt=2**31)]
 
@@ -50,7 +51,9 @@ class PlaceInput(Input):
         return self
 
 
-class Mark(Message):
+class LostMark(Message):
+    """A mark without its place: what is left of it on a version where nothing corresponds."""
+
     label: str
     kind: Kind
     author: str
@@ -58,6 +61,17 @@ class Mark(Message):
     note: str | None = None
     state: State
     version: str
+    """The version that its place is given on."""
+    made_on: str | None = None
+    """Where that is neither `version` nor the one that it was carried from."""
+    topic: Topic | None = None
+    supersedes: str | None = None
+    carry: Carry | None = None
+    requirement: Requirement | None = None
+    thread: list[Reply] | None = None
+
+
+class Mark(LostMark):
     file: str | None = None
     """In a version of several files: the one whose frame the numbers are in."""
     part: str
@@ -75,6 +89,19 @@ class Mark(Message):
 
 class MarkAnswer(Message):
     mark: Mark
+
+
+class TrackedAnswer(Message):
+    mark: Mark | LostMark
+
+
+class Highlight(Message):
+    """A place that an echo shows: the feature there or, with `radius`, the surface within that distance."""
+
+    part_id: int
+    point: Point
+    feature: str | None = None
+    radius: float | None = None
 
 
 class SubmissionBrief(Message):
@@ -96,3 +123,5 @@ class Submission(SubmissionBrief):
     echo: str | None = None
     units: str
     marks: list[Mark]
+    replies: list[SentReply] | None = None
+    """To earlier marks."""

@@ -19,7 +19,7 @@ from meshcue.contract.formats import FORMATS, format_named_by
 from meshcue.contract.text import UTF16_MARKS, as_name, as_utf8
 from meshcue.contract.wavefront import TEXTURE_STATEMENTS, library_names, material_statements, texture_map
 
-IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".ktx2", ".bmp", ".tga", ".tif", ".tiff", ".gif", ".dds")
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".avif", ".ktx2", ".bmp", ".tga", ".tif", ".tiff", ".gif", ".dds")
 BUFFER_SUFFIXES = (".bin", ".glbin", ".glbuf")
 LIBRARY_SUFFIXES = (".mtl",)
 STEP_SUFFIXES = FORMATS["step"].suffixes

@@ -19,6 +19,7 @@ EventKind = Literal[
     "submitted",
     "read",
     "echoed",
+    "replied",
     "finished",
     "joined",
     "resumed",

@@ -39,6 +39,7 @@ class Version(models.Model):
     parent = models.ForeignKey("self", models.RESTRICT, null=True, related_name="children")
     summary = models.TextField(blank=True)
     layout = models.CharField(max_length=16, choices=Layout, default=Layout.SIDE_BY_SIDE)
+    groups = models.JSONField(default=list, help_text="The publisher's own grouping of the parts.")
     publisher = models.CharField(max_length=150)
     published = models.DateTimeField(auto_now_add=True)
 

@@ -3,9 +3,15 @@ from typing import Annotated
 from pydantic import Field
 
 from meshcue.contract.marks import SubmissionBrief, SubmissionId
-from meshcue.contract.message import Message
+from meshcue.contract.message import Message, Point
 from meshcue.contract.names import Note
-from meshcue.contract.operation import Operation, ProjectInput
+from meshcue.contract.operation import Index, Input, Operation, ProjectInput
+
+
+class EchoRegion(Input):
+    point: Point
+    radius: Annotated[float, Field(gt=0)] | None = None
+    part_id: Index | None = None
 
 
 class EchoInput(ProjectInput):
@@ -13,6 +19,8 @@ class EchoInput(ProjectInput):
     """Default: the one that you read last."""
     summary: Annotated[Note, Field(min_length=1)]
     """Each change in plain words, with the marks' labels."""
+    regions: Annotated[list[EchoRegion], Field(max_length=50)] | None = None
+    """Places to highlight: the whole feature at `point`, or the surface within `radius`."""
 
 
 class EchoAnswer(Message):

@@ -1,6 +1,7 @@
 from meshcue.contract.marks import MarkAnswer, PlaceInput
 from meshcue.contract.names import Label, Name, Note
 from meshcue.contract.operation import Operation, ProjectInput
+from meshcue.contract.requirements import RequirementInput
 
 
 class EditMarkInput(PlaceInput, ProjectInput):
@@ -9,6 +10,8 @@ class EditMarkInput(PlaceInput, ProjectInput):
     version: Name | None = None
     """The version that the mark is on."""
     note: Note | None = None
+    requirement: RequirementInput | None = None
+    remove_requirement: bool = False
 
 
 OPERATION = Operation(

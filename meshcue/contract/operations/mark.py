@@ -3,13 +3,21 @@ from typing import Self
 from pydantic import model_validator
 
 from meshcue.contract.marks import Kind, MarkAnswer, PlaceInput
-from meshcue.contract.names import Note
+from meshcue.contract.names import Label, Note
 from meshcue.contract.operation import Operation, VersionInput
+from meshcue.contract.requirements import RequirementInput
+from meshcue.contract.threads import Topic
 
 
 class MarkInput(PlaceInput, VersionInput):
     kind: Kind = "pin"
     note: Note = ""
+    topic: Topic | None = None
+    """For an agent's mark."""
+    requirement: RequirementInput | None = None
+    """What to measure on each later version."""
+    supersedes: Label | None = None
+    """People only: the older mark that this one replaces, once it is sent."""
 
     @model_validator(mode="after")
     def _has_place(self) -> Self:

@@ -1,5 +1,6 @@
-from meshcue.contract.marks import Mark, State
+from meshcue.contract.marks import LostMark, Mark
 from meshcue.contract.operation import Operation, Paged, PagedInput, VersionInput
+from meshcue.contract.threads import State
 
 
 class MarksInput(PagedInput, VersionInput):
@@ -9,17 +10,17 @@ class MarksInput(PagedInput, VersionInput):
 
 class MarksAnswer(Paged):
     version: str
-    marks: list[Mark]
+    marks: list[Mark | LostMark]
 
 
 OPERATION = Operation(
     name="marks",
-    description="List the submitted marks on a version, in label order.",
+    description="List the sent marks as they lie on a version: unchanged, moved, changed or lost, with verdicts.",
     method="GET",
     path="/projects/{project}/marks",
     input=MarksInput,
     answer=MarksAnswer,
     read_only=True,
-    records_only=True,
+    long=True,
     paged=("marks",),
 )

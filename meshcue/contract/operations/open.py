@@ -1,12 +1,21 @@
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
-from meshcue.contract.message import Message
+from meshcue.contract.message import Message, Point
 from meshcue.contract.names import Name, Note
 from meshcue.contract.notices import Notice
-from meshcue.contract.operation import Operation, VersionInput
+from meshcue.contract.operation import Index, Input, Operation, VersionInput
+from meshcue.contract.requirements import Requirement
+from meshcue.contract.threads import Carry, State, Topic
 from meshcue.contract.versions import FilesInput, PublishedVersion
+
+
+class OpenMark(Input):
+    point: Point
+    note: Note
+    topic: Topic = "note"
+    part_id: Index | None = None
 
 
 class OpenInput(FilesInput, VersionInput):
@@ -24,6 +33,8 @@ class OpenInput(FilesInput, VersionInput):
     """What the page calls you."""
     activate: bool = True
     """False: publish without switching the page to it."""
+    marks: Annotated[list[OpenMark], Field(max_length=50)] | None = None
+    """Your own notes, risks and questions on the new version."""
     resume: bool = False
     """Take the project over from another agent."""
 
@@ -31,9 +42,16 @@ class OpenInput(FilesInput, VersionInput):
     def _publishes_or_reopens(self) -> Self:
         if self.file and self.version:
             raise ValueError("`version` picks a version to reopen; name a new one with `name`")
-        if not self.file and (self.name or self.summary or self.parent or self.replace or self.layout):
-            raise ValueError("`name`, `summary`, `parent`, `replace` and `layout` describe a new version: give `file`")
+        if not self.file and (self.name or self.summary or self.parent or self.replace or self.layout or self.marks):
+            raise ValueError("`name`, `summary`, `parent`, `replace`, `layout` and `marks` need a `file`")
         return self
+
+
+class Outcome(Message):
+    label: str
+    state: State
+    carry: Carry | None = None
+    requirement: Requirement | None = None
 
 
 class OpenAnswer(Message):
@@ -47,6 +65,10 @@ class OpenAnswer(Message):
     page_open: bool
     """A page shows this project now."""
     notices: list[Notice]
+    marks: list[Outcome] | None = None
+    """What became of each live mark on this version."""
+    marks_job: str | None = None
+    """In place of `marks` while they are still being carried: the job that will give them."""
 
 
 OPERATION = Operation(

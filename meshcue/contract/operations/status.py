@@ -24,6 +24,8 @@ class StatusAnswer(Paged):
     versions: list[VersionStatus]
     """Oldest first, without those that `retain` hides."""
     hidden_versions: int
+    unsent_replies: int
+    """Yours, which your next Send takes along."""
     submissions: list[SubmissionBrief]
     present: list[Present]
     page_loaded: bool

@@ -1,6 +1,6 @@
 from datetime import datetime
 
-from meshcue.contract.marks import SubmissionBrief
+from meshcue.contract.marks import Highlight, SubmissionBrief
 from meshcue.contract.names import Name
 from meshcue.contract.operation import Operation, Paged, PagedInput, ProjectInput
 
@@ -16,6 +16,8 @@ class SubmissionEntry(SubmissionBrief):
     note: str | None = None
     labels: list[str]
     echo: str | None = None
+    echo_regions: list[Highlight] | None = None
+    replied_to: list[str]
     echo_answered: bool
     """Someone has confirmed or corrected the latest echo."""
 

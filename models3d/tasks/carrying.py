@@ -1,0 +1,1 @@
+"""Carrying marks from one version to another."""

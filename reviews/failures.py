@@ -1,0 +1,15 @@
+"""Any exception as a failure that a caller may see."""
+
+import errno
+import logging
+
+from meshcue.contract.errors import Code, MeshCueError
+
+
+def named(error: Exception) -> MeshCueError:
+    if isinstance(error, MeshCueError):
+        return error
+    logging.getLogger(__name__).error("A call failed", exc_info=error)
+    if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+        return MeshCueError(Code.SERVER_UNAVAILABLE, "The server's disk is full.", "Free some space and call again.")
+    return MeshCueError(Code.INTERNAL, "The server failed.", "Call again. The server's log has the details.")
