@@ -6,11 +6,14 @@ from scipy.spatial import KDTree
 from models3d.geometry.fitting.refining import refine
 from models3d.geometry.fitting.shapes import FREEDOMS, gaps
 from models3d.geometry.fitting.starts import (
+    QUADRIC_FORM,
     axes_from_normals,
     direct_start,
     principal_axes,
+    quadric_terms,
     scatter,
     start_about,
+    start_from_cyclide,
     start_from_spine,
 )
 from models3d.geometry.placements import Floats
@@ -73,18 +76,21 @@ def _about_many_axes(kind: Kind, sample: Floats, normals: Floats) -> Floats:
         # Estimated normals point either way, so they are also tried all to one side.
         alike = normals * np.sign(principal_axes(np.concatenate([normals, -normals], axis=2))[:, 2:] @ normals)
         thrice = sample.repeat(3, axis=0)
-        shapes = np.concatenate([shapes, start_from_spine(thrice, thrice, np.concatenate([normals, outward, alike]))])
+        shapes = np.concatenate(
+            [
+                shapes,
+                start_from_cyclide(sample),
+                start_from_spine(thrice, thrice, np.concatenate([normals, outward, alike])),
+            ]
+        )
     shapes, errors = refine(kind, shapes, sample.repeat(len(shapes), axis=0), steps=15, settled=1e-2)
     return np.asarray(shapes[np.argsort(errors)])
 
 
 def _quadric_axes(sample: Floats) -> Floats:
     """The axes of the two quadrics nearest to the points: two, because two rings lie on a whole family of them."""
-    x, y, z = sample[0]
-    terms = np.array([x * x, y * y, z * z, 2 * x * y, 2 * x * z, 2 * y * z, x, y, z, np.ones_like(x)])
-    quadrics = np.linalg.eigh(scatter(terms[None])[0])[1].T[:2]
-    forms = quadrics[:, [[0, 3, 4], [3, 1, 5], [4, 5, 2]]]
-    return np.asarray(np.linalg.eigh(forms)[1].swapaxes(1, 2).reshape(-1, 3))
+    quadrics = np.linalg.eigh(scatter(quadric_terms(sample))[0])[1].T[:2]
+    return np.asarray(np.linalg.eigh(quadrics[:, QUADRIC_FORM])[1].swapaxes(1, 2).reshape(-1, 3))
 
 
 def _half_sphere() -> Floats:

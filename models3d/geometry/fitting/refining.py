@@ -37,11 +37,18 @@ def linearised(kind: Kind, shapes: Floats, points: Floats) -> tuple[Floats, Floa
 
 
 def refine(
-    kind: Kind, shapes: Floats, points: Floats, steps: int = 40, settled: float = 1e-6, enough: Floats | float = 1e-14
+    kind: Kind,
+    shapes: Floats,
+    points: Floats,
+    steps: int = 40,
+    settled: float = 1e-6,
+    enough: Floats | float = 1e-14,
+    leaps: int = 0,
 ) -> tuple[Floats, Floats]:
     """The improved shapes and their rms distances, for normalised (b, 3, n) points.
 
     A fit ends when a step promises less than the share `settled` of its squared error, or its rms is `enough`.
+    The first `leaps` steps may go uphill, which crosses the bent valleys of a narrow band where damped steps crawl.
     """
     if kind in ("plane", "line"):
         shapes, steps = direct_start(kind, points), 0
@@ -50,9 +57,9 @@ def refine(
     products = scatter(rows)
     count = points.shape[2]
     floor = np.broadcast_to(np.square(enough) * count, len(shapes))
-    damping = np.full(len(shapes), 1e-8)
+    damping = np.full(len(shapes), 1e-11 if leaps else 1e-8)
     active = np.flatnonzero(products[:, 7, 7] > floor)
-    for _ in range(steps):
+    for number in range(steps):
         system = products[active]
         weight = damping[active] * np.einsum("bii->b", system[:, :7, :7])
         step = np.linalg.solve(system[:, :7, :7] + weight[:, None, None] * _IDENTITY, -system[:, :7, 7:])[:, :, 0]
@@ -64,7 +71,7 @@ def refine(
         trial = _stepped(shapes[active], frame[active], step)
         rows, trial_frame = linearised(kind, trial, points[active])
         system = scatter(rows)
-        better = system[:, 7, 7] < products[active, 7, 7]
+        better = system[:, 7, 7] < (0.1 * count if number < leaps else products[active, 7, 7])
         taken = active[better]
         shapes[taken], frame[taken], products[taken] = trial[better], trial_frame[better], system[better]
         damping[active] = np.maximum(damping[active] * np.where(better, 0.03, 100), _LEAST_DAMPING)

@@ -7,6 +7,8 @@ from models3d.geometry.fitting.shapes import frames
 from models3d.geometry.placements import Floats
 from models3d.geometry.primitives import Kind
 
+QUADRIC_FORM = [[0, 3, 4], [3, 1, 5], [4, 5, 2]]
+
 
 def scatter(rows: Floats) -> Floats:
     return np.asarray(rows @ rows.swapaxes(1, 2))
@@ -69,7 +71,34 @@ def start_from_spine(points: Floats, sites: Floats, normals: Floats) -> Floats:
     rows = np.concatenate([(sites * normals).sum(axis=1, keepdims=True), sites, normals], axis=1)
     rows -= rows.mean(axis=2, keepdims=True)
     radii = regress(rows, (sites * sites).sum(axis=1, keepdims=True))[:, :1] / 2
-    shapes = direct_start("circle", sites - radii * normals)
+    return _with_tube(direct_start("circle", sites - radii * normals), points)
+
+
+def cyclide_terms(points: Floats) -> Floats:
+    """(b, 14, n). Every plane, cylinder, cone, sphere and torus is where one sum of these is zero."""
+    square = (points * points).sum(axis=1, keepdims=True)
+    return np.concatenate([square * square, square * points, quadric_terms(points)], axis=1)
+
+
+def quadric_terms(points: Floats) -> Floats:
+    """(b, 10, n), the six of second degree first, as QUADRIC_FORM arranges them."""
+    x, y, z = points.swapaxes(0, 1)
+    return np.stack([x * x, y * y, z * z, 2 * x * y, 2 * x * z, 2 * y * z, x, y, z, np.ones_like(x)], axis=1)
+
+
+def start_from_cyclide(points: Floats) -> Floats:
+    """Tori from points alone. It takes little noise to mislead it."""
+    terms = cyclide_terms(points)
+    weights = np.linalg.svd(terms, full_matrices=terms.shape[2] < 14)[0][:, :, -1]
+    weights = weights / np.where(np.abs(weights[:, :1]) < 1e-12, 1e-12, weights[:, :1])
+    shapes = np.zeros((len(points), 8))
+    shapes[:, :3] = centres = -weights[:, 1:4] / 4
+    forms = weights[:, 4:][:, QUADRIC_FORM] - 4 * centres[:, :, None] * centres[:, None]
+    shapes[:, 3:6] = np.linalg.eigh(forms)[1][:, :, -1]
+    return _with_tube(shapes, points)
+
+
+def _with_tube(shapes: Floats, points: Floats) -> Floats:
     local = frames(shapes[:, 3:6]) @ (points - shapes[:, :3, None])
     tube, shapes[:, 7] = _round(np.stack([lengths(local[:, :2]), local[:, 2]], axis=1))
     shapes[:, 6] = tube[:, 0]

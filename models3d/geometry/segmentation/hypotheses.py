@@ -10,6 +10,7 @@ from models3d.geometry.fitting.starts import (
     axes_from_normals,
     direct_start,
     principal_axes,
+    quadric_terms,
     scatter,
     start_about,
     start_from_spine,
@@ -51,7 +52,9 @@ def fit_seeds(sheet: Sheet, seeds: Groups, kinds: tuple[Kind, ...]) -> list[tupl
         tried, shapes = tried[misses < _HOPELESS], shapes[misses < _HOPELESS]
         if not len(tried):
             continue
-        shapes, errors = refine(kind, shapes, points[tried], steps=14, settled=0.1, enough=tolerance[tried] / 30)
+        shapes, errors = refine(
+            kind, shapes, points[tried], steps=12, settled=0.2, leaps=7, enough=tolerance[tried] / 30
+        )
         fits = errors <= tolerance[tried] / 2
         tried, shapes = tried[fits], shapes[fits]
         if not len(tried):
@@ -88,8 +91,12 @@ def _start(kind: Kind, points: Floats, sites: Floats, corners: Floats, normals: 
     if kind == "sphere":
         shapes = direct_start(kind, points)
     else:
-        axes = [axes_from_normals(kind, sites, normals)[:, 0]]
-        if kind != "cylinder":
+        likeliest = axes_from_normals(kind, sites, normals)
+        axes = [likeliest[:, 0]]
+        if kind == "cylinder":
+            # On a shallow arc, irregular triangles tilt as much along the axis as around it.
+            axes.append(likeliest[:, 1])
+        else:
             # On a small piece of a torus, the tube's own axis is nearly as good as the true one.
             axes.append(axes_from_normals("torus", sites, normals)[:, int(kind == "torus")])
             # A narrow band lies nearly in a plane square to its axis.
@@ -106,8 +113,7 @@ def _start(kind: Kind, points: Floats, sites: Floats, corners: Floats, normals: 
 def _is_no_accident(kind: Kind, shapes: Floats, points: Floats, tolerance: Floats) -> NDArray[np.bool_]:
     if kind == "sphere":
         # Any two rings about one axis lie on a sphere, and then on a second quadric too: their pair of planes.
-        x, y, z = points.swapaxes(0, 1)
-        terms = np.stack([x * x, y * y, z * z, x * y, x * z, y * z, x, y, z, np.ones_like(x)], axis=1)
+        terms = quadric_terms(points)
         return np.asarray(np.linalg.eigvalsh(scatter(terms))[:, 1] > points.shape[2] * np.square(tolerance / 2) + 1e-12)
     local = frames(shapes[:, 3:6]) @ (points - shapes[:, :3, None])
     radial = lengths(local[:, :2])

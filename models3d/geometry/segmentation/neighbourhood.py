@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from models3d.geometry.connectivity import connectivity, distinct, flood
 from models3d.geometry.features.patches import UNVISITED, Patch, Patches
 from models3d.geometry.fitting.shapes import normalised
+from models3d.geometry.fitting.starts import cyclide_terms
 from models3d.geometry.scene import Mesh
 from models3d.geometry.segmentation.assembling import patches_of
 from models3d.geometry.segmentation.facets import Facets, Sides, find_facets, shared_sides
@@ -87,14 +88,10 @@ def may_be_exact(mesh: Mesh, triangle: int) -> bool:
     points, scale, _ = normalised(
         np.array([surface.vertices[np.resize(distinct(surface.triangles[ring]), 32)].T for ring in rings])
     )
-    x, y, z = points.swapaxes(0, 1)
-    square = x * x + y * y + z * z
-    terms = [square * square, square * x, square * y, square * z, x * x, y * y, z * z, x * y, x * z, y * z, x, y, z]
-    values = np.stack([*terms, np.ones_like(x)], axis=2)
-    quadratic = np.linalg.svd(values, compute_uv=False)[:, -1]
+    misses = np.linalg.svd(cyclide_terms(points), compute_uv=False)[:, -1]
     # On a nearly flat patch the height times anything is small, so the fit is judged against the height.
     heights = np.linalg.svd(points, compute_uv=False)[:, -1]
-    return bool((quadratic * scale < precision.tolerance * heights).any())
+    return bool((misses * scale < precision.tolerance * heights).any())
 
 
 def _looks_drawn(sides: Sides) -> bool:

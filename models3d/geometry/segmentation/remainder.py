@@ -37,7 +37,7 @@ def adopt_strays(sheet: Sheet, curves: Curves) -> None:
             away = sheet.farthest(kind, shapes, strays)
             is_triangle = sheet.corner_counts[strays] == 3
             joins = (away <= precision.slack) & (sag <= 4 * inner_sag + precision.slack)
-            joins &= is_triangle | (np.abs(facing) > np.cos(_GENTLE))
+            joins &= is_triangle | ((np.abs(facing) > np.cos(_GENTLE)) & (sheet.corner_counts[strays] < _MANY_CORNERS))
             # The first row of a tangent neighbour can be as near, but it is as far off as its own width makes it.
             joins &= (away <= precision.tolerance) | (away <= 0.002 * np.sqrt(sheet.areas[strays]))
             curves.owners[strays[joins]] = curves.owners[inner[joins]]
@@ -97,6 +97,7 @@ def find_freeform(sheet: Sheet, curves: Curves, planes: Indices, errors: Floats)
         falls |= is_rough & (
             sum_by(one, (is_freeform | is_rough)[other] & (turns < _GENTLE), count) > 0.35 * neighbours
         )
+        falls |= is_rough & is_weak & (blends > 1)
         if not (falls & ~is_freeform).any():
             break
         is_freeform |= falls
@@ -113,5 +114,6 @@ def find_freeform(sheet: Sheet, curves: Curves, planes: Indices, errors: Floats)
     is_large = sum_by(islands, areas, count) > _ISLAND * mean_by(coast, areas[other[shore]], count)
     is_real = (sum_by(islands, is_sure, count) > 0) & (is_large | (mean_by(coast, turns[shore] >= CREASE, count) > 0.4))
     is_real |= sum_by(islands[patches], sheet.is_by_plane, count) > 0
+    is_real |= sum_by(islands, ~is_flat & ~is_rough & ~is_freeform & (corners > 2 * _CONVINCING_VERTICES), count) > 0
     is_real |= np.bincount(coast, minlength=count) == 0
     return np.asarray((is_freeform | ~is_real[islands])[patches])

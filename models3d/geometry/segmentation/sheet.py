@@ -54,6 +54,10 @@ class Sheet:
     def sag_and_facing(self, kind: Kind, shapes: Floats, members: Indices) -> tuple[Floats, Floats]:
         """At each facet's middle: the distance from its shape, and the cosine between their normals."""
         away, normals = gaps_and_normals(kind, shapes, self.middles[members, :, None])
+        if kind == "torus":
+            # A chord around the axis can cut deeper than the tube is thick, so only a corner has the right normal.
+            corners = self.facets.surface.triangles[self.facets.examples[self.ids[members]]]
+            normals = gaps_and_normals(kind, shapes, self.points(corners))[1].mean(axis=2, keepdims=True)
         return np.abs(away[:, 0]), np.einsum("ij,ij->i", normals[:, :, 0], self.normals[members])
 
 

@@ -42,9 +42,19 @@ class Growth:
         tolerance = sheet.tolerance
         sag, facing = sheet.sag_and_facing(self.kind, shapes, members)
         holds = facing * self.sides[owners] > _FACING
-        holds &= (sag <= _DEEPER * self.sags[owners] + tolerance) | (sheet.corner_counts[members] == 3)
+        holds &= (sag <= _DEEPER * self.sags[owners] + tolerance) | (
+            sheet.corner_counts[members] <= (4 if self.kind == "torus" else 3)
+        )
         if self.kind != "cone":
             holds &= sag <= _DEEPEST * (np.abs(shapes[:, 6]) + 2 * np.abs(shapes[:, 7]))
+        if self.kind == "torus":
+            # A floor within a fillet has every corner on the torus, and unlike its crown it covers the axis.
+            ids = sheet.ids[members]
+            discs = where(
+                (sheet.corner_counts[members] > 4) & (sheet.facets.triangles.sizes[ids] < sheet.corner_counts[members])
+            )
+            off_axis = np.cross(sheet.facets.centroids[ids[discs]] - shapes[discs, :3], shapes[discs, 3:6])
+            holds[discs] &= np.linalg.norm(off_axis, axis=1) > 0.1 * np.abs(shapes[discs, 6])
         holds[holds] = sheet.farthest(self.kind, shapes[holds], members[holds]) <= tolerance
         return np.asarray(holds)
 

@@ -128,3 +128,11 @@ def test_points_of_a_lesser_shape_are_refused(kind, actual, cause, noise, robust
 def test_too_few_different_points_are_refused(kind, count):
     with pytest.raises(MeshCueError, match="different points"):
         fit(kind, np.ones((count, 3)), robust=True)
+
+
+def test_a_short_piece_of_a_thin_torus_is_found_without_normals():
+    around, across = np.meshgrid(np.linspace(0, 0.45, 6), np.linspace(0, 1.57, 9))
+    radius = 20 + np.cos(across.ravel())
+    points = np.stack([radius * np.cos(around.ravel()), radius * np.sin(around.ravel()), np.sin(across.ravel())], 1)
+    found = fit("torus", Rotation.random(random_state=2).apply(points), robust=False).primitive
+    assert (found.major_radius, found.minor_radius) == approx((20, 1))

@@ -144,3 +144,15 @@ def test_a_triangle_without_area_is_no_plane(corners):
 def test_the_flat_ring_at_the_bottom_of_a_groove_is_part_of_it(sides):
     outline = [(0, -5), (15, -5), (15, 0), *arc((8, 0), 2, 0, -180, 9), (0, 0)]
     assert census(segment(as_stl(lathe(outline, sides)))) == {"plane": 3, "cylinder": 1, "torus": 1}
+
+
+def test_a_small_flat_within_a_large_fillet_stays_a_plane():
+    patches = segment(as_stl(lathe([(0, -5), (5, -5), *arc((0.8, 0), 4.2, 0, 90, 6), (0, 4.2)], 24)))
+    assert census(patches) == {"plane": 2, "cylinder": 1, "torus": 1}
+
+
+@pytest.mark.parametrize("sides", [12, 40])
+def test_a_fillet_thinner_than_the_sag_of_its_chords_is_one_torus(sides):
+    patches = segment(as_stl(lathe([(0, -5), (20, -5), *arc((19.7, 0), 0.3, 0, 90, 6), (0, 0.3)], sides)))
+    assert census(patches) == {"plane": 2, "cylinder": 1, "torus": 1}
+    assert surfaces(patches, Torus)[0].minor_radius == approx(0.3, rel=1e-3)
