@@ -48,6 +48,8 @@ class Feature(Message):
     """A cone's is included."""
     across_flats: float | None = None
     through: bool | None = None
+    one_round_end: bool | None = None
+    """A slot whose other end is open or square."""
     concave: bool | None = None
     counterbore: Counterbore | None = None
     countersink: Countersink | None = None

@@ -6,14 +6,14 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from scipy.spatial import ConvexHull
 
-from models3d.geometry.areas import area_vectors, chunks, lengths
+from models3d.geometry.areas import area_vectors, lengths
 from models3d.geometry.batches import used_vertices
+from models3d.geometry.enclosure import is_closed, triangle_integrals
 from models3d.geometry.fitting.shapes import frames
 from models3d.geometry.placements import Floats, place_points, squared_scale
 from models3d.geometry.primitives import Vector
 from models3d.geometry.scene import Mesh, Scene
 from models3d.geometry.unstretching import unstretched
-from models3d.geometry.weld import weld
 
 # How many vertices and triangles choose the box's axes, and how many of the commonest normals are tried as one.
 _SAMPLES = 10_000
@@ -48,48 +48,21 @@ def mass_of(scene: Scene, part: int) -> Mass:
 
 def _measure(mesh: Mesh) -> Mass:
     points = mesh.vertices[used_vertices(mesh.triangles, len(mesh.vertices))].astype(np.float64)
-    # Centred first: far from the origin the terms cancel and precision is lost.
-    origin = points.mean(axis=0)
-    points -= origin
+    points -= points.mean(axis=0)
     axes = _box_axes(mesh, points[:: 1 + len(points) // _SAMPLES])
-    size = np.ptp(axes @ points.T, axis=1)
     if mesh.brep is None:
-        area, volume, center = _integrals(mesh, origin)
+        (area, volume, center), size = triangle_integrals(mesh), np.ptp(axes @ points.T, axis=1)
+        closed = is_closed(mesh)
     else:
-        from models3d.geometry.brep.integrals import extents, integrals
+        from models3d.geometry.brep.integrals import extents, integrals, is_solid
 
-        area, volume, center = integrals(mesh.brep)
-        size = extents(mesh.brep, axes)
-        if volume is None and _integrals(mesh, origin)[1] is not None:
-            # Loose faces that enclose a space, as IGES files hold.
-            area, volume, center = integrals(mesh.brep, known_closed=True)
-    return Mass(area, volume, center, np.sort(size)[::-1])
-
-
-def _integrals(mesh: Mesh, origin: Vector) -> tuple[float, float | None, Vector | None]:
-    vertices = mesh.vertices - origin
-    area, volume, moment = 0.0, 0.0, np.zeros(3)
-    for chunk in chunks(len(mesh.triangles)):
-        vectors = area_vectors(vertices, mesh.triangles[chunk])
-        sums = vertices.take(mesh.triangles[chunk].T, axis=0).sum(axis=0)
-        volumes = np.einsum("ij,ji->i", sums, vectors) / 9
-        area, volume, moment = area + lengths(vectors).sum(), volume + volumes.sum(), moment + volumes @ sums / 4
+        (area, volume, center), size = integrals(mesh.brep), extents(mesh.brep, axes)
+        # Loose faces, as IGES files hold, can enclose a space too.
+        closed = is_solid(mesh.brep) or is_closed(mesh)
     # A sheet with triangles on both sides is closed, and holds nothing.
-    if abs(volume) <= 1e-12 * area**1.5 or not _is_closed(mesh):
-        return float(area), None, None
-    return float(area), float(abs(volume)), origin + moment / volume
-
-
-def _is_closed(mesh: Mesh) -> bool:
-    """Whether every edge is run once each way. Random keys then cancel, which takes no sort of the edges."""
-    positions, welded = weld(mesh.vertices)
-    first, second = np.random.default_rng(0).integers(1 << 63, size=(2, len(positions)), dtype=np.uint64)
-    total = 0
-    for chunk in chunks(len(mesh.triangles)):
-        starts = welded[mesh.triangles[chunk]]
-        ends = starts[:, [1, 2, 0]]
-        total += int((first[starts] * second[ends] - first[ends] * second[starts]).sum())
-    return total % (1 << 64) == 0
+    if not closed or abs(volume) <= 1e-12 * area**1.5:
+        return Mass(area, None, None, np.sort(size)[::-1])
+    return Mass(area, abs(volume), center, np.sort(size)[::-1])
 
 
 def _box_axes(mesh: Mesh, points: Floats) -> Floats:

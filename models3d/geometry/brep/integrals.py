@@ -9,7 +9,6 @@ from OCP.gp import gp_Ax3, gp_Dir, gp_Pnt, gp_Trsf
 from OCP.GProp import GProp_GProps
 from OCP.TopAbs import TopAbs_FACE, TopAbs_SHELL
 from OCP.TopLoc import TopLoc_Location
-from OCP.TopoDS import TopoDS_Shape
 
 from models3d.geometry.brep.faces import stored_faces
 from models3d.geometry.brep.shapes import compound_of, from_bytes, holds, subshapes
@@ -20,18 +19,17 @@ from models3d.geometry.primitives import Vector
 _ERROR = 1e-7
 
 
-def integrals(brep: bytes, *, known_closed: bool = False) -> tuple[float, float | None, Vector | None]:
-    """Area, volume and centre of mass; the last two only where every face is in a closed shell."""
-    shape = from_bytes(brep)
-    surface, solid = GProp_GProps(), GProp_GProps()
+def integrals(brep: bytes) -> tuple[float, float, Vector]:
+    """Area, signed volume and centre of mass. The last two mean something only if it is closed."""
+    shape, surface, solid = compound_of(stored_faces(brep)), GProp_GProps(), GProp_GProps()
     BRepGProp.SurfaceProperties_s(shape, surface, _ERROR)
-    if not (known_closed or _is_closed(shape)):
-        return surface.Mass(), None, None
     BRepGProp.VolumeProperties_s(shape, solid, _ERROR)
-    return surface.Mass(), abs(solid.Mass()), np.array(solid.CentreOfMass().Coord())
+    return surface.Mass(), solid.Mass(), np.array(solid.CentreOfMass().Coord())
 
 
-def _is_closed(shape: TopoDS_Shape) -> bool:
+def is_solid(brep: bytes) -> bool:
+    """Whether every face is in a closed shell."""
+    shape = from_bytes(brep)
     shells = subshapes(shape, TopAbs_SHELL)
     return not holds(shape, TopAbs_FACE, TopAbs_SHELL) and all(BRep_Tool.IsClosed_s(shell) for shell in shells)
 

@@ -80,7 +80,8 @@ def _bevel(region: Region) -> _Bevel | None:
 
 
 def _is_bevelled(edge: Border) -> bool:
-    return edge.other is not None and _TURNS[0] < abs(edge.turn) < _TURNS[1]
+    # Beside a freeform patch, a narrow plane may be no more than one of its facets.
+    return bool(edge.other and edge.other.surface) and _TURNS[0] < abs(edge.turn) < _TURNS[1]
 
 
 def _between(first: Border, second: Border, width: float) -> _Bevel | None:

@@ -1,7 +1,7 @@
 """Features as the API gives them, singly or as a part's patterns."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,10 @@ from models3d.geometry.features.feature import PlacedFeature
 from models3d.geometry.features.wording import text_of
 from models3d.geometry.primitives import Vector
 
+# Relative differences within a pattern.
+_SAME_EXACT = 1e-4
+_SAME_FITTED = 2e-3
+
 
 def describe(feature: PlacedFeature, first_part_id: int) -> Feature:
     """`first_part_id` is the id of the scene's first part in its version."""
@@ -20,14 +24,26 @@ def describe(feature: PlacedFeature, first_part_id: int) -> Feature:
 
 
 def patterns(features: Iterable[PlacedFeature], first_part_id: int, most_members: int) -> list[ListedFeature]:
-    """Those of a part that read the same become one entry. Within a kind, the largest come first."""
-    groups: dict[tuple[object, ...], list[PlacedFeature]] = defaultdict(list)
+    """Those of a part that are equal become one entry. Within a kind, the largest come first."""
+    alike: dict[tuple[object, ...], list[PlacedFeature]] = defaultdict(list)
     for feature in features:
-        # Through holes of different depths read the same, but an entry has one `depth`.
-        depth = rounding.significant(feature.dimensions.get("depth", 0), 3)
-        groups[feature.part, text_of(feature), depth].append(feature)
-    ordered = sorted(groups.values(), key=lambda group: -sum(feature.area for feature in group))
+        flags = feature.kind, feature.through, feature.one_round_end, feature.concave
+        alike[feature.part, flags, tuple(feature.dimensions) or text_of(feature)].append(feature)
+    groups = (group for some in alike.values() for group in _of_equal_size(some))
+    ordered = sorted(groups, key=lambda group: -sum(feature.area for feature in group))
     return sorted((_listed(group, first_part_id, most_members) for group in ordered), key=rank)
+
+
+def _of_equal_size(features: list[PlacedFeature]) -> Iterator[list[PlacedFeature]]:
+    """Within a tolerance, since rounding would part two values that lie on either side of a digit."""
+    tolerance = _SAME_EXACT if features[0].exact else _SAME_FITTED
+    sizes = np.array([list(feature.dimensions.values()) for feature in features])
+    waiting = np.arange(len(features))
+    while len(waiting):
+        first = sizes[waiting[0]]
+        equal = ~(np.abs(sizes[waiting] - first) > tolerance * np.abs(first)).any(axis=1)
+        yield [features[index] for index in waiting[equal]]
+        waiting = waiting[~equal]
 
 
 def _listed(group: list[PlacedFeature], first_part_id: int, most_members: int) -> ListedFeature:
@@ -37,10 +53,16 @@ def _listed(group: list[PlacedFeature], first_part_id: int, most_members: int) -
         fields["members"] = [
             Member(id=_id(feature, first_part_id), center=_center(feature)) for feature in group[:most_members]
         ]
-        for name, vectors in (("axis", [one.axis for one in group]), ("direction", [one.direction for one in group])):
-            if any(vector is not None and vector @ vectors[0] < 1 - 1e-6 for vector in vectors):
-                fields[name] = fields["normal"] = None
+        if _differ([feature.axis for feature in group]):
+            fields["axis"] = fields["normal"] = None
+        if _differ([feature.direction for feature in group]):
+            fields["direction"] = None
     return ListedFeature.model_validate(fields)
+
+
+def _differ(directions: list[Vector | None]) -> bool:
+    first = directions[0]
+    return first is not None and any(other is None or other @ first < 1 - 1e-6 for other in directions)
 
 
 def _fields(feature: PlacedFeature, first_part_id: int) -> dict[str, Any]:
@@ -50,6 +72,7 @@ def _fields(feature: PlacedFeature, first_part_id: int) -> dict[str, Any]:
         "kind": feature.kind,
         "text": text_of(feature),
         "through": feature.through,
+        "one_round_end": feature.one_round_end,
         "concave": feature.concave,
         "center": _center(feature),
         "normal" if is_flat else "axis": _direction(feature.axis, exact=feature.exact),

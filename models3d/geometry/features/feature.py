@@ -22,6 +22,7 @@ class Form:
     """Whether the sign of `axis` means anything."""
     direction: Vector | None = None
     through: bool | None = None
+    one_round_end: bool | None = None
     concave: bool | None = None
 
 

@@ -38,7 +38,7 @@ def _radius(region: Region) -> float | None:
 
 def _blends(region: Region) -> bool:
     sides = _sides_of_torus(region) if isinstance(region.surface, Torus) else _sides_of_cylinder(region)
-    if not all(sides):
+    if not all(sides) or not any(other.surface for side in sides for other in side):
         return False
     # A large arc that runs into small ones at both ends is the face that they blend.
     radius = _radius(region) or 0

@@ -10,7 +10,7 @@ from models3d.geometry.features.survey import Border, Region
 from models3d.geometry.primitives import Cone, Cylinder, Plane, Sphere, Torus
 
 # In bore diameters. A wider recess is a pocket with a hole in its floor.
-_WIDEST_COUNTERBORE = 3.5
+WIDEST_COUNTERBORE = 3.5
 # In bore diameters. A smaller cone only breaks the edge.
 _WIDEST_CHAMFER = 1.25
 
@@ -116,7 +116,7 @@ def _counterbored(plain: _End, wall: Region, axis: Axis, radius: float) -> _End 
     for _, ring in rings(wall, axis, radius):
         if isinstance(ring.surface, Cylinder):
             wider = ring.surface.radius
-            if not (ring.concave and ring.coverage > 170 and radius < wider <= _WIDEST_COUNTERBORE * radius):
+            if not (ring.concave and ring.coverage > 170 and radius < wider <= WIDEST_COUNTERBORE * radius):
                 return None
             mouth = _end(ring, axis, wider, may_widen=False)
             if mouth.closed:

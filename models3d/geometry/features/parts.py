@@ -8,17 +8,19 @@ import numpy as np
 
 from models3d.geometry.anchors import check_triangle
 from models3d.geometry.connectivity import connectivity
+from models3d.geometry.enclosure import is_inside_out
 from models3d.geometry.features.axes import unit
 from models3d.geometry.features.feature import Found, PlacedFeature
 from models3d.geometry.features.patches import Patches
 from models3d.geometry.features.recogniser import Recogniser
+from models3d.geometry.features.surroundings import recognise_around
 from models3d.geometry.features.survey import Survey
 from models3d.geometry.fitting import transformed
 from models3d.geometry.placements import place_points, squared_scale
 from models3d.geometry.primitives import Circle, Line, Surface, Vector
 from models3d.geometry.scene import Matrix, Mesh, Scene
 from models3d.geometry.scene_search import scene_search
-from models3d.geometry.segmentation import segment, segment_around
+from models3d.geometry.segmentation import segment
 from models3d.geometry.segmentation.neighbourhood import SMALL
 from models3d.geometry.unstretching import unstretched
 
@@ -34,27 +36,37 @@ class _Known:
 
 
 _known: WeakKeyDictionary[Mesh, _Known] = WeakKeyDictionary()
+_turned: WeakKeyDictionary[Mesh, Mesh | None] = WeakKeyDictionary()
 
 
 def feature_at(scene: Scene, part: int, triangle: int) -> PlacedFeature:
-    mesh, placement = unstretched(scene, part)
+    mesh, placement = _facing_out(scene, part)
     recogniser, found = _found_at(mesh, triangle)
     return _Placing(part, placement, scene_search(scene).size(part), mesh.brep is not None).feature(recogniser, found)
 
 
 def surface_at(scene: Scene, part: int, triangle: int) -> Surface | None:
     """Of the triangle's own patch, such as a blind hole's floor, where the feature's is the hole's wall."""
-    mesh, placement = unstretched(scene, part)
+    mesh, placement = _facing_out(scene, part)
     patches = _found_at(mesh, triangle)[0].survey.patches
     return _placed_surface(patches.patches[patches.of_triangle[triangle]].surface, placement)
 
 
 def features_of(scene: Scene, part: int) -> list[PlacedFeature]:
     """All of them, by their first triangles. Each triangle is in one."""
-    mesh, placement = unstretched(scene, part)
+    mesh, placement = _facing_out(scene, part)
     recogniser, placing = _whole(mesh), _Placing(part, placement, scene_search(scene).size(part), mesh.brep is not None)
     found = dict.fromkeys(recogniser.feature_of(patch) for patch in range(len(recogniser.survey.patches.patches)))
     return sorted((placing.feature(recogniser, one) for one in found), key=lambda feature: feature.triangle)
+
+
+def _facing_out(scene: Scene, part: int) -> tuple[Mesh, Matrix]:
+    """Some exporters wind every triangle backwards, which would make each hole a rod."""
+    mesh, placement = unstretched(scene, part)
+    if mesh not in _turned:
+        is_backwards = mesh.brep is None and is_inside_out(mesh)
+        _turned[mesh] = Mesh(mesh.vertices, mesh.triangles[:, ::-1].copy()) if is_backwards else None
+    return _turned[mesh] or mesh, placement
 
 
 def _whole(mesh: Mesh) -> Recogniser:
@@ -83,8 +95,7 @@ def _found_at(mesh: Mesh, triangle: int) -> tuple[Recogniser, Found]:
         patch = int(recogniser.survey.patches.of_triangle[triangle])
         if patch in found.patches and recogniser.feature_of(patch) is found:
             return recogniser, found
-    recogniser = Recogniser(Survey(connectivity(mesh), segment_around(mesh, triangle)))
-    known.around.appendleft((recogniser, recogniser.feature_of(int(recogniser.survey.patches.of_triangle[triangle]))))
+    known.around.appendleft(recognise_around(mesh, triangle))
     return known.around[0]
 
 

@@ -18,8 +18,9 @@ def _form(region: Region) -> Form:
         case Plane():
             return Form(kind="plane", center=region.middle, axis=surface.normal, directed=True)
         case Cylinder():
-            size = {"diameter": 2 * surface.radius} if region.coverage > 170 else {"radius": surface.radius}
-            size["length"] = region.width_along(surface.axis)
+            size = {"diameter": 2 * surface.radius, "length": region.width_along(surface.axis)}
+            if region.coverage < 170:
+                size["radius"] = surface.radius
             return Form(
                 kind="cylinder", dimensions=size, center=region.middle, axis=surface.axis, concave=region.concave
             )

@@ -32,6 +32,9 @@ def slot_from(end: Region) -> Found | None:
     else:
         direction = _open_side(axis, walls)
         length = float(max((axis.offsets(wall.points) @ direction).max() for wall in walls)) + radius
+        # With walls shorter than this, it is a round notch.
+        if length < 2 * radius:
+            return None
     form = Form(
         kind="slot",
         dimensions={"width": 2 * radius, "length": length, "depth": top + bottom},
@@ -40,6 +43,7 @@ def slot_from(end: Region) -> Found | None:
         directed=closed,
         direction=direction,
         through=not closed,
+        one_round_end=None if far else True,
     )
     others = [*walls, far, floor if closed else None]
     return Found(form, end.index, frozenset(region.index for region in others if region))

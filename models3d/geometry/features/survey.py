@@ -108,6 +108,13 @@ class Region:
         return [self._survey.region(index) for index in distinct(self._rim[2]).tolist() if index != UNVISITED]
 
     @property
+    def unvisited(self) -> Indices:
+        """The triangles beside it that are in no patch."""
+        triangles, sides, beyond = self._rim
+        across = self._links.neighbours[triangles, sides]
+        return np.asarray(across[(beyond == UNVISITED) & (across != NO_NEIGHBOUR)])
+
+    @property
     def is_crowded(self) -> bool:
         return isinstance(self.surface, Plane) and len(self.neighbours) > _CROWDED
 

@@ -15,16 +15,20 @@ def text_of(feature: PlacedFeature) -> str:
     match feature.kind:
         case "hole":
             return _hole(size, through=bool(feature.through))
-        case "slot" if feature.through:
-            return f"{size['width']} × {size['length']} through slot"
         case "slot":
-            return f"{size['width']} × {size['length']} slot, {size['depth']} deep"
+            slot = f"slot {size['width']} × {size['length']}"
+            end = ", round at one end" if feature.one_round_end else ""
+            return f"through {slot}{end}" if feature.through else f"{slot}, {size['depth']} deep{end}"
         case "boss":
             return f"Ø{size['diameter']} boss, {size['height']} high"
         case "fillet":
             return f"R{size['radius']} {side} fillet"
         case "chamfer":
-            return f"{size['size']} × {'45°' if size['angle'] == '45' else size['length']} chamfer"
+            # Its edges are often trimmed by approximate curves, even in CAD.
+            short, long, angle = (
+                _decimal(feature.dimensions[name], _FITTED_DIGITS) for name in ("size", "length", "angle")
+            )
+            return f"chamfer {short} × {'45°' if angle == '45' else long}"
         case "cylinder" if "radius" in size:
             return f"R{size['radius']} {side} arc"
         case "cylinder":
