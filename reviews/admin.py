@@ -3,7 +3,7 @@ from django.contrib.auth.models import Group
 from django.http import HttpRequest
 
 from models3d.history_admin import HistoryAdmin
-from reviews.models import Event, Invite, Mark, Membership, Person, Project, Submission, Token, Version
+from reviews.models import Event, Invite, Mark, Membership, Person, Project, Reply, Submission, Token, Version
 
 admin.site.site_header = admin.site.site_title = "MeshCue"
 admin.site.unregister(Group)
@@ -73,3 +73,11 @@ class MembershipAdmin(AccessAdmin):
 @admin.register(Invite)
 class InviteAdmin(AccessAdmin):
     list_display = ("__str__", "project", "name", "used_by", "expires")
+
+
+@admin.register(Reply)
+class ReplyAdmin(HistoryAdmin):
+    list_display = ("__str__", "state", "version", "text", "retracted", "created")
+    list_select_related = ("mark", "version")
+    search_fields = ("text", "author_name")
+    ordering = ("-id",)

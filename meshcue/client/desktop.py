@@ -1,11 +1,8 @@
-"""The browser and the shell of the client's computer."""
+"""The browser of the client's computer."""
 
 import os
-import shlex
 import subprocess
 import sys
-
-from meshcue.client.local_server import THIS_PROGRAM
 
 
 def open_in_browser(url: str) -> None:
@@ -19,9 +16,3 @@ def open_in_browser(url: str) -> None:
             stderr=subprocess.DEVNULL,
             start_new_session=True,
         )
-
-
-def shell_command(*arguments: str) -> str:
-    """A `meshcue` command that runs from any folder, with or without `meshcue` on PATH."""
-    words = [*THIS_PROGRAM, *arguments]
-    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)

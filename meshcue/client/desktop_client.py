@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from pydantic import Field
 
 from meshcue.client.client import Client, answers_in
+from meshcue.client.program import shell_command
 from meshcue.client.session import Session
 from meshcue.client.transport import Json
 from meshcue.contract import catalogue, limits
@@ -93,7 +94,7 @@ class DesktopClient(Client):
         return uploaded
 
     def _finish_open(self, answer: Json, *, browser: bool) -> None:
-        from meshcue.client.desktop import open_in_browser, shell_command
+        from meshcue.client.desktop import open_in_browser
 
         flags = self.backend.config.as_flags()
         answer["wait_command"] = shell_command("wait", f"--project={answer['project']}", *flags)

@@ -10,13 +10,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from meshcue import __version__
+from meshcue.client.program import THIS_PROGRAM, shell_command
 from meshcue.client.transport import Transport, UnreachableError
 from meshcue.contract import limits
 from meshcue.contract.errors import Code, Failure, MeshCueError
 from meshcue.home import Home, identity_proof
 
-# -P keeps the working folder off the import path: a project's own `api` folder would hide ours.
-THIS_PROGRAM = (sys.executable, "-P", "-m", "meshcue")
 _START_SECONDS = 90
 
 
@@ -51,14 +50,15 @@ def connect(home: Home, *, start: bool) -> Found:
     found = find(home) or (_start(home) if start else None)
     if not found:
         raise UnreachableError(Code.SERVER_UNAVAILABLE, "The local server is not running.", "Run `meshcue`.")
-    require_this_release(found)
+    require_this_release(found, home)
     return found
 
 
-def require_this_release(found: Found) -> None:
+def require_this_release(found: Found, home: Home) -> None:
     if found.release != __version__:
         cause = f"The local server is MeshCue {found.release}, and this client is {__version__}."
-        raise MeshCueError(Code.SERVER_RELEASE, cause, "Run `meshcue stop`; the next command starts this release.")
+        stop = shell_command("stop", f"--home={home.path}")
+        raise MeshCueError(Code.SERVER_RELEASE, cause, f"Stop it, and the next call starts this release: {stop}")
 
 
 def _start(home: Home) -> Found:

@@ -35,7 +35,7 @@ def run(words: Sequence[str], printer: Printer) -> None:
     with data_folder.taken(home) as running:
         data_folder.start_django(home)
         if running:
-            local_server.require_this_release(running)
+            local_server.require_this_release(running, home)
         else:
             data_folder.migrate(home)
         from reviews import tokens
