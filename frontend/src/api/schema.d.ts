@@ -117,8 +117,8 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Describe a version's model and list its parts, with their sizes and colours
-         * @description Describe a version's model and list its parts, with their sizes and colours.
+         * List a version's parts, with their sizes and volumes, and their holes and other features
+         * @description List a version's parts, with their sizes and volumes, and their holes and other features.
          */
         get: operations["describe"];
         put?: never;
@@ -149,6 +149,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project}/feature": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Say what is at a place (a hole, slot, fillet and so on), with its dimensions and the wall behind it
+         * @description Say what is at a place (a hole, slot, fillet and so on), with its dimensions and the wall behind it.
+         */
+        post: operations["feature"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project}/finish": {
         parameters: {
             query?: never;
@@ -163,6 +183,26 @@ export interface paths {
          * @description End the round: seal everyone's unsent marks into submissions flagged as unfinished.
          */
         post: operations["finish"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/fit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Fit a shape by least squares, leaving outliers out
+         * @description Fit a shape by least squares, leaving outliers out. It grows from a `point` or `mark` (a line or circle takes the nearest edge), or uses a `radius` around that, a `box`, or your `points`.
+         */
+        post: operations["fit"];
         delete?: never;
         options?: never;
         head?: never;
@@ -233,6 +273,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project}/measure": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Measure one thing's sizes, or the distance and angle between two
+         * @description Measure one thing's sizes, or the distance and angle between two. Two parts give their clearance or overlap.
+         */
+        post: operations["measure"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project}/versions": {
         parameters: {
             query?: never;
@@ -293,6 +353,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project}/query": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Find surface points
+         * @description Find surface points. `point` or `points`: the nearest to each; with `directions`: where rays hit; `box`, or `point` and `radius`: the vertices there.
+         */
+        post: operations["query"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project}/receipts": {
         parameters: {
             query?: never;
@@ -347,6 +427,26 @@ export interface paths {
         get: operations["scene"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/section": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Cut the model with a plane
+         * @description Cut the model with a plane. Gives each part's outlines, area and perimeter, and can draw SVG or DXF.
+         */
+        post: operations["section"];
         delete?: never;
         options?: never;
         head?: never;
@@ -551,6 +651,40 @@ export interface components {
          * @enum {string}
          */
         Code: "INVALID_INPUT" | "UNAUTHENTICATED" | "FORBIDDEN" | "NOT_FOUND" | "METHOD_NOT_ALLOWED" | "CONFLICT" | "RESUME_REQUIRED" | "REVIEW_BUSY" | "NOTHING_TO_SEND" | "CANCELLED" | "REQUEST_TOO_LARGE" | "FILE_UNREADABLE" | "MODEL_FORMAT" | "MODEL_EMPTY" | "MODEL_LIMIT" | "TEXTURE_LIMIT" | "NO_SURFACE" | "UNDETERMINED" | "WORKER_FAILED" | "SERVER_UNAVAILABLE" | "SERVER_RELEASE" | "DATA_FOLDER" | "INTERNAL";
+        /** Counterbore */
+        Counterbore: {
+            /** Diameter */
+            diameter: number;
+            /** Depth */
+            depth: number;
+        };
+        /** Countersink */
+        Countersink: {
+            /** Diameter */
+            diameter: number;
+            /**
+             * Angle
+             * @description Included.
+             */
+            angle: number;
+        };
+        /** CutPart */
+        CutPart: {
+            /** Part */
+            part: string;
+            /** Part Id */
+            part_id: number;
+            /**
+             * Area
+             * @description Without its holes.
+             */
+            area: number;
+            /**
+             * Perimeter
+             * @description Of its closed outlines, holes included.
+             */
+            perimeter: number;
+        };
         /** DeclareAnswer */
         DeclareAnswer: {
             version: components["schemas"]["PublishedVersion"];
@@ -571,6 +705,13 @@ export interface components {
             model: components["schemas"]["Model"];
             /** Parts */
             parts: components["schemas"]["Part"][];
+            /** Features */
+            features: components["schemas"]["ListedFeature"][];
+            /**
+             * Next
+             * @default null
+             */
+            next?: string | null;
             /** Notices */
             notices: components["schemas"]["Notice"][];
         };
@@ -770,14 +911,357 @@ export interface components {
             /** Next */
             next: string;
         };
+        /** Element */
+        Element: {
+            /**
+             * Id
+             * @description What `measure` takes.
+             */
+            id: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "plane" | "line" | "circle" | "sphere" | "cylinder" | "cone" | "torus";
+            /**
+             * Center
+             * @default null
+             */
+            center?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Apex
+             * @default null
+             */
+            apex?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Axis
+             * @default null
+             */
+            axis?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Normal
+             * @default null
+             */
+            normal?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Diameter
+             * @description A torus's is that of its ring.
+             * @default null
+             */
+            diameter?: number | null;
+            /**
+             * Radius
+             * @description A torus's is that of its tube.
+             * @default null
+             */
+            radius?: number | null;
+            /**
+             * Angle
+             * @description A cone's, included.
+             * @default null
+             */
+            angle?: number | null;
+        };
         /** Failure */
         Failure: {
             error: components["schemas"]["Problem"];
+        };
+        /** Feature */
+        Feature: {
+            /** Id */
+            id: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "hole" | "slot" | "boss" | "fillet" | "chamfer" | "cylinder" | "cone" | "sphere" | "torus" | "plane" | "freeform";
+            /** Text */
+            text: string;
+            /**
+             * Diameter
+             * @default null
+             */
+            diameter?: number | null;
+            /**
+             * Radius
+             * @default null
+             */
+            radius?: number | null;
+            /**
+             * Width
+             * @default null
+             */
+            width?: number | null;
+            /**
+             * Length
+             * @description A slot's is overall; a chamfer's is its longer leg.
+             * @default null
+             */
+            length?: number | null;
+            /**
+             * Depth
+             * @description From the mouth; to the shoulder of a drill point.
+             * @default null
+             */
+            depth?: number | null;
+            /**
+             * Height
+             * @default null
+             */
+            height?: number | null;
+            /**
+             * Size
+             * @description A chamfer's shorter leg.
+             * @default null
+             */
+            size?: number | null;
+            /**
+             * Angle
+             * @description A cone's is included.
+             * @default null
+             */
+            angle?: number | null;
+            /**
+             * Across Flats
+             * @default null
+             */
+            across_flats?: number | null;
+            /**
+             * Through
+             * @default null
+             */
+            through?: boolean | null;
+            /**
+             * Concave
+             * @default null
+             */
+            concave?: boolean | null;
+            /** @default null */
+            counterbore?: components["schemas"]["Counterbore"] | null;
+            /** @default null */
+            countersink?: components["schemas"]["Countersink"] | null;
+            /**
+             * Chamfer
+             * @description Of a hole's mouth.
+             * @default null
+             */
+            chamfer?: number | null;
+            /** @default null */
+            back_counterbore?: components["schemas"]["Counterbore"] | null;
+            /** @default null */
+            back_countersink?: components["schemas"]["Countersink"] | null;
+            /**
+             * Back Chamfer
+             * @default null
+             */
+            back_chamfer?: number | null;
+            /**
+             * Point Angle
+             * @description Of a blind hole's conical bottom.
+             * @default null
+             */
+            point_angle?: number | null;
+            /**
+             * Center
+             * @default null
+             */
+            center?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Axis
+             * @description Out of a hole's or slot's mouth, and up a boss.
+             * @default null
+             */
+            axis?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Direction
+             * @description Along a slot.
+             * @default null
+             */
+            direction?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Normal
+             * @default null
+             */
+            normal?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Exact
+             * @description Read from CAD surfaces, not fitted to a mesh.
+             */
+            exact: boolean;
+            /**
+             * Residual
+             * @default null
+             */
+            residual?: number | null;
+            /**
+             * Hint
+             * @description A standard size that the diameter matches. It is a guess at the intent.
+             * @default null
+             */
+            hint?: string | null;
+        };
+        /** FeatureAnswer */
+        FeatureAnswer: {
+            /** Version */
+            version: string;
+            /**
+             * File
+             * @default null
+             */
+            file?: string | null;
+            /** Part */
+            part: string;
+            /** Part Id */
+            part_id: number;
+            /** Point */
+            point: [
+                number,
+                number,
+                number
+            ];
+            /** Normal */
+            normal: [
+                number,
+                number,
+                number
+            ];
+            /**
+             * Thickness
+             * @default null
+             */
+            thickness?: number | null;
+            /** @default null */
+            feature?: components["schemas"]["Feature"] | null;
+            /**
+             * Triangles
+             * @description Runs in the part's mesh: a first triangle, how many, the next first triangle, and so on.
+             * @default null
+             */
+            triangles?: number[] | null;
         };
         /** FinishAnswer */
         FinishAnswer: {
             /** Submissions */
             submissions: components["schemas"]["SubmissionBrief"][];
+        };
+        /** FitAnswer */
+        FitAnswer: {
+            /** Version */
+            version: string;
+            /**
+             * File
+             * @description In a version of several files: the one whose frame the numbers are in.
+             * @default null
+             */
+            file?: string | null;
+            /** Units */
+            units: string;
+            element: components["schemas"]["Element"];
+            /**
+             * Residual
+             * @description The root mean square distance of the points that were used.
+             */
+            residual: number;
+            /**
+             * Form Error
+             * @description Their distances from peak to valley.
+             */
+            form_error: number;
+            /** Point Count */
+            point_count: number;
+            /**
+             * Outliers
+             * @description Points that were left out.
+             */
+            outliers: number;
+        };
+        /** Hit */
+        Hit: {
+            /**
+             * Miss
+             * @description Why there is no point.
+             * @default null
+             */
+            miss?: string | null;
+            /**
+             * Part
+             * @default null
+             */
+            part?: string | null;
+            /**
+             * Part Id
+             * @default null
+             */
+            part_id?: number | null;
+            /**
+             * Face
+             * @default null
+             */
+            face?: number | null;
+            /**
+             * Barycentric
+             * @default null
+             */
+            barycentric?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Point
+             * @default null
+             */
+            point?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Normal
+             * @default null
+             */
+            normal?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Distance
+             * @default null
+             */
+            distance?: number | null;
         };
         /** InspectAnswer */
         InspectAnswer: {
@@ -837,6 +1321,169 @@ export interface components {
         JobAnswer: {
             job: components["schemas"]["Job"];
         };
+        /**
+         * ListedFeature
+         * @description One feature, or equal ones of a part: the fields are then those of the first.
+         */
+        ListedFeature: {
+            /** Id */
+            id: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "hole" | "slot" | "boss" | "fillet" | "chamfer" | "cylinder" | "cone" | "sphere" | "torus" | "plane" | "freeform";
+            /** Text */
+            text: string;
+            /**
+             * Diameter
+             * @default null
+             */
+            diameter?: number | null;
+            /**
+             * Radius
+             * @default null
+             */
+            radius?: number | null;
+            /**
+             * Width
+             * @default null
+             */
+            width?: number | null;
+            /**
+             * Length
+             * @description A slot's is overall; a chamfer's is its longer leg.
+             * @default null
+             */
+            length?: number | null;
+            /**
+             * Depth
+             * @description From the mouth; to the shoulder of a drill point.
+             * @default null
+             */
+            depth?: number | null;
+            /**
+             * Height
+             * @default null
+             */
+            height?: number | null;
+            /**
+             * Size
+             * @description A chamfer's shorter leg.
+             * @default null
+             */
+            size?: number | null;
+            /**
+             * Angle
+             * @description A cone's is included.
+             * @default null
+             */
+            angle?: number | null;
+            /**
+             * Across Flats
+             * @default null
+             */
+            across_flats?: number | null;
+            /**
+             * Through
+             * @default null
+             */
+            through?: boolean | null;
+            /**
+             * Concave
+             * @default null
+             */
+            concave?: boolean | null;
+            /** @default null */
+            counterbore?: components["schemas"]["Counterbore"] | null;
+            /** @default null */
+            countersink?: components["schemas"]["Countersink"] | null;
+            /**
+             * Chamfer
+             * @description Of a hole's mouth.
+             * @default null
+             */
+            chamfer?: number | null;
+            /** @default null */
+            back_counterbore?: components["schemas"]["Counterbore"] | null;
+            /** @default null */
+            back_countersink?: components["schemas"]["Countersink"] | null;
+            /**
+             * Back Chamfer
+             * @default null
+             */
+            back_chamfer?: number | null;
+            /**
+             * Point Angle
+             * @description Of a blind hole's conical bottom.
+             * @default null
+             */
+            point_angle?: number | null;
+            /**
+             * Center
+             * @default null
+             */
+            center?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Axis
+             * @description Out of a hole's or slot's mouth, and up a boss.
+             * @default null
+             */
+            axis?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Direction
+             * @description Along a slot.
+             * @default null
+             */
+            direction?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Normal
+             * @default null
+             */
+            normal?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Exact
+             * @description Read from CAD surfaces, not fitted to a mesh.
+             */
+            exact: boolean;
+            /**
+             * Residual
+             * @default null
+             */
+            residual?: number | null;
+            /**
+             * Hint
+             * @description A standard size that the diameter matches. It is a guess at the intent.
+             * @default null
+             */
+            hint?: string | null;
+            /** Part Id */
+            part_id: number;
+            /** Count */
+            count: number;
+            /**
+             * Members
+             * @description Of a very large pattern, only the first.
+             * @default null
+             */
+            members?: components["schemas"]["Member"][] | null;
+        };
         /** Mark */
         Mark: {
             /** Label */
@@ -895,6 +1542,14 @@ export interface components {
                 number,
                 number
             ];
+            /**
+             * Thickness
+             * @description Of the wall behind it.
+             * @default null
+             */
+            thickness?: number | null;
+            /** @default null */
+            feature?: components["schemas"]["Feature"] | null;
             /**
              * Triangle
              * @description With `geometry`: the corners that `barycentric` weighs.
@@ -1019,6 +1674,265 @@ export interface components {
             occlusion_texture?: components["schemas"]["Texture"] | null;
             /** @default null */
             emissive_texture?: components["schemas"]["Texture"] | null;
+        };
+        /** MeasureAnswer */
+        MeasureAnswer: {
+            /** Version */
+            version: string;
+            /**
+             * File
+             * @description In a version of several files: the one whose frame the numbers are in.
+             * @default null
+             */
+            file?: string | null;
+            /** Units */
+            units: string;
+            a: components["schemas"]["Measured"];
+            /** @default null */
+            b?: components["schemas"]["Measured"] | null;
+            /**
+             * Distance
+             * @description The least: wall to wall, or the clearance of two parts.
+             * @default null
+             */
+            distance?: number | null;
+            /**
+             * Delta
+             * @description Its X, Y and Z components, from `a` to `b`.
+             * @default null
+             */
+            delta?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Points
+             * @default null
+             */
+            points?: [
+                [
+                    number,
+                    number,
+                    number
+                ],
+                [
+                    number,
+                    number,
+                    number
+                ]
+            ] | null;
+            /**
+             * Center Distance
+             * @description Between centres, axes or parallel planes, taken square to them and as if they had no ends.
+             * @default null
+             */
+            center_distance?: number | null;
+            /**
+             * Center Delta
+             * @default null
+             */
+            center_delta?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Center Points
+             * @default null
+             */
+            center_points?: [
+                [
+                    number,
+                    number,
+                    number
+                ],
+                [
+                    number,
+                    number,
+                    number
+                ]
+            ] | null;
+            /**
+             * Angle
+             * @description Between axes or planes, from 0 for parallel to 90. Of one cone: the included angle.
+             * @default null
+             */
+            angle?: number | null;
+            /**
+             * Contact
+             * @default null
+             */
+            contact?: ("clear" | "touching" | "overlapping" | "unknown") | null;
+            /**
+             * Overlap Volume
+             * @default null
+             */
+            overlap_volume?: number | null;
+            /**
+             * Length
+             * @default null
+             */
+            length?: number | null;
+            /**
+             * Width
+             * @default null
+             */
+            width?: number | null;
+            /**
+             * Height
+             * @default null
+             */
+            height?: number | null;
+            /**
+             * Diameter
+             * @default null
+             */
+            diameter?: number | null;
+            /**
+             * Radius
+             * @default null
+             */
+            radius?: number | null;
+            /**
+             * Depth
+             * @default null
+             */
+            depth?: number | null;
+            /**
+             * Size
+             * @default null
+             */
+            size?: number | null;
+            /**
+             * Across Flats
+             * @default null
+             */
+            across_flats?: number | null;
+            /**
+             * Area
+             * @default null
+             */
+            area?: number | null;
+            /**
+             * Thickness
+             * @default null
+             */
+            thickness?: number | null;
+            /**
+             * Volume
+             * @default null
+             */
+            volume?: number | null;
+            /**
+             * Exact
+             * @description From CAD surfaces or given numbers, not from triangles or a fit.
+             */
+            exact: boolean;
+            /**
+             * Note
+             * @default null
+             */
+            note?: string | null;
+        };
+        /**
+         * Measured
+         * @description What a text was taken to mean.
+         */
+        Measured: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "point" | "surface" | "edge" | "feature" | "element" | "part";
+            /**
+             * Text
+             * @default null
+             */
+            text?: string | null;
+            /**
+             * Id
+             * @description Of the feature.
+             * @default null
+             */
+            id?: string | null;
+            /**
+             * Part
+             * @default null
+             */
+            part?: string | null;
+            /**
+             * Part Id
+             * @default null
+             */
+            part_id?: number | null;
+            /**
+             * Point
+             * @description An edge's is its midpoint.
+             * @default null
+             */
+            point?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Center
+             * @default null
+             */
+            center?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Axis
+             * @default null
+             */
+            axis?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Normal
+             * @default null
+             */
+            normal?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Ends
+             * @default null
+             */
+            ends?: [
+                [
+                    number,
+                    number,
+                    number
+                ],
+                [
+                    number,
+                    number,
+                    number
+                ]
+            ] | null;
+        };
+        /** Member */
+        Member: {
+            /** Id */
+            id: string;
+            /**
+             * Center
+             * @default null
+             */
+            center?: [
+                number,
+                number,
+                number
+            ] | null;
         };
         /**
          * Model
@@ -1189,6 +2103,55 @@ export interface components {
             /** Notices */
             notices: components["schemas"]["Notice"][];
         };
+        /** Outline */
+        Outline: {
+            /** Part Id */
+            part_id: number;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "outer" | "hole" | "open";
+            /**
+             * Area
+             * @default null
+             */
+            area?: number | null;
+            /**
+             * Perimeter
+             * @description An open chain's length.
+             */
+            perimeter: number;
+            /** Plane Bounds */
+            plane_bounds: [
+                [
+                    number,
+                    number
+                ],
+                [
+                    number,
+                    number
+                ]
+            ];
+            /**
+             * Points
+             * @description A closed outline does not repeat its start.
+             * @default null
+             */
+            points?: [
+                number,
+                number,
+                number
+            ][] | null;
+            /**
+             * Plane Points
+             * @default null
+             */
+            plane_points?: [
+                number,
+                number
+            ][] | null;
+        };
         /** Part */
         Part: {
             /** Id */
@@ -1237,6 +2200,36 @@ export interface components {
              * @default null
              */
             plate?: number | null;
+            /**
+             * Area
+             * @default null
+             */
+            area?: number | null;
+            /**
+             * Volume
+             * @description Only of a closed part.
+             * @default null
+             */
+            volume?: number | null;
+            /**
+             * Center Of Mass
+             * @default null
+             */
+            center_of_mass?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Oriented Size
+             * @description The sides of a tight box at any angle, the longest first.
+             * @default null
+             */
+            oriented_size?: [
+                number,
+                number,
+                number
+            ] | null;
         };
         /** PrecheckAnswer */
         PrecheckAnswer: {
@@ -1352,6 +2345,50 @@ export interface components {
             published: string;
             model: components["schemas"]["Model"];
         };
+        /** QueryAnswer */
+        QueryAnswer: {
+            /** Version */
+            version: string;
+            /**
+             * File
+             * @description In a version of several files: the one whose frame the numbers are in.
+             * @default null
+             */
+            file?: string | null;
+            /** Units */
+            units: string;
+            /** @default null */
+            more?: components["schemas"]["More"] | null;
+            /**
+             * Hits
+             * @description One for each point or ray, in order; or a region's vertices.
+             */
+            hits: components["schemas"]["Hit"][];
+            /** Count */
+            count: number;
+            /**
+             * Bounds
+             * @description Of all the vertices in a region.
+             * @default null
+             */
+            bounds?: [
+                [
+                    number,
+                    number,
+                    number
+                ],
+                [
+                    number,
+                    number,
+                    number
+                ]
+            ] | null;
+            /**
+             * Note
+             * @default null
+             */
+            note?: string | null;
+        };
         /** ReadAnswer */
         ReadAnswer: {
             /** @default null */
@@ -1443,6 +2480,70 @@ export interface components {
              * @description 4 × 4, column-major: from the file's frame to the stage, which is Z-up and holds the files side by side.
              */
             stage: number[];
+        };
+        /** SectionAnswer */
+        SectionAnswer: {
+            /** Version */
+            version: string;
+            /**
+             * File
+             * @description In a version of several files: the one whose frame the numbers are in.
+             * @default null
+             */
+            file?: string | null;
+            /** Units */
+            units: string;
+            /** @default null */
+            more?: components["schemas"]["More"] | null;
+            plane: components["schemas"]["SectionPlane"];
+            /** Area */
+            area: number;
+            /** Perimeter */
+            perimeter: number;
+            /** Parts */
+            parts: components["schemas"]["CutPart"][];
+            /** Outlines */
+            outlines: components["schemas"]["Outline"][];
+            /**
+             * Drawing
+             * @default null
+             */
+            drawing?: string | null;
+            /**
+             * Note
+             * @default null
+             */
+            note?: string | null;
+        };
+        /**
+         * SectionPlane
+         * @description The plane's point [u, v] is `origin + u * u_axis + v * v_axis`.
+         */
+        SectionPlane: {
+            /** Origin */
+            origin: [
+                number,
+                number,
+                number
+            ];
+            /** Normal */
+            normal: [
+                number,
+                number,
+                number
+            ];
+            /** U Axis */
+            u_axis: [
+                number,
+                number,
+                number
+            ];
+            /** V Axis */
+            v_axis: [
+                number,
+                number,
+                number
+            ];
         };
         /**
          * SocketEvent
@@ -2201,6 +3302,61 @@ export interface operations {
             };
         };
     };
+    feature: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description With `point`, in a version of several files: whose frame it is in. */
+                    file?: string;
+                    /** @description Default: the active version. */
+                    version?: string;
+                    /** @description [x, y, z] in the file's frame; the nearest surface is taken. */
+                    point?: number[];
+                    /** @description The anchor's part. With `point`: look only on this part. */
+                    part_id?: number;
+                    /** @description The anchor's triangle. An anchor needs `version`. */
+                    face?: number;
+                    /** @description The anchor's weights of the triangle's three corners. */
+                    barycentric?: number[];
+                    /** @description A feature's id, instead of a place. It needs `version`. */
+                    feature?: string;
+                    /**
+                     * @description Also give its triangles.
+                     * @default false
+                     */
+                    triangles?: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FeatureAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     finish: {
         parameters: {
             query?: never;
@@ -2226,6 +3382,65 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["FinishAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    fit: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description In a version of several files: use only this one, in its own frame. */
+                    file?: string;
+                    /** @description Default: the active version. */
+                    version?: string;
+                    point?: number[];
+                    points?: number[][];
+                    /** @description Take the vertices in this ball around the place. */
+                    radius?: number;
+                    /** @description Take the vertices between two opposite corners. */
+                    box?: number[][];
+                    /** @description In a ball or box: only surfaces that face this way. */
+                    facing?: number[];
+                    /**
+                     * @description Degrees from `facing`.
+                     * @default 30
+                     */
+                    within?: number;
+                    /** @description Only this part, by name or id. */
+                    part?: string;
+                    /** @enum {string} */
+                    kind: "plane" | "line" | "circle" | "sphere" | "cylinder" | "cone" | "torus";
+                    /** @description In place of `point`. */
+                    mark?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FitAnswer"];
                 };
             };
             /** @description A failure. */
@@ -2384,6 +3599,53 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["MarkAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    measure: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description In a version of several files: use only this one, in its own frame. */
+                    file?: string;
+                    /** @description Default: the active version. */
+                    version?: string;
+                    /**
+                     * @description A mark `A`, a part's name or id, the `id` of a feature or a fit, or a free point `1,2,3`.
+                     *     Put `surface:`, `edge:`, `chain:` (tangent edges) or `feature:` before a point or mark for the one there.
+                     */
+                    a: string;
+                    /** @description Likewise. Without it, `a`'s own sizes are given. */
+                    b?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MeasureAnswer"];
                 };
             };
             /** @description A failure. */
@@ -2575,6 +3837,70 @@ export interface operations {
             };
         };
     };
+    query: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description In a version of several files: use only this one, in its own frame. */
+                    file?: string;
+                    /** @description Default: the active version. */
+                    version?: string;
+                    point?: number[];
+                    points?: number[][];
+                    /** @description Take the vertices in this ball around the place. */
+                    radius?: number;
+                    /** @description Take the vertices between two opposite corners. */
+                    box?: number[][];
+                    /** @description In a ball or box: only surfaces that face this way. */
+                    facing?: number[];
+                    /**
+                     * @description Degrees from `facing`.
+                     * @default 30
+                     */
+                    within?: number;
+                    /** @description Only this part, by name or id. */
+                    part?: string;
+                    /**
+                     * @description Skip this many entries.
+                     * @default 0
+                     */
+                    offset?: number;
+                    /** @default 200 */
+                    limit?: number;
+                    /** @description Cast rays from the points: one direction for all, or one each. */
+                    directions?: number[][];
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["QueryAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     read: {
         parameters: {
             query?: never;
@@ -2688,6 +4014,65 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SceneAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    section: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description In a version of several files: use only this one, in its own frame. */
+                    file?: string;
+                    /** @description Default: the active version. */
+                    version?: string;
+                    /**
+                     * @description Skip this many entries.
+                     * @default 0
+                     */
+                    offset?: number;
+                    /** @default 200 */
+                    limit?: number;
+                    /** @description Any point of the plane. */
+                    point: number[];
+                    normal: number[];
+                    /** @description Only this part, by name or id. */
+                    part?: string;
+                    /** @description List each outline's points. Default: when they are few. */
+                    geometry?: boolean;
+                    /**
+                     * @description Add a `drawing` at true scale.
+                     * @enum {string}
+                     */
+                    drawing_format?: "svg" | "dxf";
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SectionAnswer"];
                 };
             };
             /** @description A failure. */

@@ -6,9 +6,10 @@ import { model } from "./loading";
 
 export function bindAppearance(viewer: Viewer): void {
   const readTokens = () => {
-    const tokens = getComputedStyle(document.documentElement);
     for (const [name, color] of Object.entries(viewer.palette)) {
-      color.setStyle(tokens.getPropertyValue(`--${name}`).trim());
+      // A token holds both themes' colours until a property uses it.
+      viewer.canvas.style.color = `var(--${name})`;
+      color.setStyle(getComputedStyle(viewer.canvas).color);
     }
     viewer.redraw();
   };

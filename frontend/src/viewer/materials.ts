@@ -15,8 +15,8 @@ export interface Look {
 }
 
 const WHITE = [1, 1, 1, 1];
-/** As dark as real black plastic. Anything darker shows no shape and hides its edges. */
-const DARKEST = 0.2;
+/** About as dark as real black plastic. Anything darker shows no shape, and sinks into the dark stage. */
+const DARKEST = 0.28;
 
 // Open and inside-out surfaces are there to be reviewed too. The offset lets edges win over their own faces.
 const SURFACE = {
