@@ -172,6 +172,7 @@ export const text = {
     unsent: "Not sent yet",
     sent: "Sent",
     saving: "Saving…",
+    lost: "Not found on this version",
     unsaved: "Not saved",
     edit: (label: string) => `Edit ${label}`,
     delete: (label: string) => `Delete ${label}`,

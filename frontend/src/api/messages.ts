@@ -10,6 +10,8 @@ export type Texture = Schemas["Texture"];
 
 export type Job = Schemas["Job"];
 export type Mark = Schemas["Mark"];
+/** It has no place on a version where nothing corresponds to it. */
+export type ListedMark = Mark | Schemas["LostMark"];
 export type ModelFile = Schemas["ModelFile"];
 export type Notice = Schemas["Notice"];
 export type Problem = Schemas["Problem"];

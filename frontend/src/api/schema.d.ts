@@ -257,8 +257,8 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * List the submitted marks on a version, in label order
-         * @description List the submitted marks on a version, in label order.
+         * List the sent marks as they lie on a version: unchanged, moved, changed or lost, with verdicts
+         * @description List the sent marks as they lie on a version: unchanged, moved, changed or lost, with verdicts.
          */
         get: operations["marks"];
         put?: never;
@@ -307,6 +307,26 @@ export interface paths {
          * @description Publish model files as a project's next version, and get the link for the reviewer. The project is made on first use, and an open page shows the new version by itself. Without `file` it reopens the project.
          */
         post: operations["open"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/marks/{mark}/placements": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Put a lost or misplaced mark where it belongs on a later version
+         * @description Put a lost or misplaced mark where it belongs on a later version. People only.
+         */
+        post: operations["place_mark"];
         delete?: never;
         options?: never;
         head?: never;
@@ -393,6 +413,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project}/marks/{mark}/replies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Answer a mark in its thread
+         * @description Answer a mark in its thread. After publishing, set each mark that you dealt with to `addressed`.
+         */
+        post: operations["reply"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project}/retention": {
         parameters: {
             query?: never;
@@ -407,6 +447,26 @@ export interface paths {
          * @description Show only the latest versions. Nothing is deleted, and a version that is being shown or has unsent marks stays.
          */
         post: operations["retain"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/marks/{mark}/retractions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Take back an agent's own mark or reply, or a reply of yours that has not been sent
+         * @description Take back an agent's own mark or reply, or a reply of yours that has not been sent.
+         */
+        post: operations["retract"];
         delete?: never;
         options?: never;
         head?: never;
@@ -645,6 +705,57 @@ export interface components {
              * @description `person` or `agent`.
              */
             kind: string;
+        };
+        /**
+         * Candidate
+         * @description A place that a lost mark may belong on. `place_mark` takes it as it is.
+         */
+        Candidate: {
+            /** Part Id */
+            part_id: number;
+            /** Point */
+            point: [
+                number,
+                number,
+                number
+            ];
+            /** Text */
+            text: string;
+        };
+        /** Carry */
+        Carry: {
+            /**
+             * From
+             * @description The version that `status` compares with.
+             */
+            from: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "unchanged" | "moved" | "changed" | "lost";
+            /**
+             * Text
+             * @default null
+             */
+            text?: string | null;
+            /**
+             * Distance
+             * @description How far it moved.
+             * @default null
+             */
+            distance?: number | null;
+            /**
+             * Candidates
+             * @default null
+             */
+            candidates?: components["schemas"]["Candidate"][] | null;
+            /**
+             * Placed By
+             * @description The person who put it here.
+             * @default null
+             */
+            placed_by?: string | null;
         };
         /**
          * Code
@@ -1048,6 +1159,12 @@ export interface components {
              */
             through?: boolean | null;
             /**
+             * One Round End
+             * @description A slot whose other end is open or square.
+             * @default null
+             */
+            one_round_end?: boolean | null;
+            /**
              * Concave
              * @default null
              */
@@ -1206,6 +1323,30 @@ export interface components {
              * @description Points that were left out.
              */
             outliers: number;
+        };
+        /**
+         * Highlight
+         * @description A place that an echo shows: the feature there or, with `radius`, the surface within that distance.
+         */
+        Highlight: {
+            /** Part Id */
+            part_id: number;
+            /** Point */
+            point: [
+                number,
+                number,
+                number
+            ];
+            /**
+             * Feature
+             * @default null
+             */
+            feature?: string | null;
+            /**
+             * Radius
+             * @default null
+             */
+            radius?: number | null;
         };
         /** Hit */
         Hit: {
@@ -1390,6 +1531,12 @@ export interface components {
              */
             through?: boolean | null;
             /**
+             * One Round End
+             * @description A slot whose other end is open or square.
+             * @default null
+             */
+            one_round_end?: boolean | null;
+            /**
              * Concave
              * @default null
              */
@@ -1484,6 +1631,66 @@ export interface components {
              */
             members?: components["schemas"]["Member"][] | null;
         };
+        /**
+         * LostMark
+         * @description A mark without its place: what is left of it on a version where nothing corresponds.
+         */
+        LostMark: {
+            /** Label */
+            label: string;
+            /**
+             * Kind
+             * @constant
+             */
+            kind: "pin";
+            /** Author */
+            author: string;
+            /**
+             * By Agent
+             * @default null
+             */
+            by_agent?: boolean | null;
+            /**
+             * Note
+             * @default null
+             */
+            note?: string | null;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "unsent" | "open" | "addressed" | "verified" | "declined" | "withdrawn" | "superseded";
+            /**
+             * Version
+             * @description The version that its place is given on.
+             */
+            version: string;
+            /**
+             * Made On
+             * @description Where that is neither `version` nor the one that it was carried from.
+             * @default null
+             */
+            made_on?: string | null;
+            /**
+             * Topic
+             * @default null
+             */
+            topic?: ("note" | "risk" | "question") | null;
+            /**
+             * Supersedes
+             * @default null
+             */
+            supersedes?: string | null;
+            /** @default null */
+            carry?: components["schemas"]["Carry"] | null;
+            /** @default null */
+            requirement?: components["schemas"]["Requirement"] | null;
+            /**
+             * Thread
+             * @default null
+             */
+            thread?: components["schemas"]["Reply"][] | null;
+        };
         /** Mark */
         Mark: {
             /** Label */
@@ -1509,9 +1716,37 @@ export interface components {
              * State
              * @enum {string}
              */
-            state: "unsent" | "open";
-            /** Version */
+            state: "unsent" | "open" | "addressed" | "verified" | "declined" | "withdrawn" | "superseded";
+            /**
+             * Version
+             * @description The version that its place is given on.
+             */
             version: string;
+            /**
+             * Made On
+             * @description Where that is neither `version` nor the one that it was carried from.
+             * @default null
+             */
+            made_on?: string | null;
+            /**
+             * Topic
+             * @default null
+             */
+            topic?: ("note" | "risk" | "question") | null;
+            /**
+             * Supersedes
+             * @default null
+             */
+            supersedes?: string | null;
+            /** @default null */
+            carry?: components["schemas"]["Carry"] | null;
+            /** @default null */
+            requirement?: components["schemas"]["Requirement"] | null;
+            /**
+             * Thread
+             * @default null
+             */
+            thread?: components["schemas"]["Reply"][] | null;
             /**
              * File
              * @description In a version of several files: the one whose frame the numbers are in.
@@ -1584,7 +1819,7 @@ export interface components {
             /** Version */
             version: string;
             /** Marks */
-            marks: components["schemas"]["Mark"][];
+            marks: (components["schemas"]["Mark"] | components["schemas"]["LostMark"])[];
         };
         /** Material */
         Material: {
@@ -2102,6 +2337,32 @@ export interface components {
             page_open: boolean;
             /** Notices */
             notices: components["schemas"]["Notice"][];
+            /**
+             * Marks
+             * @description What became of each live mark on this version.
+             * @default null
+             */
+            marks?: components["schemas"]["Outcome"][] | null;
+            /**
+             * Marks Job
+             * @description In place of `marks` while they are still being carried: the job that will give them.
+             * @default null
+             */
+            marks_job?: string | null;
+        };
+        /** Outcome */
+        Outcome: {
+            /** Label */
+            label: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "unsent" | "open" | "addressed" | "verified" | "declined" | "withdrawn" | "superseded";
+            /** @default null */
+            carry?: components["schemas"]["Carry"] | null;
+            /** @default null */
+            requirement?: components["schemas"]["Requirement"] | null;
         };
         /** Outline */
         Outline: {
@@ -2417,6 +2678,92 @@ export interface components {
              */
             ratio?: number | null;
         };
+        /** Reply */
+        Reply: {
+            /** Id */
+            id: number;
+            /** Author */
+            author: string;
+            /**
+             * By Agent
+             * @default null
+             */
+            by_agent?: boolean | null;
+            /**
+             * Text
+             * @default null
+             */
+            text?: string | null;
+            /**
+             * State
+             * @description The state that it put the mark in.
+             * @default null
+             */
+            state?: ("open" | "addressed" | "verified" | "declined" | "withdrawn" | "superseded") | null;
+            /**
+             * Version
+             * @default null
+             */
+            version?: string | null;
+            /**
+             * Unsent
+             * @description A person's reply that reaches the agent at their next Send.
+             * @default null
+             */
+            unsent?: boolean | null;
+        };
+        /** Requirement */
+        Requirement: {
+            /**
+             * Quantity
+             * @enum {string}
+             */
+            quantity: "diameter" | "radius" | "depth" | "width" | "thickness" | "distance" | "angle" | "clearance" | "keep";
+            /**
+             * Target
+             * @default null
+             */
+            target?: number | null;
+            /**
+             * Min
+             * @default null
+             */
+            min?: number | null;
+            /**
+             * Max
+             * @default null
+             */
+            max?: number | null;
+            /**
+             * Unit
+             * @description Left out while the units of the marked file are unspecified.
+             * @default null
+             */
+            unit?: ("mm" | "cm" | "m" | "in" | "ft" | "deg") | null;
+            /**
+             * Proposed
+             * @description By the agent. It binds nobody until a person accepts it.
+             * @default null
+             */
+            proposed?: boolean | null;
+            /**
+             * Value
+             * @description As measured on this version, in `unit`.
+             * @default null
+             */
+            value?: number | null;
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "pass" | "fail" | "unknown";
+            /**
+             * Why
+             * @description The reason for `unknown`.
+             * @default null
+             */
+            why?: string | null;
+        };
         /** RetainAnswer */
         RetainAnswer: {
             /** Shown */
@@ -2510,6 +2857,11 @@ export interface components {
              */
             drawing?: string | null;
             /**
+             * Drawing Format
+             * @default null
+             */
+            drawing_format?: ("svg" | "dxf") | null;
+            /**
              * Note
              * @default null
              */
@@ -2545,6 +2897,42 @@ export interface components {
                 number
             ];
         };
+        /** SentReply */
+        SentReply: {
+            /** Id */
+            id: number;
+            /** Author */
+            author: string;
+            /**
+             * By Agent
+             * @default null
+             */
+            by_agent?: boolean | null;
+            /**
+             * Text
+             * @default null
+             */
+            text?: string | null;
+            /**
+             * State
+             * @description The state that it put the mark in.
+             * @default null
+             */
+            state?: ("open" | "addressed" | "verified" | "declined" | "withdrawn" | "superseded") | null;
+            /**
+             * Version
+             * @default null
+             */
+            version?: string | null;
+            /**
+             * Unsent
+             * @description A person's reply that reaches the agent at their next Send.
+             * @default null
+             */
+            unsent?: boolean | null;
+            /** Mark */
+            mark: string;
+        };
         /**
          * SocketEvent
          * @description Events come in order from `after` on. Numbers skip those that are private to someone else.
@@ -2562,7 +2950,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "published" | "activated" | "declared" | "retained" | "marked" | "submitted" | "read" | "echoed" | "finished" | "joined" | "resumed";
+            kind: "published" | "activated" | "declared" | "retained" | "marked" | "submitted" | "read" | "echoed" | "replied" | "finished" | "joined" | "resumed";
             /** Actor */
             actor: string;
             /**
@@ -2634,6 +3022,11 @@ export interface components {
             versions: components["schemas"]["VersionStatus"][];
             /** Hidden Versions */
             hidden_versions: number;
+            /**
+             * Unsent Replies
+             * @description Yours, which your next Send takes along.
+             */
+            unsent_replies: number;
             /** Submissions */
             submissions: components["schemas"]["SubmissionBrief"][];
             /** Present */
@@ -2700,6 +3093,12 @@ export interface components {
             units: string;
             /** Marks */
             marks: components["schemas"]["Mark"][];
+            /**
+             * Replies
+             * @description To earlier marks.
+             * @default null
+             */
+            replies?: components["schemas"]["SentReply"][] | null;
         };
         /** SubmissionBrief */
         SubmissionBrief: {
@@ -2784,6 +3183,13 @@ export interface components {
              */
             echo?: string | null;
             /**
+             * Echo Regions
+             * @default null
+             */
+            echo_regions?: components["schemas"]["Highlight"][] | null;
+            /** Replied To */
+            replied_to: string[];
+            /**
              * Echo Answered
              * @description Someone has confirmed or corrected the latest echo.
              */
@@ -2859,6 +3265,11 @@ export interface components {
              * @default 0
              */
             rotation?: number;
+        };
+        /** TrackedAnswer */
+        TrackedAnswer: {
+            /** Mark */
+            mark: components["schemas"]["Mark"] | components["schemas"]["LostMark"];
         };
         /** UnlockAnswer */
         UnlockAnswer: {
@@ -3202,6 +3613,19 @@ export interface operations {
                     /** @description The anchor's weights of the triangle's three corners. */
                     barycentric?: number[];
                     note?: string;
+                    /** @description `value` with `tolerance`, or `min`, `max` or both. `keep` (as it is) takes no number. */
+                    requirement?: {
+                        /** @enum {string} */
+                        quantity: "diameter" | "radius" | "depth" | "width" | "thickness" | "distance" | "angle" | "clearance" | "keep";
+                        value?: number;
+                        tolerance?: number;
+                        min?: number;
+                        max?: number;
+                        /** @enum {string} */
+                        unit?: "mm" | "cm" | "m" | "in" | "ft" | "deg";
+                    };
+                    /** @default false */
+                    remove_requirement?: boolean;
                 };
             };
         };
@@ -3278,6 +3702,12 @@ export interface operations {
                     submission?: number;
                     /** @description Each change in plain words, with the marks' labels. */
                     summary: string;
+                    /** @description Places to highlight: the whole feature at `point`, or the surface within `radius`. */
+                    regions?: {
+                        point: number[];
+                        radius?: number;
+                        part_id?: number;
+                    }[];
                 };
             };
         };
@@ -3527,7 +3957,7 @@ export interface operations {
                 version?: string;
                 offset?: number;
                 limit?: number;
-                state?: "unsent" | "open";
+                state?: "unsent" | "open" | "addressed" | "verified" | "declined" | "withdrawn" | "superseded";
             };
             header?: never;
             path: {
@@ -3544,6 +3974,15 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["MarksAnswer"];
+                };
+            };
+            /** @description Still running: follow it with `job`. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobAnswer"];
                 };
             };
             /** @description A failure. */
@@ -3588,6 +4027,24 @@ export interface operations {
                     kind?: "pin";
                     /** @default  */
                     note?: string;
+                    /**
+                     * @description For an agent's mark.
+                     * @enum {string}
+                     */
+                    topic?: "note" | "risk" | "question";
+                    /** @description What to measure on each later version. */
+                    requirement?: {
+                        /** @enum {string} */
+                        quantity: "diameter" | "radius" | "depth" | "width" | "thickness" | "distance" | "angle" | "clearance" | "keep";
+                        value?: number;
+                        tolerance?: number;
+                        min?: number;
+                        max?: number;
+                        /** @enum {string} */
+                        unit?: "mm" | "cm" | "m" | "in" | "ft" | "deg";
+                    };
+                    /** @description People only: the older mark that this one replaces, once it is sent. */
+                    supersedes?: string;
                 };
             };
         };
@@ -3710,6 +4167,17 @@ export interface operations {
                      * @default true
                      */
                     activate?: boolean;
+                    /** @description Your own notes, risks and questions on the new version. */
+                    marks?: {
+                        point: number[];
+                        note: string;
+                        /**
+                         * @default note
+                         * @enum {string}
+                         */
+                        topic?: "note" | "risk" | "question";
+                        part_id?: number;
+                    }[];
                     /**
                      * @description Take the project over from another agent.
                      * @default false
@@ -3735,6 +4203,55 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["JobAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    place_mark: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                mark: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description With `point`, in a version of several files: whose frame it is in. */
+                    file?: string;
+                    /** @description Default: the active version. */
+                    version?: string;
+                    /** @description [x, y, z] in the file's frame; the nearest surface is taken. */
+                    point?: number[];
+                    /** @description The anchor's part. With `point`: look only on this part. */
+                    part_id?: number;
+                    /** @description The anchor's triangle. An anchor needs `version`. */
+                    face?: number;
+                    /** @description The anchor's weights of the triangle's three corners. */
+                    barycentric?: number[];
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TrackedAnswer"];
                 };
             };
             /** @description A failure. */
@@ -3956,6 +4473,66 @@ export interface operations {
             };
         };
     };
+    reply: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                mark: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description The version that addresses or is verified. Default: the active one, but verifying must name it. */
+                    version?: string;
+                    /** @default  */
+                    text?: string;
+                    /**
+                     * @description An agent may set `addressed`, or `declined` with the reason as `text`.
+                     * @enum {string}
+                     */
+                    state?: "open" | "addressed" | "verified" | "declined" | "withdrawn" | "superseded";
+                    /** @description What to measure on each version. An agent's is a proposal. */
+                    requirement?: {
+                        /** @enum {string} */
+                        quantity: "diameter" | "radius" | "depth" | "width" | "thickness" | "distance" | "angle" | "clearance" | "keep";
+                        value?: number;
+                        tolerance?: number;
+                        min?: number;
+                        max?: number;
+                        /** @enum {string} */
+                        unit?: "mm" | "cm" | "m" | "in" | "ft" | "deg";
+                    };
+                    /** @description People only: accept or remove the requirement. */
+                    accept?: boolean;
+                    superseded_by?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TrackedAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     retain: {
         parameters: {
             query?: never;
@@ -3981,6 +4558,45 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["RetainAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    retract: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                mark: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description The id of a reply in its thread. Default: the mark itself. */
+                    reply?: number;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TrackedAnswer"];
                 };
             };
             /** @description A failure. */

@@ -18,7 +18,7 @@ export function bindLabels(viewer: Viewer): void {
     const assembly = (markable.value && model.value?.assembly) || [];
     const places = [...marks.value, ...(newPlace.value ? [{ id: NEW_PIN, place: newPlace.value }] : [])];
     return places.flatMap(({ id, place }) => {
-      const part = assembly[place.part_id];
+      const part = place && assembly[place.part_id];
       return part ? { id, part, point: onStage(part, place.point) } : [];
     });
   });

@@ -20,9 +20,9 @@ function MarkRow({ mark }: { mark: ShownMark }) {
 
   const choose = () => {
     selectedMark.value = selected ? undefined : id;
-    camera.value?.reveal(place);
+    if (place) camera.value?.reveal(place);
   };
-  const aside = { open: author, unsent: "", saving: text.marks.saving, refused: text.marks.unsaved }[state];
+  const aside = { sent: author, unsent: "", saving: text.marks.saving, refused: text.marks.unsaved }[state];
   return (
     <li ref={row} class="mark-row" data-selected={selected} onClick={choose}>
       <button type="button" class="badge" data-state={state} aria-pressed={selected} aria-label={label ?? aside}>
@@ -30,7 +30,7 @@ function MarkRow({ mark }: { mark: ShownMark }) {
       </button>
       <div>
         <p class="mark-head">
-          <strong class="clipped">{mark.part ?? partName(place.part_id)}</strong>
+          <strong class="clipped">{place ? (mark.part ?? partName(place.part_id)) : text.marks.lost}</strong>
           <span class="clipped">{aside}</span>
         </p>
         {note && (
@@ -38,7 +38,7 @@ function MarkRow({ mark }: { mark: ShownMark }) {
             {note}
           </p>
         )}
-        <p class="coordinates">{formatPoint(place.point, unitsOfPart(place.part_id))}</p>
+        {place && <p class="coordinates">{formatPoint(place.point, unitsOfPart(place.part_id))}</p>}
         {refusal && <p class="error">{refusal}</p>}
       </div>
       {(state === "unsent" || state === "refused") && !submitting.value && (
@@ -70,7 +70,7 @@ export function MarkList() {
   return (
     <>
       <Section title={text.marks.unsent} listed={unsentMarks.value} />
-      <Section title={text.marks.sent} listed={marks.value.filter((mark) => mark.state === "open")} />
+      <Section title={text.marks.sent} listed={marks.value.filter((mark) => mark.state === "sent")} />
     </>
   );
 }

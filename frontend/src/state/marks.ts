@@ -1,7 +1,7 @@
 // The shown version's marks as the person should see them: the server's, with the outbox laid over them.
 
 import { batch, computed, signal } from "@preact/signals";
-import type { Mark, Place } from "../api/messages";
+import type { Place } from "../api/messages";
 import { fits, openNote, openNotes, type OpenNote } from "./drafts";
 import { discard, enqueue, outbox, type Entry } from "./outbox";
 import { savedMarks, shownVersion } from "./project";
@@ -10,9 +10,10 @@ export interface ShownMark {
   /** Its label, or its outbox key while it has none. */
   id: string;
   label?: string;
-  place: Place;
+  /** Missing for a mark from an earlier version that was not found on this one. */
+  place?: Place;
   note: string;
-  state: Mark["state"] | "saving" | "refused";
+  state: "sent" | "unsent" | "saving" | "refused";
   author?: string;
   part?: string;
   refusal?: string;
@@ -22,8 +23,8 @@ export const selectedMark = signal<string | undefined>(undefined);
 
 const placeOf = ({ part_id, face, barycentric, point }: Place): Place => ({ part_id, face, barycentric, point });
 
-const samePlace = (one: Place, other: Place) =>
-  one.part_id === other.part_id &&
+const samePlace = (one: Place | undefined, other: Place) =>
+  one?.part_id === other.part_id &&
   one.face === other.face &&
   one.barycentric.every((weight, corner) => Math.abs(weight - (other.barycentric[corner] ?? 0)) < 1e-5);
 
@@ -42,13 +43,15 @@ function overlay(marks: ShownMark[], entry: Entry): ShownMark[] {
 
 export const marks = computed(() => {
   const saved = savedMarks.value.map((mark): ShownMark => {
-    const { label, state, author, part, note } = mark;
-    return { id: label, label, state, author, part, note: note ?? "", place: placeOf(mark) };
+    const { label, author, note } = mark;
+    const state = mark.state === "unsent" ? "unsent" : "sent";
+    const where = "point" in mark && { part: mark.part, place: placeOf(mark) };
+    return { id: label, label, state, author, note: note ?? "", ...where };
   });
   return outbox.value.filter((entry) => entry.version === shownVersion.value).reduce(overlay, saved);
 });
 
-export const unsentMarks = computed(() => marks.value.filter((mark) => mark.state !== "open"));
+export const unsentMarks = computed(() => marks.value.filter((mark) => mark.state !== "sent"));
 
 export function setOpenNote(note: OpenNote | undefined): void {
   const version = shownVersion.peek();
@@ -80,7 +83,7 @@ export function beginNote(next: OpenNote): boolean {
 }
 
 export function editMark({ id, place, note, label, state }: ShownMark): void {
-  if (label !== undefined && openNote.peek()?.label === label) return;
+  if (!place || (label !== undefined && openNote.peek()?.label === label)) return;
   if (beginNote({ place, note, label }) && state === "refused") discard(id);
 }
 

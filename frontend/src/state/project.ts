@@ -3,7 +3,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import { callPages } from "../api/client";
 import { refusedWith } from "../api/failure";
-import type { Mark, Status, SubmissionEntry } from "../api/messages";
+import type { ListedMark, Status, SubmissionEntry } from "../api/messages";
 import { project } from "../api/page";
 import { report } from "./alert";
 import { access, persistently } from "./connection";
@@ -15,13 +15,13 @@ export const submissions = signal<SubmissionEntry[]>([]);
 export const shownVersion = signal<string | undefined>(undefined);
 export const agentName = computed(() => status.value?.agent_name ?? "");
 
-const fetchedMarks = signal<{ version?: string; marks: Mark[] }>({ marks: [] });
+const fetchedMarks = signal<{ version?: string; marks: ListedMark[] }>({ marks: [] });
 /** On the shown version: every sent mark, and this person's unsent ones. */
 export const savedMarks = computed(() =>
   fetchedMarks.value.version === shownVersion.value ? fetchedMarks.value.marks : [],
 );
 
-async function fetchMarks(version: string | undefined): Promise<Mark[]> {
+async function fetchMarks(version: string | undefined): Promise<ListedMark[]> {
   if (version === undefined) return [];
   const lists = await Promise.all([
     callPages("marks", { project, version, state: "unsent" }),
