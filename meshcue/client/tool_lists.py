@@ -6,7 +6,7 @@ from meshcue.client.client import Client
 from meshcue.client.transport import Json
 from meshcue.contract import catalogue
 from meshcue.contract.operation import Input, parse
-from meshcue.contract.schemas import Schema, input_schema
+from meshcue.contract.schemas import UNLISTED, Schema, input_schema
 
 ToolList = Literal["default", "compact", "full"]
 TOOL_LISTS: tuple[ToolList, ...] = get_args(ToolList)
@@ -80,7 +80,8 @@ def _lean(schema: Schema) -> Schema:
         lean["anyOf"] = [_lean(choice) for choice in lean["anyOf"]]
     if "properties" in lean:
         # Paging and `version` are explained once, in the instructions.
-        fields = {name: _lean(field) for name, field in lean["properties"].items() if name != "limit"}
+        listed = {name: field for name, field in lean["properties"].items() if not UNLISTED.keys() & field}
+        fields = {name: _lean(field) for name, field in listed.items() if name != "limit"}
         lean["properties"] = {
             name: {"type": field["type"]} if _is_usual(field) else field for name, field in fields.items()
         }

@@ -5,14 +5,17 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from meshcue.contract.downloads import Download
+from meshcue.contract.extents import Arrow, Edge, Measurement, Region, Sketch
 from meshcue.contract.features import Feature
-from meshcue.contract.message import Message, Point
+from meshcue.contract.message import Bounds, Message, Point
 from meshcue.contract.names import FileName
 from meshcue.contract.operation import Index, Input
 from meshcue.contract.requirements import Requirement
 from meshcue.contract.threads import Carry, Reply, SentReply, State, Topic
+from meshcue.contract.views import View
 
-Kind = Literal["pin"]
+Kind = Literal["pin", "region", "edge", "part", "arrow", "sketch", "measure"]
 SubmissionStatus = Literal["waiting", "read", "echoed"]
 SubmissionId = Annotated[int, Field(ge=1, lt=2**31)]
 
@@ -69,6 +72,8 @@ class LostMark(Message):
     carry: Carry | None = None
     requirement: Requirement | None = None
     thread: list[Reply] | None = None
+    attachment: Download | None = None
+    """A reference picture. `mark`, `edit_mark`, `marks` and `read` give it."""
 
 
 class Mark(LostMark):
@@ -85,6 +90,15 @@ class Mark(LostMark):
     feature: Feature | None = None
     triangle: tuple[Point, Point, Point] | None = None
     """With `geometry`: the corners that `barycentric` weighs."""
+    region: Region | None = None
+    edge: Edge | None = None
+    bounds: Bounds | None = None
+    """Of a marked part."""
+    arrow: Arrow | None = None
+    sketch: Sketch | None = None
+    measure: Measurement | None = None
+    view: View | None = None
+    """With `geometry`: how its author was looking. Its part ids are those of the version that it was made on."""
 
 
 class MarkAnswer(Message):

@@ -5,6 +5,8 @@ from typing import Any
 from meshcue.contract.operation import Input
 
 Schema = dict[str, Any]
+UNLISTED: Schema = {"x-unlisted": True}
+"""Marks a field that tool lists leave out. Any caller may still send it, and `help` shows it."""
 _LEADING = ("project", "file", "version")
 
 

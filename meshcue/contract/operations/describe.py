@@ -1,4 +1,5 @@
 from meshcue.contract.features import ListedFeature
+from meshcue.contract.groups import Group
 from meshcue.contract.materials import Role
 from meshcue.contract.message import Bounds, Message, Point
 from meshcue.contract.names import FileName
@@ -44,6 +45,8 @@ class DescribeAnswer(Paged):
     model: Model
     parts: list[Part]
     features: list[ListedFeature]
+    groups: list[Group] | None = None
+    """With those of their parts that `parts` lists."""
     next: str | None = None
     notices: list[Notice]
 

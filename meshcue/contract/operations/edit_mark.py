@@ -1,22 +1,29 @@
-from meshcue.contract.marks import MarkAnswer, PlaceInput
+from meshcue.contract.marks import Kind, MarkAnswer
 from meshcue.contract.names import Label, Name, Note
 from meshcue.contract.operation import Operation, ProjectInput
+from meshcue.contract.pointing import PointingInput
 from meshcue.contract.requirements import RequirementInput
 
 
-class EditMarkInput(PlaceInput, ProjectInput):
+class EditMarkInput(PointingInput, ProjectInput):
+    """A place alone moves the mark, which keeps its kind's fields. Any of those that is given replaces them all."""
+
     mark: Label
     """The mark's label."""
     version: Name | None = None
     """The version that the mark is on."""
+    kind: Kind | None = None
     note: Note | None = None
     requirement: RequirementInput | None = None
     remove_requirement: bool = False
+    remove_attachment: bool = False
+    supersedes: Label | None = None
+    remove_supersedes: bool = False
 
 
 OPERATION = Operation(
     name="edit_mark",
-    description="Change the note or the place of a mark of yours that has not been sent.",
+    description="Change anything about a mark of yours that has not been sent.",
     method="PATCH",
     path="/projects/{project}/marks/{mark}",
     input=EditMarkInput,

@@ -1,28 +1,30 @@
 from typing import Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
-from meshcue.contract.marks import Kind, MarkAnswer, PlaceInput
+from meshcue.contract.marks import Kind, MarkAnswer
 from meshcue.contract.names import Label, Note
 from meshcue.contract.operation import Operation, VersionInput
+from meshcue.contract.pointing import PointingInput
 from meshcue.contract.requirements import RequirementInput
+from meshcue.contract.schemas import UNLISTED
 from meshcue.contract.threads import Topic
 
 
-class MarkInput(PlaceInput, VersionInput):
+class MarkInput(PointingInput, VersionInput):
     kind: Kind = "pin"
     note: Note = ""
     topic: Topic | None = None
     """For an agent's mark."""
     requirement: RequirementInput | None = None
     """What to measure on each later version."""
-    supersedes: Label | None = None
+    supersedes: Label | None = Field(None, json_schema_extra=UNLISTED)
     """People only: the older mark that this one replaces, once it is sent."""
 
     @model_validator(mode="after")
-    def _has_place(self) -> Self:
-        if not self.has_place:
-            raise ValueError("Give `point`, or an anchor: `part_id`, `face` and `barycentric`")
+    def _is_whole(self) -> Self:
+        if fault := self.fault_as(self.kind):
+            raise ValueError(fault)
         return self
 
 

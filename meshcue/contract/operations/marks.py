@@ -6,6 +6,8 @@ from meshcue.contract.threads import State
 class MarksInput(PagedInput, VersionInput):
     state: State | None = None
     """Only marks in this state. `unsent` gives your own."""
+    geometry: bool = False
+    """Add triangles, outlines and saved views."""
 
 
 class MarksAnswer(Paged):

@@ -2,6 +2,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from meshcue.contract.groups import GroupInput
 from meshcue.contract.message import Message, Point
 from meshcue.contract.names import Name, Note
 from meshcue.contract.notices import Notice
@@ -35,6 +36,8 @@ class OpenInput(FilesInput, VersionInput):
     """False: publish without switching the page to it."""
     marks: Annotated[list[OpenMark], Field(max_length=50)] | None = None
     """Your own notes, risks and questions on the new version."""
+    groups: Annotated[list[GroupInput], Field(max_length=500)] | None = None
+    """Of parts, for the page's tree. Default: the parent's."""
     resume: bool = False
     """Take the project over from another agent."""
 

@@ -8,7 +8,7 @@ class ReadInput(PagedInput, ProjectInput):
     submission: SubmissionId | None = None
     """Default: the oldest unread one, else the latest."""
     geometry: bool = False
-    """Add the corners of each mark's triangle."""
+    """Add triangles, outlines and saved views."""
     picture: bool = False
     """Add one picture that shows every mark. On by default over MCP."""
 
@@ -16,6 +16,8 @@ class ReadInput(PagedInput, ProjectInput):
 class ReadAnswer(Paged):
     submission: Submission
     picture: Download | None = None
+    pictures: list[Download] | None = None
+    """The marks' reference pictures, in their order."""
     notices: list[Notice]
     next: str
 

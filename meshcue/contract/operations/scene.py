@@ -1,4 +1,5 @@
 from meshcue.contract.formats import Units
+from meshcue.contract.groups import Group
 from meshcue.contract.message import Bounds, Message
 from meshcue.contract.notices import Notice
 from meshcue.contract.operation import Operation, VersionInput
@@ -25,6 +26,7 @@ class SceneAnswer(Message):
     files: list[SceneFile]
     stage_units: Units
     stage_bounds: Bounds
+    groups: list[Group] | None = None
     notices: list[Notice]
 
 
