@@ -9,11 +9,12 @@ from models3d.geometry.placements import Floats
 from models3d.geometry.primitives import Circle, Line, Plane
 from models3d.geometry.segmentation.curves import Curves, find_curves
 from models3d.geometry.segmentation.facets import CREASE, Facets
+from models3d.geometry.segmentation.freeform import find_freeform
 from models3d.geometry.segmentation.groups import Groups, where
 from models3d.geometry.segmentation.hypotheses import CURVED
-from models3d.geometry.segmentation.remainder import adopt_strays, find_freeform, join_planes
 from models3d.geometry.segmentation.sheet import Sheet, sheet_of
 from models3d.geometry.segmentation.spreading import FREE, residuals
+from models3d.geometry.segmentation.strays import adopt_strays, join_planes
 from models3d.geometry.topology import Indices, connected_labels
 
 
@@ -44,9 +45,9 @@ def _sheet_patches(sheet: Sheet, focus: Indices | None) -> list[Patch]:
     adopt_strays(sheet, curves)
     planes = join_planes(sheet, curves)
     errors = _residuals(sheet, curves)
-    is_freeform = find_freeform(sheet, curves, planes, errors)
-    curves.owners[is_freeform] = FREE
-    surfaces = np.where(is_freeform, FREE, np.where(curves.owners == FREE, planes, curves.owners + len(sheet)))
+    surfaces = np.where(curves.owners == FREE, planes, curves.owners + len(sheet))
+    is_freeform = find_freeform(sheet, surfaces, errors)
+    surfaces[is_freeform] = FREE
     joined = surfaces[sheet.first] == surfaces[sheet.second]
     joined &= ~is_freeform[sheet.first] | (sheet.turns < CREASE)
     labels = connected_labels(len(sheet), sheet.first[joined], sheet.second[joined])

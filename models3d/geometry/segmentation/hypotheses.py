@@ -24,7 +24,7 @@ from models3d.geometry.topology import Indices
 
 CURVED: tuple[Kind, ...] = ("cylinder", "cone", "sphere", "torus")
 """Simplest first: two rings lie on a sphere too, but they make a cone."""
-FEWEST_VERTICES: dict[Kind, int] = {"cylinder": 7, "cone": 8, "sphere": 10, "torus": 12}
+FEWEST_VERTICES: dict[Kind, int] = {"cylinder": 7, "cone": 8, "sphere": 10, "torus": 16}
 _FLATTEST_CONE = np.cos(np.radians(89))
 _POINTS = 32
 _NORMALS = 16

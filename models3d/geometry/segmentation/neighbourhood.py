@@ -96,7 +96,7 @@ def may_be_exact(mesh: Mesh, triangle: int) -> bool:
 
 def _looks_drawn(sides: Sides) -> bool:
     """Meshers cut planes and quads into coplanar triangles, which a scan has only by chance."""
-    return np.count_nonzero(sides.bends <= 1) > _COPLANAR * len(sides.bends)
+    return int(np.count_nonzero(sides.bends <= 1)) > _COPLANAR * len(sides.bends)
 
 
 def _near(mesh: Mesh, triangle: int, count: int) -> Indices:

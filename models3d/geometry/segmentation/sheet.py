@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from models3d.geometry.fitting.shapes import gaps, gaps_and_normals
+from models3d.geometry.fitting.shapes import TINY, gaps, gaps_and_normals
 from models3d.geometry.placements import Floats
 from models3d.geometry.primitives import Kind
 from models3d.geometry.segmentation.facets import CREASE, Facets
@@ -26,8 +25,8 @@ class Sheet:
     """Links between neighbours, each in both directions."""
     smooth: Groups
     """Each facet's neighbours that no crease parts it from."""
-    is_by_plane: NDArray[np.bool_]
-    """Whether a sure plane adjoins. Those are never in a sheet."""
+    plane_contacts: Floats
+    """The length of the sides shared with sure planes, which are never in a sheet."""
     normals: Floats
     middles: Floats
     """A point within each facet, which the centroid of a ring is not."""
@@ -57,7 +56,8 @@ class Sheet:
         if kind == "torus":
             # A chord around the axis can cut deeper than the tube is thick, so only a corner has the right normal.
             corners = self.facets.surface.triangles[self.facets.examples[self.ids[members]]]
-            normals = gaps_and_normals(kind, shapes, self.points(corners))[1].mean(axis=2, keepdims=True)
+            normals = gaps_and_normals(kind, shapes, self.points(corners))[1].sum(axis=2, keepdims=True)
+            normals /= np.linalg.norm(normals, axis=1, keepdims=True) + TINY
         return np.abs(away[:, 0]), np.einsum("ij,ij->i", normals[:, :, 0], self.normals[members])
 
 
@@ -66,7 +66,7 @@ def sheet_of(facets: Facets, ids: Indices) -> Sheet:
     links = Groups(np.arange(len(everyone.members), dtype=np.int32), everyone.starts, everyone.sizes)
     first, places = links.expand(ids)
     others = everyone.members[places]
-    is_by_plane = sum_by(first, facets.is_plane[others], len(ids)) > 0
+    plane_contacts = sum_by(first, facets.is_plane[others] * facets.contacts[places], len(ids))
     numbers = np.full(len(facets.areas), -1, dtype=np.int32)
     numbers[ids] = np.arange(len(ids))
     inside = numbers[others] >= 0
@@ -81,7 +81,7 @@ def sheet_of(facets: Facets, ids: Indices) -> Sheet:
         turns,
         facets.contacts[places[inside]],
         smooth,
-        is_by_plane,
+        plane_contacts,
         facets.normals[ids],
         facets.surface.vertices[facets.surface.triangles[facets.examples[ids]]].mean(axis=1),
         facets.areas[ids],

@@ -48,13 +48,9 @@ class Growth:
         if self.kind != "cone":
             holds &= sag <= _DEEPEST * (np.abs(shapes[:, 6]) + 2 * np.abs(shapes[:, 7]))
         if self.kind == "torus":
-            # A floor within a fillet has every corner on the torus, and unlike its crown it covers the axis.
-            ids = sheet.ids[members]
-            discs = where(
-                (sheet.corner_counts[members] > 4) & (sheet.facets.triangles.sizes[ids] < sheet.corner_counts[members])
-            )
-            off_axis = np.cross(sheet.facets.centroids[ids[discs]] - shapes[discs, :3], shapes[discs, 3:6])
-            holds[discs] &= np.linalg.norm(off_axis, axis=1) > 0.1 * np.abs(shapes[discs, 6])
+            # A floor within a fillet has every corner on the torus, and unlike its crown it fills the circle.
+            filled = sheet.areas[members] / (np.pi * np.square(shapes[:, 6]) + 1e-100)
+            holds &= (sheet.corner_counts[members] <= 4) | (filled < 0.9) | (filled > 1.001)
         holds[holds] = sheet.farthest(self.kind, shapes[holds], members[holds]) <= tolerance
         return np.asarray(holds)
 
@@ -128,14 +124,20 @@ def _advance(growth: Growth, may_take: NDArray[np.bool_]) -> bool:
         frontier = others[is_free]
         owners[frontier] = takers[is_free]
         meetings.append(np.array([takers, owners[others]]))
-        has_grown |= len(others) > 0
-    if has_grown:
-        first, second = np.concatenate(meetings, axis=1)
+        has_grown |= len(frontier) > 0
+    first, second = np.concatenate(meetings, axis=1)
+    if (first != second).any():
         joined = connected_labels(count, first, second)
         order = np.argsort(np.bincount(owners[owners >= 0], minlength=count))
         largest = np.empty(count, dtype=np.int32)
         largest[joined[order]] = order
-        owners[owners >= 0] = largest[joined[owners[owners >= 0]]]
+        members = where(owners >= 0)
+        members = members[largest[joined[owners[members]]] != owners[members]]
+        takers = largest[joined[owners[members]]]
+        # Tangent surfaces can share a facet without being one.
+        holds = growth.holds(takers, members)
+        owners[members[holds]] = takers[holds]
+        has_grown |= bool(holds.any())
     return has_grown
 
 
