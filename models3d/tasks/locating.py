@@ -62,9 +62,10 @@ def examined(artifact: str, locate: Callable[[], Located], first_part_id: int, *
         located = replace(located, thickness=thickness and rounding.significant(thickness))
     with _forgiving("The feature"):
         from models3d.geometry.features.describing import describe, triangle_runs
-        from models3d.geometry.features.parts import feature_at
+        from models3d.geometry.features.parts import feature_at, look_ahead
 
         feature = feature_at(scene, located.part, located.face)
+        look_ahead(scene, feature)
         runs = triangle_runs(feature) if triangles else None
         return replace(located, feature=describe(feature, first_part_id), runs=runs)
     return located

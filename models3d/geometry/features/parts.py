@@ -1,5 +1,6 @@
 """The features of a placed part. What is recognised on a mesh is kept as long as the mesh, for all its placings."""
 
+import threading
 from collections import deque
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
@@ -20,11 +21,13 @@ from models3d.geometry.placements import place_points, squared_scale
 from models3d.geometry.primitives import Circle, Line, Surface, Vector
 from models3d.geometry.scene import Matrix, Mesh, Scene
 from models3d.geometry.scene_search import scene_search
-from models3d.geometry.segmentation import segment
+from models3d.geometry.segmentation import may_be_exact, segment
 from models3d.geometry.segmentation.neighbourhood import SMALL
 from models3d.geometry.unstretching import unstretched
 
 _NEIGHBOURHOODS_KEPT = 8
+# Triangles. Up to here, segmenting a whole mesh takes seconds.
+_SEGMENTED_AHEAD = 1_000_000
 
 
 class _Known:
@@ -32,6 +35,8 @@ class _Known:
 
     def __init__(self) -> None:
         self.whole: Recogniser | None = None
+        self.segmenting = threading.Lock()
+        self.looking_ahead = False
         self.around: deque[tuple[Recogniser, Found]] = deque(maxlen=_NEIGHBOURHOODS_KEPT)
 
 
@@ -60,6 +65,20 @@ def features_of(scene: Scene, part: int) -> list[PlacedFeature]:
     return sorted((placing.feature(recogniser, one) for one in found), key=lambda feature: feature.triangle)
 
 
+def look_ahead(scene: Scene, feature: PlacedFeature) -> None:
+    """Starts to segment the feature's part in the background, if it is large, so that later places need not wait.
+
+    Not on a scan, where a glance is all that a place needs.
+    """
+    mesh, _ = _facing_out(scene, feature.part)
+    known = _known.setdefault(mesh, _Known())
+    if known.whole or known.looking_ahead or not SMALL < len(mesh.triangles) <= _SEGMENTED_AHEAD:
+        return
+    if feature.surface or (len(known.around) == 1 and may_be_exact(mesh, feature.triangle)):
+        known.looking_ahead = True
+        threading.Thread(target=_whole, args=(mesh,), daemon=True).start()
+
+
 def _facing_out(scene: Scene, part: int) -> tuple[Mesh, Matrix]:
     """Some exporters wind every triangle backwards, which would make each hole a rod."""
     mesh, placement = unstretched(scene, part)
@@ -71,9 +90,10 @@ def _facing_out(scene: Scene, part: int) -> tuple[Mesh, Matrix]:
 
 def _whole(mesh: Mesh) -> Recogniser:
     known = _known.setdefault(mesh, _Known())
-    if known.whole is None:
-        known.whole = Recogniser(Survey(connectivity(mesh), _all_patches(mesh)))
-        known.around.clear()
+    with known.segmenting:
+        if known.whole is None:
+            known.whole = Recogniser(Survey(connectivity(mesh), _all_patches(mesh)))
+            known.around.clear()
     return known.whole
 
 
@@ -91,12 +111,13 @@ def _found_at(mesh: Mesh, triangle: int) -> tuple[Recogniser, Found]:
     if known.whole or mesh.brep is not None or len(mesh.triangles) <= SMALL:
         whole = _whole(mesh)
         return whole, whole.feature_of(int(whole.survey.patches.of_triangle[triangle]))
-    for recogniser, found in known.around:
+    for recogniser, found in known.around.copy():
         patch = int(recogniser.survey.patches.of_triangle[triangle])
         if patch in found.patches and recogniser.feature_of(patch) is found:
             return recogniser, found
-    known.around.appendleft(recognise_around(mesh, triangle))
-    return known.around[0]
+    nearby = recognise_around(mesh, triangle)
+    known.around.appendleft(nearby)
+    return nearby
 
 
 @dataclass(frozen=True)

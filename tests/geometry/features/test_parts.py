@@ -8,7 +8,7 @@ from pytest import approx
 
 from meshcue.contract.errors import MeshCueError
 from models3d.geometry.features.describing import describe, triangle_runs
-from models3d.geometry.features.parts import feature_at, features_of, surface_at
+from models3d.geometry.features.parts import feature_at, features_of, look_ahead, surface_at
 from models3d.geometry.nearest import nearest_anchor
 from models3d.geometry.scene import Mesh, Part, Scene
 from tests.cad_builder import box, cut, cylinder, plate_with_hole
@@ -68,7 +68,8 @@ def test_a_neighbourhood_of_a_large_mesh_gives_what_the_whole_gives(tmp_path):
     path = write_stl(tmp_path / "a.stl", shape, sides=200)
     whole = read(path)
     assert len(whole.meshes[0].triangles) > 20_000
-    features_of(whole, 0)
+    look_ahead(whole, feature_near(whole, (6, 8, 3)))
+    assert [feature.kind for feature in features_of(whole, 0)].count("hole") == 10
     for radius, z in [(2.25, 0.25), (2, 3), (3, 6), (4, 8), (4.25, 9.75)]:
         local, wanted = (describe(feature_near(scene, (30, 6 + radius, z)), 0) for scene in (read(path), whole))
         assert (local.id, local.text) == (wanted.id, wanted.text)
