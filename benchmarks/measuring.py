@@ -29,16 +29,13 @@ _CALLS = 40
 
 
 def models(corpus: Path | None) -> Iterator[tuple[str, Mesh]]:
-    yield "lumpy torus", Mesh(*_as_mesh(*lumpy_torus(600_000)))
+    vertices, triangles = lumpy_torus(600_000)
+    yield "lumpy torus", Mesh(vertices, triangles.astype(np.int32))
     for suffixes in ((".step", ".stp"), (".stl",)) if corpus else ():
         files = [path for path in corpus.rglob("*") if path.suffix.lower() in suffixes]
         for path in sorted(files, key=lambda path: -path.stat().st_size)[:3]:
             scene = read_model(Source(path.name, path, {}))[1]
             yield path.name, max(scene.meshes, key=lambda mesh: len(mesh.triangles))
-
-
-def _as_mesh(vertices: np.ndarray, triangles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    return vertices, triangles.astype(np.int32)
 
 
 def against_trimesh(name: str, mesh: Mesh) -> list[object]:

@@ -36,10 +36,11 @@ def true_nearest(scene: Scene, anchor: Anchor, point: ArrayLike) -> tuple[Floats
         return np.array(place.point), np.array(place.normal)
     from models3d.geometry.brep.faces import project_onto_face
 
-    local = np.linalg.solve(linear, checked_points(point)[0] - part.placement[:3, 3])
+    target = checked_points(point)[0]
+    local = np.linalg.solve(linear, target - part.placement[:3, 3])
     spot, normal = project_onto_face(mesh.brep, int(mesh.triangle_faces[anchor.face]), local)
     placed, chord = place_points(part.placement, spot), place_of(scene, anchor)
     # From afar, the projection may settle on the wrong side of a curved face.
-    if norms(placed - point) > norms(np.subtract(chord.point, point)):
+    if norms(placed - target) > norms(target - chord.point):
         return np.array(chord.point), np.array(chord.normal)
     return placed, linear @ normal / norms(linear @ normal)

@@ -17,17 +17,30 @@ def halfway(points: Floats) -> Floats:
 
 
 def without_collinear(points: Floats, tolerance: float, *, closed: bool = False) -> Floats:
-    """Neighbours never go in one pass, or a finely drawn curve would vanish point by point."""
-    while len(points) > 2 + closed:
-        around = np.concatenate([points[-1:], points, points[:1]])
-        chords, offsets = around[2:] - around[:-2], points - around[:-2]
-        along = np.clip(dots(offsets, chords) / np.maximum(dots(chords, chords), 1e-300), 0, 1)
-        spare = norms(offsets - along[:, None] * chords) <= tolerance
-        if not closed:
-            spare[0] = spare[-1] = False
-        if not spare.any():
+    """No point that goes is further than `tolerance` from the line that is left."""
+    count = len(points)
+    if count <= 2 + closed:
+        return points
+    around = np.concatenate([points[-1:], points, points[:1]])
+    kept = _beside(points, around[:-2], around[2:]) > tolerance
+    if not closed:
+        kept[0] = kept[-1] = True
+    elif not kept.any():
+        kept[0] = True
+    # On a finely drawn curve each point is in line with its neighbours, so runs that stray are halved until none does.
+    while not kept.all():
+        corners, runs = np.flatnonzero(kept), np.cumsum(kept) - 1
+        ends = points.take(corners, axis=0)
+        strays = _beside(points, ends.take(runs, axis=0), ends.take(runs + 1, axis=0, mode="wrap")) > tolerance
+        if not strays.any():
             break
-        dropped = np.flatnonzero(spare)[::2]
-        wraps = len(dropped) > 1 and dropped[-1] - dropped[0] == len(points) - 1
-        points = np.delete(points, dropped[:-1] if wraps else dropped, axis=0)
-    return points
+        split = runs[strays] % len(corners)
+        kept[(corners[split] + np.append(corners[1:], corners[0] + count)[split]) // 2 % count] = True
+    return points[kept]
+
+
+def _beside(points: Floats, starts: Floats, ends: Floats) -> Floats:
+    """Each point's distance from its segment."""
+    chords, offsets = ends - starts, points - starts
+    along = np.minimum(np.maximum(dots(offsets, chords) / np.maximum(dots(chords, chords), 1e-300), 0), 1)
+    return norms(offsets - along[:, None] * chords)

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from meshcue.contract.errors import Code, MeshCueError
 from models3d.geometry.anchors import Anchor, part_at
 from models3d.geometry.box_tree import norms, ray_bound
+from models3d.geometry.mass import mass_of
 from models3d.geometry.placements import Floats, normal_matrix
 from models3d.geometry.scene import Scene
 from models3d.geometry.scene_search import Hits, checked_points, scene_search
@@ -52,18 +53,34 @@ def thickness_at(scene: Scene, part: int, point: ArrayLike, normal: ArrayLike) -
 
     None where the ray never comes out through a surface, as behind an open sheet.
     """
-    start, inwards = checked_points(point)[0], -unit_vectors(normal)[0]
+    start, way = checked_points(point)[0], -unit_vectors(normal)[0]
     is_cad = scene.meshes[part_at(scene, part).mesh].brep is not None
     slack = scene_search(scene).size(part) * (_CAD_SLACK if is_cad else _MESH_SLACK)
-    depth = 1
-    for crossing, (anchor, distance, leaves) in enumerate(_crossings(scene, part, start, inwards)):
+    end, is_through = _wall_end(scene, part, start, way, slack, inside_out=False)
+    if not is_through:
+        # A ray that does not end outside began there, if the shell is closed: its triangles face inwards.
+        other_end, is_through = _wall_end(scene, part, start, -way, slack, inside_out=True)
+        if is_through and mass_of(scene, part).volume is not None:
+            end, way = other_end, -way
+    if end is None:
+        return None
+    exact = true_hit(scene, end[0], start, way, end[1])
+    return exact[0] if exact else end[1]
+
+
+def _wall_end(
+    scene: Scene, part: int, start: Floats, way: Floats, slack: float, *, inside_out: bool
+) -> tuple[tuple[Anchor, float] | None, bool]:
+    """Where a ray that starts in the material first leaves it, and whether it is outside after its last crossing."""
+    depth, end = 1, None
+    for crossing, (anchor, distance, from_behind) in enumerate(_crossings(scene, part, start, way)):
+        leaves = from_behind != inside_out
         # The first may be the place's own triangle. A later entry is into another shell that overlaps this one.
         if leaves or crossing or distance > slack:
             depth += -1 if leaves else 1
-        if not depth:
-            exact = true_hit(scene, anchor, start, inwards, distance)
-            return exact[0] if exact else distance
-    return None
+        if not depth and end is None:
+            end = anchor, distance
+    return end, depth <= 0
 
 
 def true_hit(scene: Scene, anchor: Anchor, origin: Floats, way: Floats, distance: float) -> tuple[float, Floats] | None:
@@ -92,7 +109,7 @@ def true_hit(scene: Scene, anchor: Anchor, origin: Floats, way: Floats, distance
 
 
 def _crossings(scene: Scene, part: int, start: Floats, way: Floats) -> Iterator[tuple[Anchor, float, bool]]:
-    """Each surface on the ray: where, how far, and whether the ray leaves the material there."""
+    """Each surface on the ray: where, how far, and whether the ray meets it from behind."""
     step, travelled = _STEP * scene_search(scene).size(part), 0.0
     for _ in range(_MOST_CROSSINGS):
         hits = cast(scene, start + (travelled + step) * way, way, part)

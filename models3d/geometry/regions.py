@@ -39,7 +39,7 @@ class Region:
 
     @property
     def slack(self) -> Floats:
-        return np.minimum(1.2e-7 * np.abs(self.box).max(axis=0), 1e-4 * norms(self.box[1] - self.box[0]))
+        return np.asarray(np.minimum(1.2e-7 * np.abs(self.box).max(axis=0), 1e-4 * norms(self.box[1] - self.box[0])))
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,5 +85,5 @@ def _of_part(mesh: Mesh, part: Part, region: Region) -> tuple[Floats, Floats]:
         facing = normals @ unit_vectors(region.facing)[0] > least
         corners, normals = corners[facing], normals[facing]
     points, numbers = weld(mesh.vertices.take(mesh.triangles.ravel()[corners], axis=0))
-    sums = np.stack([np.bincount(numbers, column, len(points)) for column in normals.T], axis=1)
+    sums = np.stack([np.bincount(numbers, column, len(points)) for column in normals.T], axis=1, dtype=np.float64)
     return place_points(part.placement, points), sums / np.maximum(norms(sums), 1e-300)[:, None]

@@ -47,6 +47,7 @@ class SceneSearch:
         # Searches work relative to a part's centre, where float64 has digits to spare.
         self._origins = placements[:, :3, 3] + np.einsum("ijk,ik->ij", self._linear, self._centres[self._mesh_of])
         self._keeps_shape = keeps_shape(self._linear)
+        self._handedness = np.where(np.linalg.det(self._linear) < 0, -1, 1)
         self._scales = np.sqrt(squared_scale(self._linear))
         self._searches: dict[tuple[int, bytes], TriangleSearch] = {}
         self.model_parts = np.flatnonzero([part.role == "model" for part in scene.parts])
@@ -83,15 +84,17 @@ class SceneSearch:
         for rows in groups(self._mesh_of[on]):
             index = self._mesh_of[on[rows[0]]]
             mesh = self._meshes[index]
-            corners[rows] = mesh.vertices[mesh.triangles[faces[found[rows]]]] - self._centres[index]
-        linear, origins = self._linear[on], self._origins[on]
-        corners = corners @ linear.transpose(0, 2, 1)
+            corners[rows] = (
+                mesh.vertices.take(mesh.triangles.take(faces[found[rows]], axis=0), axis=0) - self._centres[index]
+            )
+        linear, origins = self._linear.take(on, axis=0), self._origins.take(on, axis=0)
+        corners = corners @ np.ascontiguousarray(linear.transpose(0, 2, 1))
         weights, points, normals = np.full((3, len(parts), 3), np.nan)
         distances = np.full(len(parts), np.inf)
         weights[found], spots = nearest_weights(corners, targets[found] - origins)
         points[found], distances[found] = spots + origins, norms(starts[found] - origins - spots)
         facing = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-        lengths = np.where(np.linalg.det(linear) < 0, -1, 1) * norms(facing)
+        lengths = self._handedness[on] * norms(facing)
         normals[found] = facing / np.where(lengths == 0, 1, lengths)[:, None]
         return Hits(parts, faces, weights, points, normals, distances)
 

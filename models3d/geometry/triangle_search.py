@@ -11,7 +11,7 @@ import igl
 import numpy as np
 from numpy.typing import NDArray
 
-from models3d.geometry.areas import chunks
+from models3d.geometry.areas import chunks, lengths
 from models3d.geometry.batches import compact
 from models3d.geometry.box_tree import BoxTree, Rows, dots, morton_codes, norms, padded, point_bound, ray_bound
 from models3d.geometry.placements import Floats
@@ -20,7 +20,8 @@ from models3d.geometry.scene import Triangles
 Found = tuple[Floats, NDArray[np.int64]]
 """(n,) distances and triangles; infinity and -1 where there is none."""
 
-_CLUSTER = 1 << 13
+_CLUSTER = 1 << 11
+_SMALL_MESH = 1 << 13
 _TRIANGLES_A_QUERY = 500
 # libigl lets one ray in eight slip through a vertex that it is aimed at. So rays start this far aside, in sizes of the
 # mesh and in a direction that no model favours, and the distance is then taken along the true ray.
@@ -83,7 +84,7 @@ class TriangleSearch:
 
     def _whole_tree(self, queries: int) -> _Tree | None:
         count = len(self._triangles)
-        if not self._whole and (count <= _CLUSTER or queries * _TRIANGLES_A_QUERY >= count):
+        if not self._whole and (count <= _SMALL_MESH or queries * _TRIANGLES_A_QUERY >= count):
             self._whole = _Tree(self._vertices, self._triangles, np.arange(count))
             self._trees.clear()
         return self._whole
@@ -120,16 +121,21 @@ def nearest_weights(corners: Floats, points: Floats) -> tuple[Floats, Floats]:
 
     It tries the three sides as well as the inside, which keeps slivers and zero-area triangles exact.
     """
-    sides, offsets = corners[:, [1, 2, 0]] - corners, points[:, None] - corners
-    squares = dots(sides, sides)
-    along = np.clip(dots(offsets, sides) / np.where(squares > 0, squares, 1), 0, 1)
-    gaps = norms(offsets - along[..., None] * sides)
-    rows, side = np.arange(len(points)), gaps.argmin(axis=1)
-    weights = np.zeros((len(points), 3))
-    weights[rows, side], weights[rows, (side + 1) % 3] = 1 - along[rows, side], along[rows, side]
-    inner = dots(np.cross(sides, offsets), np.cross(sides[:, 0], sides[:, 1])[:, None])[:, [1, 2, 0]]
-    inside = (inner > 0).all(axis=1)
-    inner /= np.where(inside, inner.sum(axis=1), 1)[:, None]
-    inside &= norms(np.einsum("ij,ijk->ik", inner, offsets)) <= gaps[rows, side]
-    weights[inside] = inner[inside]
-    return weights, corners[:, 0] + np.einsum("ij,ijk->ik", weights, corners - corners[:, :1])
+    # As (corner, axis, n), which numpy sums several times faster than short rows.
+    ends = np.ascontiguousarray(corners.transpose(1, 2, 0))
+    sides, offsets = ends[[1, 2, 0]] - ends, np.ascontiguousarray(points.T) - ends
+    along = np.clip((offsets * sides).sum(axis=1) / np.maximum((sides * sides).sum(axis=1), 1e-300), 0, 1)
+    gaps = lengths(offsets - along[:, None] * sides)
+    side = gaps.argmin(axis=0) == np.arange(3)[:, None]
+    on_side = side * (1 - along) + (side * along)[[2, 0, 1]]
+    inner = (_cross(sides, offsets) * _cross(sides[:1], sides[1:2])).sum(axis=1)[[1, 2, 0]]
+    inside = (inner > 0).all(axis=0)
+    inner /= np.where(inside, inner.sum(axis=0), 1)
+    inside &= lengths((inner[:, None] * offsets).sum(axis=0)) <= gaps.min(axis=0)
+    weights = np.where(inside, inner, on_side)
+    return weights.T, (ends[0] + weights[1] * sides[0] - weights[2] * sides[2]).T
+
+
+def _cross(first: Floats, second: Floats) -> Floats:
+    """Of (k, 3, n) vectors."""
+    return first[:, [1, 2, 0]] * second[:, [2, 0, 1]] - first[:, [2, 0, 1]] * second[:, [1, 2, 0]]

@@ -6,7 +6,7 @@ from meshcue.contract import rounding
 from meshcue.contract.message import Point
 from meshcue.contract.operations.query import Hit, QueryAnswer, QueryInput
 from meshcue.contract.regions import RegionInput
-from models3d.tasks.views import View
+from models3d.tasks.views import View, each_of
 
 if TYPE_CHECKING:
     from models3d.geometry.regions import Vertices
@@ -60,7 +60,7 @@ def _hits(view: View, request: QueryInput, parts: list[int] | None, window: slic
     if ways:
         ways = ways * len(places) if len(ways) == 1 else ways[window]
     by_part = [
-        cast(scene, places, ways, part) if ways else closest_points(scene, places, part) for part in parts or [None]
+        cast(scene, places, ways, part) if ways else closest_points(scene, places, part) for part in each_of(parts)
     ]
     nearest = np.argmin([hits.distances for hits in by_part], axis=0).tolist()
     return [

@@ -1,7 +1,7 @@
 """The scene that a measuring operation works on: one file, or several that are shown in place."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, TypedDict
@@ -73,13 +73,18 @@ class View:
     def snap(self, point: Point, parts: list[int] | None = None) -> "Anchor":
         from models3d.geometry.nearest import nearest_anchor
 
-        found = [nearest_anchor(self.scene(), point, part) for part in parts or [None]]
+        found = [nearest_anchor(self.scene(), point, part) for part in each_of(parts)]
         anchor, distance = min(found, key=lambda one: one[1])
         if distance > self.reach:
             low, high = self.bounds
             cause = f"The point {list(point)} is about {distance:.3g} from the model, which spans {low} to {high}."
             raise MeshCueError(Code.NO_SURFACE, cause, f"Give it in the file's own frame and units ({self.units}).")
         return anchor
+
+
+def each_of(parts: list[int] | None) -> Sequence[int | None]:
+    """As the searches take them: None stands for all parts at once."""
+    return parts if parts else (None,)
 
 
 @lru_cache(maxsize=1)

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from OCP.BRepAlgoAPI import BRepAlgoAPI_Fuse
+from OCP.BRepBuilderAPI import BRepBuilderAPI_NurbsConvert
 from OCP.ShapeUpgrade import ShapeUpgrade_ShapeDivideClosed, ShapeUpgrade_UnifySameDomain
 from pytest import approx
 
@@ -61,3 +62,9 @@ def test_twelve_sides_are_a_circle_and_six_are_lines():
 def test_a_smooth_part_has_no_edge():
     with pytest.raises(MeshCueError, match="no edge"):
         edge_at(scene_of(ball()), 0, (5, 0, 0))
+
+
+def test_a_circle_that_was_written_as_a_spline_is_still_one(tmp_path):
+    scene = cad_scene(tmp_path, BRepBuilderAPI_NurbsConvert(cad.plate_with_hole()).Shape())
+    rim = edge_at(scene, 0, (22.6, 10.3, 6))
+    assert (rim.curve.radius, rim.length) == approx((2.5, 5 * np.pi))

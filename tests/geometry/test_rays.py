@@ -75,3 +75,10 @@ def test_a_cad_wall_is_measured_between_the_true_faces(tmp_path):
         outwards = np.array([np.cos(angle), np.sin(angle), 0])
         assert thickness_at(scene, 0, outwards * 10 + (0, 0, 4), outwards) == approx(1.5, abs=1e-8)
         assert thickness_at(scene, 0, outwards * 8.5 + (0, 0, 4), -outwards) == approx(1.5, abs=1e-8)
+
+
+def test_a_mesh_that_is_inside_out_gives_its_wall_and_not_the_gap_beside_it():
+    walls = [trimesh.creation.box(bounds=[(0, 0, low), (10, 10, low + 2)]) for low in (0, 9)]
+    inverted = walls[0] + walls[1]
+    inverted.invert()
+    assert thickness_at(scene_of(mesh_of(inverted)), 0, (3, 4, 2), (0, 0, -1)) == approx(2)

@@ -17,6 +17,7 @@ from models3d.geometry.box_tree import norms
 from models3d.geometry.brep.faces import stored_faces
 from models3d.geometry.brep.shapes import compound_of, subshapes
 from models3d.geometry.edges.edge import Edge
+from models3d.geometry.edges.pieces import circle_through
 from models3d.geometry.placements import Floats
 from models3d.geometry.polylines import without_collinear
 from models3d.geometry.primitives import Circle, Line, Vector
@@ -40,12 +41,15 @@ class _Curve:
             self.shape = Circle(np.array(center), np.array(axis), circle.Radius())
         elif (chord := float(norms(self.points[-1] - self.points[0]))) > self.length * (1 - 1e-10):
             self.shape = Line(self.points[0], (self.points[-1] - self.points[0]) / chord)
+        else:
+            # Many exporters write circles as splines.
+            self.shape = circle_through(self.points, _SAME * self.length)
 
     def leaving(self, end: int) -> Vector:
         """The direction into the curve from its first (0) or last (1) end."""
         derivative = gp_Vec()
         self._adaptor.D1(self._adaptor.LastParameter() if end else self._adaptor.FirstParameter(), gp_Pnt(), derivative)
-        return np.array(derivative.Coord()) * (-1 if end else 1) / float(derivative.Magnitude() or 1)
+        return np.array(derivative.Coord(), np.float64) / float((derivative.Magnitude() or 1) * (-1 if end else 1))
 
     def point_at(self, distance: float) -> Vector:
         parameter = GCPnts_AbscissaPoint(1e-9, self._adaptor, distance, self._adaptor.FirstParameter()).Parameter()
@@ -54,7 +58,7 @@ class _Curve:
     def continues(self, other: "_Curve") -> bool:
         """For curves that meet without a corner: whether they are pieces of one line or circle."""
         if isinstance(self.shape, Circle) and isinstance(other.shape, Circle):
-            return bool(norms(self.shape.center - other.shape.center) <= _SAME * self.shape.radius)
+            return bool(norms(self.shape.center - other.shape.center) <= 100 * _SAME * self.shape.radius)
         if isinstance(self.shape, Line) and isinstance(other.shape, Line):
             return bool(norms(np.cross(self.shape.axis, other.shape.axis)) <= _SAME)
         return False

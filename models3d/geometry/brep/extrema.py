@@ -1,5 +1,7 @@
 """Exact distances and overlaps of placed shapes, where OCCT finds them quickly. Each gives None where it would not."""
 
+from typing import TypeAlias
+
 import numpy as np
 from OCP.BRepAdaptor import BRepAdaptor_Surface
 from OCP.BRepAlgoAPI import BRepAlgoAPI_Common
@@ -18,7 +20,7 @@ from models3d.geometry.brep.shapes import compound_of, faces_of, from_bytes, sub
 from models3d.geometry.primitives import Vector
 from models3d.geometry.scene import Matrix
 
-Shape = TopoDS_Shape
+Shape: TypeAlias = TopoDS_Shape
 
 _ANALYTIC = (GeomAbs_Plane, GeomAbs_Cylinder, GeomAbs_Cone, GeomAbs_Sphere, GeomAbs_Torus)
 # Effort is counted in edges, and a spline face counts as many.

@@ -1,6 +1,5 @@
 """From a place on a part to the nearest edge, in the file's frame."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
@@ -32,13 +31,15 @@ class _Creases:
     triangles: Rows
     """One beside each."""
     order: Rows
-    """Sorts the flattened `ends`."""
+    """Sorts the flattened `ends`, in which end `2 * i` is the start of crease i and `2 * i + 1` its end."""
     ordered: Indices
+    partners: Rows
+    """For each end: the one other at its vertex, or -1 where there is none or there are several."""
 
-    def onwards(self, vertex: int, previous: int) -> Indices:
-        first, last = self.ordered.searchsorted(np.array([vertex, vertex + 1], np.int32))
-        others: Indices = self.ends.ravel()[self.order[first:last] ^ 1]
-        return others[others != previous]
+    def meeting(self, end: int) -> Rows:
+        vertex = self.ends.flat[end]
+        others = self.order[self.ordered.searchsorted(vertex) : self.ordered.searchsorted(vertex, "right")]
+        return others.compress(others != end)
 
 
 _known: WeakKeyDictionary[Mesh, _Creases] = WeakKeyDictionary()
@@ -68,11 +69,8 @@ def edge_at(scene: Scene, part: int, point: ArrayLike, *, tangent: bool = False)
         face = int(mesh.triangle_faces[creases.triangles[seed]])
         if edge := exact_edge(mesh.brep, face, spot, tangent=tangent):
             return _placed(edge, placement)
-    start, end = creases.ends[seed].tolist()
-    chain = _walk(creases, vertices, placement, [start, end], tangent)
-    if chain[-1] != chain[0]:
-        chain = _walk(creases, vertices, placement, chain[::-1], tangent)
-    points = place_points(placement, vertices[chain])
+    chain = _chain(creases, corners[:, 1] - corners[:, 0], seed, tangent)
+    points = place_points(placement, vertices[creases.ends.ravel()[[*chain, chain[-1] ^ 1]]])
     return polyline_edge(points) if tangent else piece_of(points, corners[seed, :2].mean(axis=0))
 
 
@@ -90,22 +88,30 @@ def _creases(mesh: Mesh) -> _Creases:
     triangles = np.empty(len(ends), np.intp)
     triangles[numbers] = sides // 3
     order = np.argsort(ends.ravel())
-    return _Creases(ends, triangles, order, ends.ravel()[order])
+    ordered, partners = ends.ravel()[order], np.full(ends.size, -1)
+    pairs = order[np.bincount(ordered)[ordered] == 2].reshape(-1, 2)
+    partners[pairs] = pairs[:, ::-1]
+    return _Creases(ends, triangles, order, ordered, partners)
 
 
-def _walk(creases: _Creases, vertices: Floats, placement: Matrix, start: Sequence[int], tangent: bool) -> list[int]:
-    """Extends a chain of vertices at its end, to a corner or until it meets itself."""
-    chain, passed = list(start), set(start)
-    while len(options := creases.onwards(chain[-1], chain[-2])) and (tangent or len(options) == 1):
-        steps = (vertices[[chain[-2], *options]] - vertices[chain[-1]]) @ placement[:3, :3].T
-        straightness = -(steps[1:] @ steps[0]) / np.maximum(norms(steps[1:]) * norms(steps[0]), 1e-300)
-        following = int(options[straightness.argmax()])
-        if straightness.max() < _SHARP or (following in passed and following != chain[0]):
-            break
-        chain.append(following)
-        if following in passed:
-            break
-        passed.add(following)
+def _chain(creases: _Creases, vectors: Floats, seed: int, tangent: bool) -> list[int]:
+    """The ends at which its creases are entered. It runs both ways to a corner, or until it meets itself."""
+    units = vectors / np.maximum(norms(vectors), 1e-300)[:, None]
+    leaving = np.stack([units, -units], axis=1).reshape(-1, 3)
+    smooth = -dots(leaving, leaving.take(creases.partners, axis=0)) >= _SHARP
+    onwards, vertex_at = np.where(smooth, creases.partners, -1), creases.ends.ravel()
+    chain, passed = [2 * seed], {seed}
+    for _ in range(2):
+        chain = [end ^ 1 for end in reversed(chain)]
+        while vertex_at[last := chain[-1] ^ 1] != vertex_at[chain[0]]:
+            following = int(onwards[last])
+            if following < 0 and tangent and len(options := creases.meeting(last)):
+                straightness = -leaving[options] @ leaving[last]
+                following = int(options[straightness.argmax()]) if straightness.max() >= _SHARP else -1
+            if following < 0 or following // 2 in passed:
+                break
+            chain.append(following)
+            passed.add(following // 2)
     return chain
 
 

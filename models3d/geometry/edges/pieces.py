@@ -25,7 +25,7 @@ def polyline_edge(points: Floats) -> Edge:
         length = length_of(points)
         line = Line(points.mean(axis=0), (points[1] - points[0]) / (length or 1))
         return Edge(points, False, length, line.point, line)
-    circle = _circle(points, _tolerance(points))
+    circle = circle_through(points, _tolerance(points))
     if circle is None:
         return Edge(points, closed, length_of(points), halfway(points), None)
     angles = 2 * np.arcsin(np.minimum(norms(np.diff(points, axis=0)) / (2 * circle.radius), 1))
@@ -60,19 +60,19 @@ def _arc_around(points: Floats, side: int, tolerance: float) -> Floats | None:
     lengths = norms(np.diff(points, axis=0))
     for first in range(max(side - 2, 0), min(side, len(lengths) - 3) + 1):
         last, chords = first + 3, lengths[first : first + 3]
-        if np.ptp(chords) > 0.02 * chords.max() or not (circle := _circle(points[first : last + 1], tolerance)):
+        if np.ptp(chords) > 0.02 * chords.max() or not (circle := circle_through(points[first : last + 1], tolerance)):
             continue
         while True:
             on = np.append(distances(circle, points) <= 2 * tolerance, False)
             short = np.append(lengths < _LONGER * chords.max(), False)
             wider = first - int(on[first - 1] and short[first - 1]), last + int(on[last + 1] and short[last])
-            if wider == (first, last) or not (grown := _circle(points[wider[0] : wider[1] + 1], tolerance)):
+            if wider == (first, last) or not (grown := circle_through(points[wider[0] : wider[1] + 1], tolerance)):
                 return points[first : last + 1]
             (first, last), circle = wider, grown
     return None
 
 
-def _circle(points: Floats, tolerance: float) -> Circle | None:
+def circle_through(points: Floats, tolerance: float) -> Circle | None:
     # Any three points are on a circle.
     if len(points) < 4:
         return None

@@ -58,7 +58,10 @@ def between(first: Thing, second: Thing) -> Relation:
 
 def _between_sheets(first: Thing, second: Thing, parallel: float) -> tuple[Span, bool]:
     assert first.sheet and second.sheet  # noqa: PT018
-    rough, exact = separation(first.sheet, second.sheet), first.exact and second.exact
+    exact = first.exact and second.exact
+    if across := _across_flats(first, second):
+        return across, exact
+    rough = separation(first.sheet, second.sheet)
     ideal = _ideal_near(first, second, rough, parallel)
     if not exact:
         return ideal or rough, False
@@ -71,6 +74,21 @@ def _between_sheets(first: Thing, second: Thing, parallel: float) -> tuple[Span,
     if points and abs(Span(*points).length - rough.length) <= 2 * slack + 1e-9 * rough.length:
         return Span(*points), True
     return ideal or rough, False
+
+
+def _across_flats(first: Thing, second: Thing) -> Span | None:
+    """Nothing on two parallel faces is nearer than their planes, so one spot where they face each other settles it."""
+    if not isinstance(first.shape, Plane) or not isinstance(second.shape, Plane):
+        return None
+    assert first.sheet and second.sheet  # noqa: PT018
+    if angle_between(first.shape, second.shape) > _PARALLEL_IF_EXACT:
+        return None
+    some = first.sheet.triangles[:: 1 + len(first.sheet.triangles) // _STARTS]
+    starts = project(first.shape, first.sheet.vertices[some].mean(axis=1))
+    ends = project(second.shape, starts)
+    misses = second.sheet.distances(ends)
+    row = misses.argmin()
+    return Span(starts[row], ends[row]) if misses[row] <= 4 * second.residual + 1e-9 * norms(ends[row]) else None
 
 
 def _ideal_near(first: Thing, second: Thing, rough: Span, parallel: float) -> Span | None:

@@ -143,7 +143,7 @@ def element_thing(primitive: Primitive) -> Thing:
 
 
 def _with_shape(thing: Thing, shape: Primitive | None) -> Thing:
-    core = shape and core_of(shape)
+    core = core_of(shape) if shape else None
     direction = Line(shape.center, shape.axis) if isinstance(shape, Circle) else core
     return replace(thing, shape=shape, core=core, direction=None if isinstance(direction, Sphere) else direction)
 

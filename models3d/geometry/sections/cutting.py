@@ -35,7 +35,7 @@ class Frame:
     v_axis: Vector
 
     def to_world(self, points: Floats) -> Floats:
-        return self.origin + points @ np.array([self.u_axis, self.v_axis])
+        return np.asarray(self.origin + points @ np.array([self.u_axis, self.v_axis]))
 
 
 @dataclass(frozen=True, eq=False)

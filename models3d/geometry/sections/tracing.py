@@ -1,5 +1,7 @@
 """Joining loose segments into loops and open chains."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from scipy.spatial import KDTree
 
@@ -16,7 +18,28 @@ def trace(segments: Floats, gap: float, *, grazing: bool) -> tuple[list[Floats],
     if not len(segments):
         return [], []
     points, numbers = weld(segments.reshape(-1, 2))
-    links = _distinct(_bridged(points, numbers.reshape(-1, 2), gap), grazing)
+    links = numbers.reshape(-1, 2)
+    links = links[links[:, 0] != links[:, 1]]
+    following = np.full(len(points), -1)
+    following[links[:, 0]] = links[:, 1]
+    is_sound = len(links) == len(points) and following.min() >= 0 and np.bincount(following).max() == 1
+    if is_sound and (following[following] != np.arange(len(points))).all():
+        return [points.take(cycle, axis=0) for cycle in _cycles(following.tolist())], []
+    return _walked(points, _distinct(_bridged(points, links, gap), grazing))
+
+
+def _cycles(following: list[int]) -> Iterator[list[int]]:
+    """The usual case, in which one segment leaves each point and one arrives."""
+    for node in range(len(following)):
+        if following[node] >= 0:
+            cycle = []
+            while (after := following[node]) >= 0:
+                cycle.append(node)
+                following[node], node = -1, after
+            yield cycle
+
+
+def _walked(points: Floats, links: Indices) -> tuple[list[Floats], list[Floats]]:
     # End `2 * i` is where link i starts and `2 * i + 1` where it stops. At a point, those that leave are taken first.
     nodes: list[int] = links.ravel().tolist()
     ends_at: list[list[int]] = [[] for _ in points]

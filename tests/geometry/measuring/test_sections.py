@@ -6,6 +6,7 @@ import pytest
 import trimesh
 from pytest import approx
 
+from models3d.geometry.polylines import without_collinear
 from models3d.geometry.scene import Mesh
 from models3d.geometry.sections.cutting import frame_of, section
 from models3d.geometry.sections.drawings import dxf, svg
@@ -79,3 +80,10 @@ def test_drawings_are_at_true_scale_and_names_stay_text():
     assert records.count(("0", "EOF")) == 1
     assert records[records.index(("9", "$INSUNITS")) + 1] == ("70", "5")
     assert {float(value) for code, value in records if code == "10"} == {0, 10}
+
+
+def test_merging_collinear_points_keeps_a_finely_drawn_circle():
+    angles = np.linspace(0, 2 * np.pi, 50_000, endpoint=False)
+    kept = without_collinear(np.stack([np.cos(angles), np.sin(angles)], axis=1), 1e-6, closed=True)
+    assert len(kept) < 5_000
+    assert np.linalg.norm((kept + np.roll(kept, 1, axis=0)) / 2, axis=1).min() >= 1 - 1e-6
