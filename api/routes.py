@@ -6,7 +6,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
-from api import downloads, errors, files, local
+from api import downloads, errors, files, local, thumbnails
 from api.auth import TokenOrSession, caller_of
 from api.call import Call
 from api.dispatch import Dispatch
@@ -52,4 +52,5 @@ for declared in operations():
         )
 api.add_router("", files.router)
 api.add_router("", downloads.router)
+api.add_router("", thumbnails.router)
 api.add_router("/local", local.router)

@@ -4,6 +4,7 @@ The world is the first file's own frame. A point that comes with a `part_id` is 
 instead, and moves with the part.
 """
 
+from collections.abc import Sequence
 from typing import Literal
 
 from meshcue.contract.formats import Up
@@ -56,6 +57,14 @@ class Overlay(Message):
     labels: tuple[Label, ...] = ()
     lines: tuple[Line, ...] = ()
     highlights: tuple[Highlight, ...] = ()
+
+    @classmethod
+    def of(cls, sights: Sequence["Sight"]) -> "Overlay":
+        return cls(
+            labels=tuple(label for sight in sights for label in (sight.label, *sight.overlay.labels)),
+            lines=tuple(line for sight in sights for line in sight.overlay.lines),
+            highlights=tuple(highlight for sight in sights for highlight in sight.overlay.highlights),
+        )
 
 
 class Shot(Message):
@@ -112,9 +121,37 @@ class Spot(Message):
     hidden: bool | None = None
 
 
+class Sighting(Spot):
+    facing: float
+    """From 0, where its surface is seen edge-on, to 1."""
+
+
 class Panel(Message):
     shot: Shot
     """With its camera filled in."""
     box: tuple[int, int, int, int]
     """Left, top, width and height."""
-    spots: tuple[Spot, ...] = ()
+    spots: tuple[Sighting, ...] = ()
+
+
+class Hit(Message):
+    """What a pixel shows: an anchor or, on a section's cap, a point and a normal in the frame of the part's file."""
+
+    part_id: int
+    face: int | None = None
+    barycentric: Point | None = None
+    point: Point | None = None
+    normal: Point | None = None
+
+
+class Record(Message):
+    """Stored beside a picture."""
+
+    version: int
+    width: int
+    height: int
+    panels: tuple[Panel, ...]
+
+    @property
+    def sheet(self) -> Sheet:
+        return Sheet(shots=tuple(panel.shot for panel in self.panels), width=self.width, height=self.height)

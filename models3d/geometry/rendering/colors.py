@@ -36,7 +36,7 @@ _CAPS = np.array(
 
 
 def cap_colors(parts: Rows, x: Rows, y: Rows) -> NDArray[np.float32]:
-    """(3, n) from 0 to 255, hatched. Parts with neighbouring ids differ in colour and in the way that the lines lean."""
+    """(3, n) from 0 to 255, hatched. Neighbouring ids differ in colour and in the way that their lines lean."""
     phase = (x + y * (parts % 2 * 2 - 1)) % 10
     hatching = np.array([0.93, 0.78, 0.93, *[1] * 7], np.float32)
     return _CAPS.T.take(parts % len(_CAPS), axis=1) * hatching.take(phase)

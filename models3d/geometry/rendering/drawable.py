@@ -22,7 +22,7 @@ from models3d.geometry.summary import summarise
 PIECE_BITS = 14
 PIECE = 1 << PIECE_BITS
 """The most triangles or edges in a piece: its arrays stay in the processor's cache, and its corners fit 16 bits."""
-# Finding the creases of a larger mesh would outlast a call, and its triangles are smaller than pixels: it is drawn flat.
+# A larger mesh is drawn flat: finding its creases would outlast a call, and its triangles are smaller than pixels.
 _LARGEST_FINISHED = 3_000_000
 
 

@@ -38,12 +38,17 @@ def heading_of(staging: Staging, heading: Heading | None) -> Floats:
     return np.asarray(way)
 
 
-def named_camera(staging: Staging, aspect: float) -> Camera:
+def named_camera(staging: Staging, outlines: Floats, aspect: float) -> Camera:
     """The six square views are orthographic, so that lengths can be read off them."""
     shot = staging.shot
     square = shot.heading not in (None, "iso")
     fill = 0.96 if shot.bare else (0.74 if square else 0.66) if shot.grid else 0.82
-    extent = partial(reach, staging.framed())
+    whole = partial(reach, staging.framed())
+
+    def kept(ways: Floats, origin: Floats) -> Floats:
+        return np.maximum(whole(ways, origin, shot.section), around(outlines.reshape(-1, 3))(ways, origin))
+
+    extent = kept if len(outlines) and not shot.frame and not shot.grid else whole
     return fitted(staging, extent, heading_of(staging, shot.heading), aspect, fill, orthographic=square)
 
 

@@ -13,8 +13,8 @@ from models3d.geometry.rendering.pen import Box, Pen, Pixel
 _HEIGHT, _TEXT, _GAP, _LEADER = 22, 14, 3, 24
 _WIDEST = 260
 # Places to try, nearest first, in lengths of a leader: rings around the point, each starting above it on the right.
-_RINGS = np.array([1, 1.7, 2.5, 3.5, 4.5, 6, 8, 10, 13])[:, None]
-_TURNS = np.radians([-60, -120, -90, -30, -150, 0, 180, 30, 150, 60, 120, 90, -45, -135, 45, 135, -15, -165, 15, 165])
+_RINGS = np.array([1, 1.7, 2.5, *range(3, 17)])[:, None]
+_TURNS = np.radians(sorted(range(-240, 120, 15), key=lambda angle: (angle % 30, abs(angle + 60))))
 _OFFSETS = np.stack([_RINGS * np.cos(_TURNS), _RINGS * np.sin(_TURNS)], axis=-1).reshape(-1, 2)
 
 
@@ -24,6 +24,7 @@ class Badge:
     at: Pixel
     color: Color
     hidden: bool
+    facing: float = 1
 
 
 def arrange(pen: Pen, badges: Sequence[Badge], taken: Sequence[Box] = ()) -> list[Box | None]:
@@ -72,8 +73,8 @@ def _leader(pen: Pen, badge: Badge, end: Pixel) -> None:
         pen.line([badge.at, end], badge.color, 1.6)
         return
     stops = np.linspace(badge.at, end, 2 * max(int(np.hypot(*np.subtract(end, badge.at)) / (6 * pen.zoom)), 1))
-    for dash in stops.reshape(-1, 2, 2).tolist():
-        pen.line(dash, badge.color, 1.4)
+    for dash in stops.reshape(-1, 2, 2):
+        pen.line([tuple(spot) for spot in dash], badge.color, 1.4)
 
 
 def _middle(box: Box) -> Pixel:

@@ -41,13 +41,14 @@ def badge_of(staging: Staging, buffers: Buffers, label: Label) -> Badge | None:
     )
     around, slack = np.add.outer(rows * lens.width, columns).astype(np.intp), SLACK * lens.pixel_size(depth)
     seen = staging.shows(label.part_id) and buffers.depths[around].max() >= depth - slack
-    if (normal := normal_of(staging, label)) is not None and lens.towards_eye(point[None])[0] @ normal < -0.05:
+    facing = 1.0 if (normal := normal_of(staging, label)) is None else float(lens.towards_eye(point[None])[0] @ normal)
+    if facing < -0.05:
         # The far side of a wall that is thinner than the slack; but an open surface is seen from behind too.
         seen = seen and not ((buffers.parts[around] == label.part_id) & ~buffers.backs[around]).any()
     if cut:
         height = (point - cut.point) @ unit(cut.normal)
         seen = abs(height) <= slack if staging.shot.flat else seen and height <= slack
-    return Badge(label.text, (x, y), label.color, not seen)
+    return Badge(label.text, (x, y), label.color, not seen, abs(facing))
 
 
 def draw_highlights(canvas: colors.Canvas, highlights: Sequence[Highlight], staging: Staging, buffers: Buffers) -> None:
@@ -69,7 +70,7 @@ def _under_polygons(highlight: Highlight, pixels: Rows, staging: Staging, buffer
     raster.draw(buffers.lens.clip(corners), np.arange(len(corners)).reshape(-1, 3).T)
     pixels = pixels[raster.keys[pixels] > 0]
     depths = raster.depths(pixels)
-    return pixels[np.abs(depths - buffers.depths[pixels]) <= SLACK * buffers.lens.pixel_size(depths)]
+    return np.compress(np.abs(depths - buffers.depths[pixels]) <= SLACK * buffers.lens.pixel_size(depths), pixels)
 
 
 def draw_lines(canvas: colors.Canvas, lines: Sequence[Line], staging: Staging, buffers: Buffers, zoom: float) -> None:

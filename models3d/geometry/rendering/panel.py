@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image
 
-from meshcue.contract.shots import Shot, Spot
+from meshcue.contract.shots import Shot, Sighting
 from models3d.geometry.rendering import colors, contours, framing, furniture, overlays, rulers
 from models3d.geometry.rendering.caps import Caps, caps_of
 from models3d.geometry.rendering.grid import Grid
@@ -53,12 +53,12 @@ def set_up(shot: Shot, scene_of: SceneOf, width: int, height: int) -> Setup:
     if shot.flat:
         camera = framing.flat_camera(staging, caps.outlines, aspect)
     else:
-        camera = shot.camera or framing.named_camera(staging, aspect)
+        camera = shot.camera or framing.named_camera(staging, caps.outlines, aspect)
     lens = lens_of(camera, staging.upright, staging.bounds, width, height)
     return Setup(shot.model_copy(update={"camera": camera, "close_up": None}), staging, caps, lens)
 
 
-def draw_panel(setup: Setup, scalars: ScalarMap | None = None) -> tuple[Image.Image, list[Spot]]:
+def draw_panel(setup: Setup, scalars: ScalarMap | None = None) -> tuple[Image.Image, list[Sighting]]:
     shot, staging, lens = setup.shot, setup.staging, setup.lens
     zoom = max(min(lens.width / 1100, lens.height / 820), 1)
     canvas, window = colors.blank(lens.width, lens.height, colors.PAPER if shot.flat else colors.STAGE), setup.window
@@ -91,7 +91,12 @@ def draw_panel(setup: Setup, scalars: ScalarMap | None = None) -> tuple[Image.Im
     if badges:
         draw_labels(pen, badges, taken)
     spots = [
-        Spot(label=badge.text, pixel=(round(badge.at[0], 2), round(badge.at[1], 2)), hidden=badge.hidden or None)
+        Sighting(
+            label=badge.text,
+            pixel=(round(badge.at[0], 2), round(badge.at[1], 2)),
+            hidden=badge.hidden or None,
+            facing=badge.facing,
+        )
         for badge in badges
     ]
     return pen.image, spots

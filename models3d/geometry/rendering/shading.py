@@ -50,7 +50,7 @@ def shade(samples: Samples) -> tuple[Singles, Singles | None]:
 def lighting(normals: Singles) -> Singles:
     """(2, n): what a colour is multiplied by, and the sheen that is added to it."""
     column, row = (normals[:2] * np.float32(_STEPS) + np.float32(_STEPS + 0.5)).astype(np.int32)
-    return _light_table().take(row * (2 * _STEPS + 1) + column, axis=1, mode="clip")
+    return np.asarray(_light_table().take(row * (2 * _STEPS + 1) + column, axis=1, mode="clip"))
 
 
 def lit(base: Reals, light: Singles) -> Singles:
@@ -67,12 +67,12 @@ def _light_table() -> Singles:
     linear += (1.15 * np.maximum(normals @ key, 0) + 0.2 * np.maximum(normals @ fill, 0)) / np.pi
     sheen = 4 + 14 * np.maximum(normals @ unit(key + np.array([0, 0, 1])), 0) ** 14
     # sRGB is close to a power law, so light can multiply a colour without decoding it.
-    return np.array([0.97 * linear ** (1 / 2.2), sheen], np.float32)
+    return np.array([0.95 * linear ** (1 / 2.2), sheen], np.float32)
 
 
 def _smoothstep(low: float, high: float, values: Reals) -> Reals:
     share = np.clip((values - low) / (high - low), 0, 1)
-    return share * share * (3 - 2 * share)
+    return np.asarray(share * share * (3 - 2 * share))
 
 
 def _tint(look: Material | None) -> list[float]:

@@ -16,14 +16,15 @@ from models3d.geometry.rendering.staging import SceneOf
 _GUTTER = 2
 
 
-def columns_for(count: int) -> int:
-    return math.ceil(math.sqrt(count))
+def shape_of(count: int) -> tuple[int, int]:
+    """The columns and rows for so many panels."""
+    columns = math.ceil(math.sqrt(count))
+    return columns, math.ceil(count / columns)
 
 
 def boxes_of(sheet: Sheet) -> list[tuple[int, int, int, int]]:
     """Each panel's left, top, width and height."""
-    columns = columns_for(len(sheet.shots))
-    rows = math.ceil(len(sheet.shots) / columns)
+    columns, rows = shape_of(len(sheet.shots))
     across, down = (sheet.width + _GUTTER) // columns, (sheet.height + _GUTTER) // rows
     cells = (divmod(index, columns) for index in range(len(sheet.shots)))
     return [(column * across, row * down, across - _GUTTER, down - _GUTTER) for row, column in cells]

@@ -8,6 +8,7 @@ import numpy as np
 
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.shots import Color, Shot, ShownFile
+from meshcue.contract.views import Cut
 from models3d.geometry.placements import Floats, place_boxes
 from models3d.geometry.rendering.drawable import Drawable, drawable_of
 from models3d.geometry.rendering.lens import Lens, unit
@@ -15,6 +16,7 @@ from models3d.geometry.rendering.loads import Load, Placed, triangle_loads
 from models3d.geometry.rendering.ragged import Rows
 from models3d.geometry.rendering.raster import Window, window_behind
 from models3d.geometry.scene import Matrix, Scene
+from models3d.geometry.scene_search import checked_points
 
 SceneOf = Callable[[str], Scene]
 """From an artifact's key."""
@@ -62,6 +64,8 @@ class Staging:
             raise MeshCueError(Code.INVALID_INPUT, "Every part is hidden.", "Name the `parts` to show.")
         self.bounds = _around(boxes)
         self.size = float(np.linalg.norm(self.bounds[1] - self.bounds[0])) or 1.0
+        if shot.section:
+            checked_points(shot.section.point)
         self.cut_margin = _CUT_MARGIN * self.size
 
     @cached_property
@@ -115,13 +119,17 @@ class Staging:
         return Window() if (plane := self.cut(lens)) is None else window_behind(plane, lens)
 
 
-def reach(loads: Sequence[Load], directions: Floats, origin: Floats) -> Floats:
-    """How far the loads extend from `origin` along each of (k, 3) directions."""
+def reach(loads: Sequence[Load], directions: Floats, origin: Floats, cut: Cut | None = None) -> Floats:
+    """How far the loads' corners extend from `origin` along each of (k, 3) directions, without those cut away."""
     farthest = np.full(len(directions), -np.inf)
     for load in loads:
         placements = load.placements[:, :3]
         placements[:, :, 3] -= origin
-        farthest = np.maximum(farthest, load.points(directions @ placements).max(axis=1))
+        heights = load.points(directions @ placements)
+        if cut:
+            normal = unit(cut.normal)
+            heights = heights[:, load.points(normal[None] @ placements)[0] <= normal @ (cut.point - origin)]
+        farthest = np.maximum(farthest, heights.max(axis=1, initial=-np.inf))
     return farthest
 
 

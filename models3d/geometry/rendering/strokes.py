@@ -93,7 +93,7 @@ class Strokes:
             depths, below = lens.depth_of(closeness), np.floor(sideways).astype(np.intp)
             sides = [self._depths.take(steps * along + (below + side).clip(0, breadth - 1) * across) for side in (0, 1)]
             seen = np.flatnonzero(depths - SLACK * lens.pixel_size(depths) <= np.maximum(*sides))
-            steps, sideways, halves, strengths = (values.take(seen) for values in (steps, sideways, halves, strengths))
+            steps, sideways, halves, strengths = steps[seen], sideways[seen], halves[seen], strengths[seen]
         nearest, reach = np.rint(sideways).astype(np.intp), int(np.ceil(self._width * 0.71))
         for offset in range(-reach, reach + 1):
             lane = nearest + offset

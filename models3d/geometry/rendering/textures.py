@@ -82,4 +82,4 @@ def _wrapped(index: Rows, sizes: Rows, wrap: Wrap) -> Rows:
     if wrap == "repeat":
         return index % sizes
     folded = index % (2 * sizes)
-    return np.minimum(folded, 2 * sizes - 1 - folded)
+    return np.where(folded < sizes, folded, 2 * sizes - 1 - folded)

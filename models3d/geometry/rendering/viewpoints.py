@@ -1,5 +1,6 @@
 """Finding where marks can be seen from: one close up, or all of them in few panels."""
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -49,7 +50,14 @@ def close_up(shot: Shot, label: Label, scene_of: SceneOf, aspect: float) -> Shot
             cut = Cut(point=tuple(point + normal * size * clearance), normal=tuple(normal))
             trials.append({"camera": cameras[0], "section": cut})
     shots = [shot.model_copy(update=trial) for trial in trials]
-    return next((trial for trial in shots if _seen(trial, [label], scene_of)), shots[0])
+    return next((trial for trial in shots if _seen(_from_outside(trial), [label], scene_of)), shots[0])
+
+
+def _from_outside(shot: Shot) -> Shot:
+    """An orthographic camera also meets what is behind it, so it cannot end up inside a part."""
+    assert shot.camera
+    height = math.dist(shot.camera.position, shot.camera.target) / 2
+    return shot.model_copy(update={"camera": shot.camera.model_copy(update={"height": height})})
 
 
 def showing_all(base: Shot, sights: Sequence[Sight], scene_of: SceneOf) -> list[Shot]:
@@ -80,18 +88,16 @@ def showing_all(base: Shot, sights: Sequence[Sight], scene_of: SceneOf) -> list[
     for sight in list(left)[:MOST_PANELS]:
         if sight in left and len(panels) < MOST_PANELS - (len(left) > 1):
             near = close_up(base, sight.label, scene_of, _ASPECT)
-            wide = framing.fitted(staging, extent, unit(np.subtract(*_line_of_sight(near))), _ASPECT, 0.8)
+            assert near.camera
+            wide = framing.fitted(
+                staging, extent, unit(np.subtract(near.camera.position, near.camera.target)), _ASPECT, 0.8
+            )
             take_best([near.model_copy(update={"camera": wide}), near], len(panels) + 1, oblique=True)
     if left or not panels:
         # With every part a ghost, nothing is hidden.
         ghosts = tuple(file.model_copy(update={"ghost": bool(left)}) for file in base.files)
         panels.append((base.model_copy(update={"files": ghosts}), left))
     return [_with_marks(shot, own, captioned=len(panels) > 1) for shot, own in panels]
-
-
-def _line_of_sight(shot: Shot) -> tuple[Floats, Floats]:
-    assert shot.camera
-    return np.array(shot.camera.position), np.array(shot.camera.target)
 
 
 def _saved(base: Shot, sights: Sequence[Sight], scene_of: SceneOf) -> Iterator[Shot]:
@@ -112,13 +118,8 @@ def _saved(base: Shot, sights: Sequence[Sight], scene_of: SceneOf) -> Iterator[S
 
 
 def _with_marks(shot: Shot, sights: Sequence[Sight], *, captioned: bool) -> Shot:
-    overlay = Overlay(
-        labels=tuple(label for sight in sights for label in (sight.label, *sight.overlay.labels)),
-        lines=tuple(line for sight in sights for line in sight.overlay.lines),
-        highlights=tuple(highlight for sight in sights for highlight in sight.overlay.highlights),
-    )
     caption = ", ".join(sight.label.text for sight in sights) if captioned else ""
-    return shot.model_copy(update={"overlay": overlay, "caption": caption})
+    return shot.model_copy(update={"overlay": Overlay.of(sights), "caption": caption})
 
 
 def _ways(staging: Staging, label: Label) -> Iterator[Floats]:
@@ -144,10 +145,5 @@ def _seen(shot: Shot, labels: Sequence[Label], scene_of: SceneOf, *, oblique: bo
             return []
         lens = lens.through(x, y)
     buffers = buffers_of(staging.loads + caps_of(staging).loads, lens, staging.window(lens))
-    seen = []
-    for index, label in enumerate(labels):
-        badge, normal = badge_of(staging, buffers, label), normal_of(staging, label)
-        facing = 1 if normal is None else abs(lens.towards_eye(point_of(staging, label)[None])[0] @ normal)
-        if badge and not badge.hidden and (oblique or facing > _GRAZING):
-            seen.append(index)
-    return seen
+    badges = enumerate(badge_of(staging, buffers, label) for label in labels)
+    return [index for index, badge in badges if badge and not badge.hidden and (oblique or badge.facing > _GRAZING)]

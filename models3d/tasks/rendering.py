@@ -1,0 +1,81 @@
+"""Drawing pictures into the store, and picking in them."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from meshcue.contract import limits
+from meshcue.contract.shots import Hit, Record, Sheet, Shot, Sight
+from models3d import store
+from models3d.tasks import scenes
+
+# Raised whenever pictures change, so that they are drawn again.
+RENDERER_VERSION = 1
+_MOST_BYTES, _MOST_FILES = 256 * limits.MIB, 4_000
+_THUMBNAIL = 320, 240
+# By the number of columns: the more panels, the smaller each.
+_MARKS_PANEL = {1: (896, 672), 2: (576, 432), 3: (448, 336)}
+
+
+def picture_key(picture_id: str) -> str:
+    return f"pictures/{picture_id}.png"
+
+
+def record_key(picture_id: str) -> str:
+    return f"pictures/{picture_id}.json"
+
+
+def draw(picture_id: str, version: int, sheet: Sheet) -> None:
+    from models3d.geometry.rendering.sheet import draw_sheet, encode
+
+    image, panels = draw_sheet(sheet, cache(scenes.warm))
+    record = Record(version=version, width=sheet.width, height=sheet.height, panels=tuple(panels))
+    _keep({record_key(picture_id): record.model_dump_json().encode(), picture_key(picture_id): encode(image)})
+
+
+def draw_marks(picture_id: str, version: int, base: Shot, sights: Sequence[Sight]) -> None:
+    from models3d.geometry.rendering.sheet import shape_of
+    from models3d.geometry.rendering.viewpoints import showing_all
+
+    shots = showing_all(base, sights, cache(scenes.warm))
+    columns, rows = shape_of(len(shots))
+    width, height = _MARKS_PANEL[columns]
+    draw(picture_id, version, Sheet(shots=tuple(shots), width=columns * width, height=rows * height))
+
+
+def draw_thumbnail(picture_id: str, shot: Shot) -> None:
+    from models3d.geometry.rendering import sheet
+
+    _keep({picture_key(picture_id): sheet.encode(sheet.draw_thumbnail(shot, cache(scenes.warm), *_THUMBNAIL))})
+
+
+def pick(sheet: Sheet, pixel: tuple[float, float]) -> Hit | None:
+    from models3d.geometry.rendering import picking
+
+    return picking.pick(sheet, cache(scenes.warm), *pixel)
+
+
+def prune(folder: Path, most_bytes: int = _MOST_BYTES, most_files: int = _MOST_FILES) -> None:
+    """Drops the files that were used longest ago."""
+    found = []
+    for entry in os.scandir(folder):
+        # Another worker may be pruning too.
+        with suppress(OSError):
+            found.append((entry.stat().st_mtime_ns, entry.stat().st_size, entry.name))
+    held = 0
+    for count, (_, size, name) in enumerate(sorted(found, reverse=True), 1):
+        held += size
+        if held > most_bytes or count > most_files:
+            with suppress(OSError):
+                (folder / name).unlink()
+
+
+def _keep(files: dict[str, bytes]) -> None:
+    for key, data in files.items():
+        with store.writing(key) as file:
+            file.write(data)
+        # The store leaves a file that is already there as it is, with its old time.
+        os.utime(store.path(key))
+    prune(store.path(key).parent)
