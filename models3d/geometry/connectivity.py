@@ -27,11 +27,16 @@ class Connectivity:
     neighbours: Indices
     """(m, 3): the triangle across the side from corner i to the next; NO_NEIGHBOUR at open and non-manifold edges.
 
-    A triangle that names a vertex twice has none, and those on either side of it are each other's.
+    A triangle that names a vertex twice, or repeats another, has none and does not come between the rest.
     """
     normals: Floats
-    """(m, 3) unit vectors. A triangle without area has that of a neighbour, or zero if it has none."""
+    """(m, 3) unit vectors. A triangle without area has that of a neighbour, or zero if it has none.
+
+    Where triangles are wound against most of their surface, their normals agree with that surface all the same.
+    """
     areas: Floats
+    repeats: Indices
+    """(2, k): triangles that the file has again, and their first occurrences."""
 
 
 _known: WeakKeyDictionary[Mesh, Connectivity] = WeakKeyDictionary()
@@ -72,6 +77,11 @@ def _connect(mesh: Mesh) -> Connectivity:
     positions, indices = weld(mesh.vertices)
     vertices = positions.astype(np.float64)
     triangles, edges = _close_cracks(vertices, indices[mesh.triangles])
+    repeats = _repeats(triangles, edges)
+    if repeats.size:
+        single = triangles.copy()
+        single[repeats[0]] = 0
+        edges = find_edges(single)
     paired = edges.counts == 2
     first, last = edges.first[paired], edges.last[paired]
     neighbours = np.full(triangles.shape, NO_NEIGHBOUR, dtype=np.int32)
@@ -82,7 +92,8 @@ def _connect(mesh: Mesh) -> Connectivity:
         vectors = area_vectors(vertices, triangles[chunk])
         areas[chunk] = lengths(vectors)
         normals[chunk] = (vectors / np.maximum(areas[chunk], np.finfo(float).tiny)).T
-    surface = Connectivity(vertices, triangles, neighbours, normals, areas)
+    surface = Connectivity(vertices, triangles, neighbours, normals, areas, repeats)
+    _orient(surface, first, last)
     _lend_normals(surface)
     return surface
 
@@ -109,6 +120,31 @@ def _close_cracks(vertices: Floats, triangles: Triangles) -> tuple[Triangles, Ed
     renamed[loose] = loose[np.unique(labels, return_index=True)[1]][labels]
     triangles = renamed[triangles]
     return triangles, find_edges(triangles)
+
+
+def _repeats(triangles: Triangles, edges: Edges) -> Indices:
+    if not (edges.counts > 2).any():
+        return np.empty((2, 0), dtype=np.int32)
+    suspects = distinct(edges.sides[(edges.counts > 2).repeat(edges.counts)] // 3)
+    corners = triangles[suspects]
+    turned = np.take_along_axis(corners, (corners.argmin(axis=1)[:, None] + np.arange(3)) % 3, axis=1)
+    numbers = weld(turned)[1]
+    originals = suspects[np.unique(numbers, return_index=True)[1]][numbers]
+    return np.stack([suspects, originals])[:, suspects != originals]
+
+
+def _orient(surface: Connectivity, first: Indices, last: Indices) -> None:
+    """Each triangle has a front and a back, and shared sides link those that lie on one side of the surface."""
+    corners, count = surface.triangles.reshape(-1), len(surface.triangles)
+    disagree = corners[first] == corners[last]
+    if not disagree.any():
+        return
+    one, other = first // 3, last // 3
+    across = np.concatenate([other + count * disagree, other + count * ~disagree]).astype(np.int32)
+    labels = connected_labels(2 * count, np.concatenate([one, one + count]), across)
+    fronts = np.bincount(labels[:count], surface.areas, 2 * count)
+    surface.normals[fronts[labels[:count]] < fronts[labels[count:]]] *= -1
+    surface.normals[surface.repeats[0]] = surface.normals[surface.repeats[1]]
 
 
 def _lend_normals(surface: Connectivity) -> None:

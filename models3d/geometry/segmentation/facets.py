@@ -10,7 +10,7 @@ from models3d.geometry.connectivity import Connectivity
 from models3d.geometry.placements import Floats
 from models3d.geometry.segmentation.groups import Groups, largest_by, sum_by, where
 from models3d.geometry.segmentation.precision import Precision
-from models3d.geometry.topology import Indices, connected_labels
+from models3d.geometry.topology import Indices, connected_labels, side_ends
 
 CREASE = np.radians(41)
 """A polygon of nine sides or more is a circle. An octagon is planes, since a square with 45° chamfers is one."""
@@ -29,6 +29,7 @@ class Facets:
     examples: Indices
     """Each facet's largest triangle."""
     vertices: Groups
+    """Those that a curved surface must pass through."""
     neighbours: Groups
     turns: Floats
     """Radians between a facet and each of `neighbours.members`."""
@@ -51,6 +52,8 @@ class Sides:
 
     first: Indices
     second: Indices
+    sides: Indices
+    """Of `first`, numbered as in `topology`."""
     lengths: Floats
     bends: Floats
     """How far the two are from one plane. Up to 1, rounding explains it."""
@@ -69,7 +72,7 @@ def shared_sides(surface: Connectivity, triangles: Indices, precision: Precision
         spans[chunk] = _chord(edge)
         height = 2 * np.minimum(surface.areas[one], surface.areas[other]) / spans[chunk]
         bends[chunk] = turn * np.maximum(height / (4 * precision.rounding), 1 / _NEARLY_FLAT)
-    return Sides(first, second, spans, bends)
+    return Sides(first, second, (3 * first + sides).astype(np.int32), spans, bends)
 
 
 def find_facets(surface: Connectivity, precision: Precision) -> Facets:
@@ -78,14 +81,14 @@ def find_facets(surface: Connectivity, precision: Precision) -> Facets:
     first, second, flat = sides.first, sides.second, sides.bends <= 1
     # Steps that are each too small to see can add up to a curve. What strays from a facet's plane is cut loose.
     for attempt in range(_PARINGS + 2):
-        labels = connected_labels(total, first[flat], second[flat])
+        labels = connected_labels(total, *np.concatenate([[first[flat], second[flat]], surface.repeats], axis=1))
         count = int(labels.max()) + 1
         vertices = Groups.of_pairs(labels.repeat(3), surface.triangles.ravel(), count)
         normals, centroids, areas = _planes(surface, labels, count)
         owners = np.arange(count, dtype=np.int32).repeat(vertices.sizes)
         offsets = surface.vertices.take(vertices.members, axis=0) - centroids.take(owners, axis=0)
         away = np.einsum("ij,ij->i", offsets, normals.take(owners, axis=0))
-        is_bent = (largest_by(owners, np.abs(away), count) > precision.tolerance) & (vertices.sizes > 3)
+        is_bent = (largest_by(owners, np.abs(away), count) > 0.7 * precision.tolerance) & (vertices.sizes > 3)
         if not is_bent.any():
             break
         loose = where(is_bent[labels])
@@ -103,6 +106,8 @@ def find_facets(surface: Connectivity, precision: Precision) -> Facets:
     turns = 2 * np.arcsin(np.minimum(_chord(normals.take(inner, axis=0) - normals.take(outer, axis=0)) / 2, 1))
     triangles = Groups.by_label(labels, count)
     is_smooth = turns < CREASE
+    is_strip = (sum_by(inner, is_smooth, count) == 2) & (vertices.sizes > 4)
+    soft = where(apart)[is_smooth[places[: len(one)]]]
     # The crown of a torus can be a flat ring of many equal triangles.
     largest = largest_by(labels, surface.areas, count)
     is_even = (largest * triangles.sizes < 1.5 * areas) & (vertices.sizes >= triangles.sizes)
@@ -122,7 +127,7 @@ def find_facets(surface: Connectivity, precision: Precision) -> Facets:
         labels,
         triangles,
         examples,
-        vertices,
+        _on_curves(surface, vertices, labels, sides.sides[soft], second[soft], is_strip),
         neighbours,
         turns,
         contacts,
@@ -133,6 +138,32 @@ def find_facets(surface: Connectivity, precision: Precision) -> Facets:
         is_plane,
         regions,
         region_facets,
+    )
+
+
+def _on_curves(
+    surface: Connectivity,
+    vertices: Groups,
+    labels: Indices,
+    sides: Indices,
+    across: Indices,
+    is_strip: NDArray[np.bool_],
+) -> Groups:
+    """Where meshes are cut by meshes, as in OpenSCAD, new vertices lie on the chords of a cylinder or cone.
+
+    Those on the two rulings of a strip are still on the true surface, so only they are kept.
+    """
+    if not is_strip.any():
+        return vertices
+    count = len(is_strip)
+    owners = np.concatenate([labels[sides // 3], labels[across]])
+    ends = np.tile(side_ends(surface.triangles, sides), (2, 1))[is_strip[owners]]
+    rulings = Groups.of_pairs(owners[is_strip[owners]].repeat(2), ends.ravel(), count)
+    is_cut = rulings.sizes >= 4
+    return Groups(
+        np.concatenate([vertices.members, rulings.members]),
+        np.where(is_cut, rulings.starts + np.int32(len(vertices.members)), vertices.starts),
+        np.where(is_cut, rulings.sizes, vertices.sizes),
     )
 
 

@@ -93,7 +93,7 @@ def _eroded(found: _Candidates, is_weak: Mask, is_freeform: Mask) -> Mask:
         share = found.total(found.contacts * blends) / np.maximum(perimeters, 1e-100)
         shore = found.total(found.contacts * (touches | blends)) / np.maximum(perimeters, 1e-100)
         flat_falls = is_weak & ((found.total(touches & is_soft) > 0) | (found.total(touches) >= found.corners - 1))
-        curved_falls = (is_weak & found.is_shallow & (share > 0.4)) | (found.is_rough & (share > 0.3))
+        curved_falls = (is_weak & found.is_shallow & (shore > 0.4)) | (found.is_rough & (share > 0.3))
         curved_falls |= found.is_rough & found.is_shallow & (shore > 0.15)
         falls = np.where(found.is_flat, flat_falls, curved_falls) & ~is_freeform
         if not falls.any():

@@ -135,7 +135,7 @@ def _advance(growth: Growth, may_take: NDArray[np.bool_]) -> bool:
         members = members[largest[joined[owners[members]]] != owners[members]]
         takers = largest[joined[owners[members]]]
         # Tangent surfaces can share a facet without being one.
-        holds = growth.holds(takers, members)
+        holds = (mean_by(owners[members], growth.holds(takers, members), count) > 0.5)[owners[members]]
         owners[members[holds]] = takers[holds]
         has_grown |= bool(holds.any())
     return has_grown

@@ -156,3 +156,24 @@ def test_a_fillet_thinner_than_the_sag_of_its_chords_is_one_torus(sides):
     patches = segment(as_stl(lathe([(0, -5), (20, -5), *arc((19.7, 0), 0.3, 0, 90, 6), (0, 0.3)], sides)))
     assert census(patches) == {"plane": 2, "cylinder": 1, "torus": 1}
     assert surfaces(patches, Torus)[0].minor_radius == approx(0.3, rel=1e-3)
+
+
+def tube():
+    return as_stl(lathe([(3, 0), (8, 0), (8, 20), (3, 20), (3, 0)], 24))
+
+
+def test_vertices_on_chords_do_not_hide_a_cylinder():
+    vertices, triangles = trimesh.remesh.subdivide(tube().vertices.astype(float), tube().triangles)
+    patches = segment(Mesh(vertices.astype(np.float32), triangles.astype(np.int32)))
+    assert census(patches) == {"plane": 2, "cylinder": 2}
+    assert radii(patches, Cylinder) == approx([3, 8], rel=1e-5)
+
+
+def test_reversed_and_repeated_triangles_change_nothing():
+    mesh = tube()
+    triangles = mesh.triangles.copy()
+    triangles[::5] = triangles[::5, ::-1]
+    patches = segment(Mesh(mesh.vertices, np.concatenate([triangles, triangles[::7, [1, 2, 0]]])))
+    assert census(patches) == {"plane": 2, "cylinder": 2}
+    for plane in surfaces(patches, Plane):
+        assert (plane.point - mesh.vertices.mean(axis=0)) @ plane.normal == approx(10, rel=1e-3)
