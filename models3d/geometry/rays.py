@@ -1,6 +1,7 @@
 """Where rays meet a scene, and how thick the wall behind a place is."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,9 +9,9 @@ from numpy.typing import ArrayLike
 from meshcue.contract.errors import Code, MeshCueError
 from models3d.geometry.anchors import Anchor, part_at
 from models3d.geometry.box_tree import norms, ray_bound
-from models3d.geometry.mass import mass_of
+from models3d.geometry.connectivity import NO_NEIGHBOUR, connectivity
 from models3d.geometry.placements import Floats, normal_matrix
-from models3d.geometry.scene import Scene
+from models3d.geometry.scene import Mesh, Scene
 from models3d.geometry.scene_search import Hits, checked_points, scene_search
 
 # In sizes of the part: how far past a surface a ray starts again, and how far from its mesh a true place may lie.
@@ -19,6 +20,14 @@ _MESH_SLACK = 1e-5
 _CAD_SLACK = 5e-3
 _MOST_CROSSINGS = 64
 _NEWTON_STEPS = 6
+
+
+@dataclass(frozen=True)
+class _Crossing:
+    anchor: Anchor
+    distance: float
+    leaves: bool
+    """The ray meets the triangle from behind."""
 
 
 def cast(scene: Scene, origins: ArrayLike, directions: ArrayLike, part: int | None = None) -> Hits:
@@ -54,33 +63,32 @@ def thickness_at(scene: Scene, part: int, point: ArrayLike, normal: ArrayLike) -
     None where the ray never comes out through a surface, as behind an open sheet.
     """
     start, way = checked_points(point)[0], -unit_vectors(normal)[0]
-    is_cad = scene.meshes[part_at(scene, part).mesh].brep is not None
-    slack = scene_search(scene).size(part) * (_CAD_SLACK if is_cad else _MESH_SLACK)
-    end, is_through = _wall_end(scene, part, start, way, slack, inside_out=False)
-    if not is_through:
-        # A ray that does not end outside began there, if the shell is closed: its triangles face inwards.
-        other_end, is_through = _wall_end(scene, part, start, -way, slack, inside_out=True)
-        if is_through and mass_of(scene, part).volume is not None:
-            end, way = other_end, -way
+    mesh = scene.meshes[part_at(scene, part).mesh]
+    slack = scene_search(scene).size(part) * (_MESH_SLACK if mesh.brep is None else _CAD_SLACK)
+    behind = _beyond(_crossings(scene, part, start, way), slack, own_leaves=False)
+    # An entry is into another shell that overlaps this one.
+    depths = 1 + np.cumsum([-1 if crossing.leaves else 1 for crossing in behind])
+    end = behind[int(np.argmax(depths == 0))] if (depths == 0).any() else None
+    if not behind or depths[-1]:
+        # The triangles may face the wrong way. In a closed mesh, the material is on the side with an odd count.
+        ahead = _beyond(_crossings(scene, part, start, -way), slack, own_leaves=True)
+        if len(behind) % 2 != len(ahead) % 2 and _is_closed(mesh):
+            end, way = (behind[0], way) if len(behind) % 2 else (ahead[0], -way)
     if end is None:
         return None
-    exact = true_hit(scene, end[0], start, way, end[1])
-    return exact[0] if exact else end[1]
+    exact = true_hit(scene, end.anchor, start, way, end.distance)
+    return exact[0] if exact else end.distance
 
 
-def _wall_end(
-    scene: Scene, part: int, start: Floats, way: Floats, slack: float, *, inside_out: bool
-) -> tuple[tuple[Anchor, float] | None, bool]:
-    """Where a ray that starts in the material first leaves it, and whether it is outside after its last crossing."""
-    depth, end = 1, None
-    for crossing, (anchor, distance, from_behind) in enumerate(_crossings(scene, part, start, way)):
-        leaves = from_behind != inside_out
-        # The first may be the place's own triangle. A later entry is into another shell that overlaps this one.
-        if leaves or crossing or distance > slack:
-            depth += -1 if leaves else 1
-        if not depth and end is None:
-            end = anchor, distance
-    return end, depth <= 0
+def _beyond(crossings: Iterator[_Crossing], slack: float, *, own_leaves: bool) -> list[_Crossing]:
+    """Without the place's own triangle, which a place on a true CAD face lies a little off."""
+    found = list(crossings)
+    return found[1:] if found and found[0].distance <= slack and found[0].leaves == own_leaves else found
+
+
+def _is_closed(mesh: Mesh) -> bool:
+    surface = connectivity(mesh)
+    return bool((surface.neighbours[surface.areas > 0] != NO_NEIGHBOUR).all())
 
 
 def true_hit(scene: Scene, anchor: Anchor, origin: Floats, way: Floats, distance: float) -> tuple[float, Floats] | None:
@@ -108,12 +116,11 @@ def true_hit(scene: Scene, anchor: Anchor, origin: Floats, way: Floats, distance
     return None
 
 
-def _crossings(scene: Scene, part: int, start: Floats, way: Floats) -> Iterator[tuple[Anchor, float, bool]]:
-    """Each surface on the ray: where, how far, and whether the ray meets it from behind."""
+def _crossings(scene: Scene, part: int, start: Floats, way: Floats) -> Iterator[_Crossing]:
     step, travelled = _STEP * scene_search(scene).size(part), 0.0
     for _ in range(_MOST_CROSSINGS):
         hits = cast(scene, start + (travelled + step) * way, way, part)
         if hits.parts[0] < 0:
             return
         travelled += step + float(hits.distances[0])
-        yield hits.anchor(0), travelled, bool(hits.normals[0] @ way > 0)
+        yield _Crossing(hits.anchor(0), travelled, bool(hits.normals[0] @ way > 0))

@@ -16,10 +16,10 @@ _FEW_POINTS = 150
 
 def section(view: View, request: SectionInput, parts: list[int] | None, window: slice) -> tuple[SectionAnswer, int]:
     """With the number of outlines on all pages."""
-    from models3d.geometry.sections import cutting, drawings
+    from models3d.geometry.sections import cutting, drawings, refining
 
     scene, frame = view.scene(), cutting.frame_of(request.point, request.normal)
-    outlines = cutting.section(scene, frame, parts)
+    outlines = refining.refined(scene, frame, cutting.section(scene, frame, parts))
     names = {outline.part: view.name_of(scene, outline.part) for outline in outlines}
     by_part = [(part, list(own)) for part, own in groupby(outlines, lambda outline: outline.part)]
     count = sum(len(outline.points) for outline in outlines)
@@ -38,7 +38,7 @@ def section(view: View, request: SectionInput, parts: list[int] | None, window: 
         plane=SectionPlane(origin=view.rounded(frame.origin), normal=normal, u_axis=u_axis, v_axis=v_axis),
         **_totals(outlines),
         parts=[
-            CutPart(part=names[part], part_id=view.first_part_id + part, **_totals(own))
+            CutPart(part=names[part], part_id=view.first_part_id + part, exact=own[0].exact, **_totals(own))
             for part, own in by_part[window]
         ],
         outlines=[_outline(view, frame, outline, listed) for outline in outlines[window]],

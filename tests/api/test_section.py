@@ -7,7 +7,7 @@ from tests.servers import refused
 def test_a_small_section_lists_its_corners_in_the_world_and_in_the_plane(review):
     review.publish()
     answer = review.agent.section(point=(4, 0, 0), normal=(2, 0, 0))
-    assert answer["parts"] == [{"part": "box", "part_id": 0, "area": 100, "perimeter": 40}]
+    assert answer["parts"] == [{"part": "box", "part_id": 0, "area": 100, "perimeter": 40, "exact": False}]
     (outline,) = answer["outlines"]
     assert sorted(outline["points"]) == [[4, 0, 0], [4, 0, 10], [4, 10, 0], [4, 10, 10]]
     assert outline["plane_points"] == [point[1:] for point in outline["points"]]

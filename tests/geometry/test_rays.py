@@ -82,3 +82,12 @@ def test_a_mesh_that_is_inside_out_gives_its_wall_and_not_the_gap_beside_it():
     inverted = walls[0] + walls[1]
     inverted.invert()
     assert thickness_at(scene_of(mesh_of(inverted)), 0, (3, 4, 2), (0, 0, -1)) == approx(2)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_closed_mesh_with_mixed_winding_gives_its_wall(seed):
+    block = box(high=(10, 10, 2))
+    flipped = np.random.default_rng(seed).random((12, 1)) < 0.5
+    scene = scene_of(Mesh(block.vertices, np.where(flipped, block.triangles[:, ::-1], block.triangles)))
+    place = closest_points(scene, (3, 4, 2))
+    assert thickness_at(scene, 0, place.points[0], place.normals[0]) == approx(2)

@@ -34,6 +34,8 @@ class CutPart(Message):
     """Without its holes."""
     perimeter: float
     """Of its closed outlines, holes included."""
+    exact: bool
+    """Cut from CAD faces, with curves drawn in steps of 1°, and not from triangles."""
 
 
 class Outline(Message):

@@ -28,12 +28,16 @@ _RADIANS_A_STEP = 0.1
 _SAME = 1e-6
 
 
+def points_along(curve: BRepAdaptor_Curve, radians_a_step: float, deflection: float) -> Floats:
+    samples = GCPnts_TangentialDeflection(curve, radians_a_step, max(deflection, 1e-7))
+    return np.array([samples.Value(number + 1).Coord() for number in range(samples.NbPoints())])
+
+
 class _Curve:
     def __init__(self, edge: TopoDS_Edge) -> None:
         self._adaptor = curve = BRepAdaptor_Curve(edge)
         self.length = float(GCPnts_AbscissaPoint.Length_s(curve, 1e-9))
-        samples = GCPnts_TangentialDeflection(curve, _RADIANS_A_STEP, max(self.length * 1e-3, 1e-7))
-        self.points: Floats = np.array([samples.Value(number + 1).Coord() for number in range(samples.NbPoints())])
+        self.points = points_along(curve, _RADIANS_A_STEP, self.length * 1e-3)
         self.shape: Line | Circle | None = None
         if curve.GetType() == GeomAbs_Circle:
             circle = curve.Circle()

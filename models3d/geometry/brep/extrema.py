@@ -23,7 +23,6 @@ from models3d.geometry.scene import Matrix
 Shape: TypeAlias = TopoDS_Shape
 
 _ANALYTIC = (GeomAbs_Plane, GeomAbs_Cylinder, GeomAbs_Cone, GeomAbs_Sphere, GeomAbs_Torus)
-# Effort is counted in edges, and a spline face counts as many.
 _SPLINE_EFFORT = 40
 _MOST_PAIRED_EFFORT = 12_000
 _MOST_BOOLEAN_EFFORT = 2_000
@@ -39,7 +38,7 @@ def placed_pieces(brep: bytes, placement: Matrix, faces: list[int], edges: tuple
 
 
 def nearest_points(first: Shape, second: Shape) -> tuple[Vector, Vector] | None:
-    if _effort(first) * _effort(second) > _MOST_PAIRED_EFFORT:
+    if effort_of(first) * effort_of(second) > _MOST_PAIRED_EFFORT:
         return None
     search = BRepExtrema_DistShapeShape(first, second)
     if not search.IsDone() or not search.NbSolution():
@@ -50,7 +49,7 @@ def nearest_points(first: Shape, second: Shape) -> tuple[Vector, Vector] | None:
 def common_volume(first: tuple[bytes, Matrix], second: tuple[bytes, Matrix]) -> tuple[float, Vector] | None:
     """With its centre. None also unless both are one solid, since a boolean may not be given solids that overlap."""
     shapes = [from_bytes(brep) for brep, _ in (first, second)]
-    if sum(map(_effort, shapes)) > _MOST_BOOLEAN_EFFORT or any(len(subshapes(s, TopAbs_SOLID)) != 1 for s in shapes):
+    if sum(map(effort_of, shapes)) > _MOST_BOOLEAN_EFFORT or any(len(subshapes(s, TopAbs_SOLID)) != 1 for s in shapes):
         return None
     common = BRepAlgoAPI_Common(_placed(shapes[0], first[1]), _placed(shapes[1], second[1]))
     if not common.IsDone():
@@ -72,6 +71,7 @@ def _placed(shape: Shape, placement: Matrix) -> Shape:
     return BRepBuilderAPI_Transform(shape, transform, False).Shape()
 
 
-def _effort(shape: Shape) -> int:
+def effort_of(shape: Shape) -> int:
+    """How much work OCCT will have with it, in edges."""
     splines = sum(BRepAdaptor_Surface(face, False).GetType() not in _ANALYTIC for face in faces_of(shape))
     return 1 + len(subshapes(shape, TopAbs_EDGE)) + _SPLINE_EFFORT * splines

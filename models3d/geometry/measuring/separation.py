@@ -116,7 +116,7 @@ class _Facing:
         rivals = squares < distance**2
         if rivals.sum() > _MANY_EDGES:
             rivals = squares < (distance * (1 - _SHARE)) ** 2
-        return self._points.take(self._edges[rivals], axis=0)
+        return np.asarray(self._points[self._edges[rivals]])
 
 
 def separation(first: Sheet, second: Sheet) -> Span:

@@ -47,6 +47,8 @@ class Outline:
     area: float
     """Negative for a hole, and zero for an open chain."""
     length: float
+    exact: bool
+    """Cut from CAD faces, not from triangles."""
 
 
 def frame_of(point: ArrayLike, normal: ArrayLike) -> Frame:
@@ -89,13 +91,20 @@ def _outlines(scene: Scene, frame: Frame, index: int) -> list[Outline]:
         # A sheet that lies in the plane has nothing on either side.
         flat = mesh.triangles[in_plane[mesh.triangles].all(axis=1)]
         regions = [list(mesh.vertices[flat] @ rows[:2].T)]
+    loops, chains = ([line + shift[:2] for line in lines] for lines in (_united(regions), chains))
+    return outlines_of(index, loops, chains, tolerance)
+
+
+def outlines_of(
+    part: int, loops: list[Floats], chains: list[Floats], tolerance: float, *, exact: bool = False
+) -> list[Outline]:
     outlines = []
-    for closed, lines in ((True, _united(regions)), (False, chains)):
+    for closed, lines in ((True, loops), (False, chains)):
         for line in lines:
             points = without_collinear(line, tolerance, closed=closed)
             area, length = _signed_area(points) if closed else 0.0, length_of(points, closed=closed)
             if abs(area) > tolerance * length or not closed:
-                outlines.append(Outline(index, points + shift[:2], closed, area, length))
+                outlines.append(Outline(part, points, closed, area, length, exact))
     return sorted(outlines, key=lambda outline: -abs(outline.area))
 
 

@@ -10,6 +10,7 @@ from models3d.geometry.polylines import without_collinear
 from models3d.geometry.scene import Mesh
 from models3d.geometry.sections.cutting import frame_of, section
 from models3d.geometry.sections.drawings import dxf, svg
+from models3d.geometry.sections.refining import refined
 from tests import cad_builder
 from tests.geometry.measuring.scenes import ball, box, cad_scene, mesh_of, pose, scene_of, tube
 
@@ -87,3 +88,13 @@ def test_merging_collinear_points_keeps_a_finely_drawn_circle():
     kept = without_collinear(np.stack([np.cos(angles), np.sin(angles)], axis=1), 1e-6, closed=True)
     assert len(kept) < 5_000
     assert np.linalg.norm((kept + np.roll(kept, 1, axis=0)) / 2, axis=1).min() >= 1 - 1e-6
+
+
+@pytest.mark.parametrize(("height", "tilt"), [(0, 0), (3, 0), (3, 0.1), (6, 0)])
+def test_a_cad_hole_is_cut_from_its_true_face(tmp_path, height, tilt):
+    placement = pose(9, (3, 4, 5), (-1, 1, 1))
+    scene = cad_scene(tmp_path, cad_builder.plate_with_hole(), placement=placement)
+    frame = frame_of((placement @ (20, 10, height, 1))[:3], placement[:3, :3] @ (np.sin(tilt), 0, np.cos(tilt)))
+    outer, hole = refined(scene, frame, section(scene, frame))
+    assert (outer.exact, len(outer.points)) == (True, 4)
+    assert (outer.area, hole.area) == approx(np.array([800, -6.25 * np.pi]) / np.cos(tilt), rel=2e-4)
