@@ -3,7 +3,20 @@ from django.contrib.auth.models import Group
 from django.http import HttpRequest
 
 from models3d.history_admin import HistoryAdmin
-from reviews.models import Event, Invite, Mark, Membership, Person, Project, Reply, Submission, Token, Version
+from reviews.models import (
+    Event,
+    Gate,
+    Invite,
+    Mark,
+    Membership,
+    Person,
+    Project,
+    Reply,
+    SavedProfile,
+    Submission,
+    Token,
+    Version,
+)
 
 admin.site.site_header = admin.site.site_title = "MeshCue"
 admin.site.unregister(Group)
@@ -81,3 +94,13 @@ class ReplyAdmin(HistoryAdmin):
     list_select_related = ("mark", "version")
     search_fields = ("text", "author_name")
     ordering = ("-id",)
+
+
+@admin.register(SavedProfile)
+class SavedProfileAdmin(HistoryAdmin):
+    list_display = ("name", "base", "overrides", "changed")
+
+
+@admin.register(Gate)
+class GateAdmin(HistoryAdmin):
+    list_display = ("project", "profile", "overrides")

@@ -8,6 +8,7 @@ from meshcue.contract.operations.mark import MarkInput
 from meshcue.contract.operations.open import OpenAnswer, OpenInput
 from models3d import artifacts
 from reviews import access, events, frames, invites, marks, places, presence, publishing, tracking, versions
+from reviews.checks import reports
 from reviews.models import Project
 
 
@@ -48,6 +49,8 @@ def handle(call: Call, request: OpenInput, prepared: Prepared) -> OpenAnswer:
         marks.create(caller, project, published.version, mark, anchor)
     if request.activate or not project.active:
         versions.activate(caller, project, published.version)
+    if imported:
+        reports.check_later(caller, published.version)
     url = call.url_of(project)
     if caller.holds_local_token:
         url = call.origin + invites.create(caller, project, local=True).path

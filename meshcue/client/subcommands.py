@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from pathlib import Path
 
-from meshcue.client import config, flags, saving
+from meshcue.client import config, flags, gate, saving
 from meshcue.client.client import answers_in, pictures_in
 from meshcue.client.desktop_client import DesktopClient, takes_files
 from meshcue.client.following import call_to_the_end
@@ -25,6 +25,8 @@ def parser_of(name: str) -> flags.Parser:
         parser.add_argument("paths", nargs="*", metavar="FILE", help="the same as --file")
     if _FILE_FIELDS & set(operation.answer.model_fields):
         parser.add_argument("--output", "-o", type=Path, help="the file or folder to write; default: a free name here")
+    if name == "validate":
+        gate.add_options(parser)
     config.add_options(parser)
     return parser
 
@@ -35,11 +37,17 @@ def run(name: str, words: Sequence[str], printer: Printer) -> None:
     arguments = flags.fields_from(options, parser.schema)
     if paths := getattr(options, "paths", None):
         arguments["file"] = [*paths, *arguments.get("file", [])]
+    if name == "validate":
+        gate.refuse_unwatched(options, arguments)
     session = Session(config.Config.resolve(options))
     client = DesktopClient(session, printer.progress if printer.for_people else None, math.inf)
     answer = call_to_the_end(client, catalogue.operation(name), arguments)
     _save_files(session, [own for _, own in answers_in(name, answer)], getattr(options, "output", None))
+    if name == "validate":
+        gate.write_junit(options, answer)
     printer.answer(answer)
+    if name == "validate":
+        gate.exit_if_failed(options, answer)
 
 
 def _save_files(session: Session, answers: list[Json], output: Path | None) -> None:

@@ -20,6 +20,8 @@ EventKind = Literal[
     "read",
     "echoed",
     "replied",
+    "checked",
+    "gated",
     "finished",
     "joined",
     "resumed",

@@ -1,0 +1,33 @@
+from api import downloads
+from api.call import Call
+from meshcue.contract.checks import verdict_of
+from meshcue.contract.operations.validate import ValidateAnswer, ValidateInput
+from meshcue.contract.pictures import MEDIA_TYPE
+from models3d import artifacts
+from reviews import frames, publishing, versions
+from reviews.checks import gates, reports
+
+
+def handle(call: Call, request: ValidateInput) -> ValidateAnswer:
+    project, version = call.found_project, None
+    gate = gates.gate_of(project) if project else None
+    if request.file:
+        imported = artifacts.import_uploads(call.caller.key, request.file, request.sidecars, call.job)
+        files = publishing.draft_files(imported, project)
+    else:
+        version = versions.find(call.project, request.version)
+        files = versions.files_of(version)
+    frames.declare(files, request, None)
+    profile = gates.profile_for(call.caller, gate, files, request.profile, request.limits)
+    case = gates.case_of(gate, version, files, profile)
+    results = reports.results_of(case, request.mode, call.job)
+    drawn = reports.pictures_of(case) if request.mode == "full" else {}
+    stem = files[0].unnamed_part
+    return ValidateAnswer(
+        verdict=verdict_of(results),
+        profile=profile.name,
+        version=version.name if version else None,
+        since=reports.changes_of(gate, case, results, request.mode, call.job),
+        checks=results,
+        pictures=[downloads.offer(call, key, f"{stem}-{view}.png", MEDIA_TYPE) for view, key in drawn.items()] or None,
+    )

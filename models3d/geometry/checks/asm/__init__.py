@@ -1,0 +1,1 @@
+"""How parts lie to each other."""

@@ -1,0 +1,61 @@
+import numpy as np
+
+from models3d.findings import Finding, check
+from models3d.geometry.anchors import place_of
+from models3d.geometry.box_tree import Rows, norms
+from models3d.geometry.checks.prn.pieces import Piece, solid_pieces
+from models3d.geometry.checks.prn.sampling import Samples, samples_of
+from models3d.geometry.checks.prn.soundings import FACING, PARALLEL, Soundings, narrowest, walls
+from models3d.geometry.checks.subject import Spot, Subject
+from models3d.geometry.nearest import nearest_anchor
+from models3d.geometry.rays import thickness_at
+
+# Facets make a round wall of exactly the limit this much thinner.
+_FACETING = 0.99
+_MOST_CONFIRMED = 40
+
+
+@check("PRN-001", "Wall too thin", "Thicken the wall to the limit, or print it larger.", slow=True)
+def thin_walls(subject: Subject) -> Finding:
+    """Casts rays inwards from samples all over each part, on through bodies that touch or overlap. A wall is where the
+    far face is within 10° of parallel, or where the material is a rod that is thin across too; so a sharp edge or a
+    chamfer is none. A thin patch counts from twice the limit squared in area. On CAD the true faces are measured."""
+    limit, spots, thinnest = subject.limits.wall, [], np.inf
+    for piece, samples in subject.shared(samples_of).items():
+        found = walls(piece, samples, limit)
+        thin = found.distances < _FACETING * limit
+        thinnest = min(thinnest, found.distances[~thin & (found.squareness > PARALLEL)].min(initial=np.inf))
+        tapering = np.flatnonzero(thin & (found.squareness > FACING) & (found.squareness <= PARALLEL))
+        rows = np.union1d(
+            np.flatnonzero(thin & (found.squareness > PARALLEL)), _rods(piece, samples, found, tapering, limit)
+        )
+        for patch in samples.patches(piece, rows, min(2 * limit**2, 0.1 * piece.areas.sum())):
+            row = narrowest(samples, found.distances, patch)
+            thickness = float(found.distances[row])
+            spots.append(piece.spot(int(samples.triangles[row]), samples.points[row], -thickness, thickness))
+    spots.sort(key=lambda spot: -spot.weight)
+    spots[:_MOST_CONFIRMED] = [_on_true_faces(subject, spot) for spot in spots[:_MOST_CONFIRMED]]
+    spots = [spot for spot in spots if -spot.weight < _FACETING * limit]
+    doubt = subject.shared(solid_pieces)[1]
+    if not spots:
+        return Finding(
+            False, "No thin wall.", max(thinnest, limit) if thinnest < np.inf else None, limit, "mm", unjudged=doubt
+        )
+    thinnest = -max(spot.weight for spot in spots)
+    return Finding(True, f"A wall is {thinnest:.3g} mm thick.", thinnest, limit, "mm", subject.places(spots, 3 * limit))
+
+
+def _rods(piece: Piece, samples: Samples, found: Soundings, rows: Rows, limit: float) -> Rows:
+    """A wedge widens away from its edge. A rod with an odd number of sides soon ends in that direction too."""
+    middles = samples.points[rows] - samples.normals[rows] * found.distances[rows, None] / 2
+    widening = -(samples.normals[rows] + piece.normals[found.faces[rows]])
+    widening /= norms(widening)[:, None]
+    return rows[piece.cast(middles, widening)[0] + piece.cast(middles, -widening)[0] < 1.5 * limit]
+
+
+def _on_true_faces(subject: Subject, spot: Spot) -> Spot:
+    if subject.mesh(spot.part).brep is None:
+        return spot
+    place = place_of(subject.scene, nearest_anchor(subject.scene, spot.point, spot.part)[0])
+    exact = thickness_at(subject.scene, spot.part, place.point, place.normal)
+    return Spot(spot.part, np.array(place.point), -exact, exact) if exact else spot

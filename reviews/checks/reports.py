@@ -1,0 +1,94 @@
+"""A whole report: the stored and the supplied checks together, with part names, and what changed since the parent."""
+
+import threading
+from collections.abc import Sequence
+
+from meshcue.contract.checks import Changes, CheckPlace, CheckResult, Mode, verdict_of
+from meshcue.contract.profiles import report_order
+from meshcue.contract.shots import Heading, Sheet, Shot, ShownFile
+from models3d.jobs import Running
+from models3d.writing import writing
+from reviews import background, events, pictures, stage, versions
+from reviews.access import Caller
+from reviews.checks import gates, running, supplied
+from reviews.checks.case import Case
+from reviews.models import Gate, Version, VersionFile
+
+_WEIGHTS = {"warn": 1, "fail": 2}
+_HEADINGS: tuple[Heading, ...] = ("front", "right", "top", "back", "left", "bottom")
+_PICTURE = 512, 384
+# Checks that nobody waits for take one worker between them, and leave the others to imports.
+_unattended = threading.Lock()
+
+
+def results_of(case: Case, mode: Mode, job: Running) -> list[CheckResult]:
+    levels = case.profile.levels
+    results = running.results_of(case.order, levels, mode, job)
+    results += [check.judge(case, levels[check.id]) for check in supplied.CHECKS if check.id in levels]
+    return _with_names(sorted(results, key=lambda result: report_order(result.id)), case.files)
+
+
+def changes_of(gate: Gate | None, case: Case, results: list[CheckResult], mode: Mode, job: Running) -> Changes | None:
+    if not (parent := case.version and case.version.parent):
+        return None
+    earlier = results_of(gates.case_of(gate, parent, versions.files_of(parent), case.profile), mode, job)
+    before = {result.id: _WEIGHTS.get(result.status, 0) for result in earlier if not result.unfinished}
+    return Changes(
+        version=parent.name,
+        new=[result.id for result in results if _WEIGHTS.get(result.status, 0) > before.get(result.id, 2)],
+        mended=[result.id for result in results if before.get(result.id) and result.status in ("pass", "info")],
+    )
+
+
+def pictures_of(case: Case) -> dict[Heading, str]:
+    """Storage keys."""
+    version = case.version or Version(pk=0)
+    shown = tuple(
+        ShownFile(artifact=file.artifact_id, first_part_id=file.first_part_id, matrix=tuple(stand.matrix()))
+        for stand, file in zip(stage.stands(version, case.files), case.files, strict=True)
+    )
+    base = {"files": shown, "up": case.files[0].up, "units": stage.common_units(case.files)}
+    keys = {}
+    for heading in _HEADINGS:
+        shot = Shot.model_validate(base | {"heading": heading, "caption": heading.capitalize()})
+        keys[heading] = pictures.key_of(
+            pictures.drawn(version, Sheet(shots=(shot,), width=_PICTURE[0], height=_PICTURE[1]))[0]
+        )
+    return keys
+
+
+def check_later(caller: Caller, version: Version) -> None:
+    """Runs the project's profile, if it has one, once the present transaction has committed."""
+    gate = gates.gate_of(version.project)
+    if not gate.profile:
+        return
+
+    def work(job: Running) -> None:
+        files = versions.files_of(version)
+        case = gates.case_of(gate, version, files, gates.profile_for(caller, gate, files, None, None))
+        with _unattended:
+            results = results_of(case, "quick", job)
+            changes_of(gate, case, results, "quick", job)
+        with writing():
+            job.succeed({"verdict": verdict_of(results)})
+            events.record(version.project, "checked", caller, version=version.name, verdict=verdict_of(results))
+
+    background.start(caller.key, "validate", work)
+
+
+def _with_names(results: list[CheckResult], files: Sequence[VersionFile]) -> list[CheckResult]:
+    ids = {each for result in results for place in result.places or () for each in (place.part_id, place.other_part_id)}
+    names: dict[int | None, str] = {}
+    for file in files if ids else ():
+        parts = file.artifact.parts.filter(index__in=[each - file.first_part_id for each in ids if each is not None])
+        names |= {
+            file.first_part_id + index: name or file.unnamed_part for index, name in parts.values_list("index", "name")
+        }
+
+    def named(place: CheckPlace) -> CheckPlace:
+        return place.model_copy(update={"part": names[place.part_id], "other_part": names.get(place.other_part_id)})
+
+    return [
+        result.model_copy(update={"places": [*map(named, result.places)]}) if result.places else result
+        for result in results
+    ]
