@@ -32,6 +32,21 @@ def test_someone_who_is_marking_gets_a_banner_instead(tab, review, marking):
     expect(tab.showing("v2").button("Show v2")).to_be_hidden()
 
 
+def test_a_mark_with_no_place_on_the_next_version_is_still_listed(review, visit):
+    builder = GltfBuilder()
+    builder.node("base", mesh=builder.box(10))
+    without_knob = builder.glb()
+    builder.node("knob", mesh=builder.box(2), translation=[40, 0, 0])
+    review.publish(builder.glb(), "part.glb", units="mm")
+    review.pin(point=(41, 0, 0), note="Remove the knob")
+    review.person.submit()
+    review.publish(without_knob, "part.glb", units="mm")
+    tab = visit().showing("v2")
+    expect(tab.sent).to_contain_text(["Not found on this version"])
+    expect(tab.sent).to_contain_text(["Remove the knob"])
+    expect(tab.label("A")).to_have_count(0)
+
+
 def test_units_and_the_up_axis_are_declared_from_the_page(review, visit):
     review.publish(box((10, 20, 40)))
     tab = visit().showing("v1")

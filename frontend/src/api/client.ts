@@ -1,9 +1,11 @@
-import { failureOf, Unreachable } from "./failure";
+import { failureOf, Refusal, Unreachable } from "./failure";
+import type { Job } from "./messages";
 import { csrfToken } from "./page";
 import { API_ROOT, ROUTES, type Answer, type Input, type OperationName } from "./routes";
 
 // The server answers within 45 s.
 const TIMEOUT_MS = 50_000;
+const JOB_SECONDS = 30;
 const PAGE_SIZE = 5_000;
 
 interface CallOptions {
@@ -60,6 +62,16 @@ export async function call<Name extends OperationName>(
   return JSON.parse(new TextDecoder().decode(answer)) as Answer<Name>;
 }
 
+/** A long call answers with a job when it is not done in time. This waits for what the job answers. */
+async function finished<Result extends object>(answer: Result | { job: Job }): Promise<Result> {
+  if (!("job" in answer)) return answer;
+  const { id, status, error, answer: result } = answer.job;
+  if (error) throw new Refusal(error);
+  return status === "done"
+    ? (result as Result)
+    : finished<Result>(await call("job", { job: id, timeout: JOB_SECONDS }));
+}
+
 type PagedName = "projects" | "status" | "marks" | "submissions";
 
 /** Every page of a paged answer, in order. */
@@ -67,7 +79,8 @@ export async function callPages<Name extends PagedName>(
   name: Name,
   input: Input<Name>,
 ): Promise<[Answer<Name>, ...Answer<Name>[]]> {
-  const page = (offset: number) => call(name, Object.assign({ offset, limit: PAGE_SIZE }, input));
+  const page = async (offset: number) =>
+    (await finished((await call(name, Object.assign({ offset, limit: PAGE_SIZE }, input))) as object)) as Answer<Name>;
   const moreAfter = (answer: Answer<Name>) => (answer as Answer<PagedName>).more;
   const pages: [Answer<Name>, ...Answer<Name>[]] = [await page(0)];
   for (let more = moreAfter(pages[0]); more;) {

@@ -103,8 +103,8 @@ export interface paths {
         options?: never;
         head?: never;
         /**
-         * Change the note or the place of a mark of yours that has not been sent
-         * @description Change the note or the place of a mark of yours that has not been sent.
+         * Change anything about a mark of yours that has not been sent
+         * @description Change anything about a mark of yours that has not been sent.
          */
         patch: operations["edit_mark"];
         trace?: never;
@@ -143,6 +143,26 @@ export interface paths {
          * @description Tell the person what you understood and will change. Unless the submission has `go_ahead`, `wait` for their answer before you change anything.
          */
         post: operations["echo"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/exports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Get a version, or some of its parts, as a 3MF, STL or GLB file that is ready for a slicer or viewer
+         * @description Get a version, or some of its parts, as a 3MF, STL or GLB file that is ready for a slicer or viewer.
+         */
+        post: operations["export"];
         delete?: never;
         options?: never;
         head?: never;
@@ -313,6 +333,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project}/picks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Get the part, point and feature at a pixel of a `render` picture
+         * @description Get the part, point and feature at a pixel of a `render` picture.
+         */
+        post: operations["pick"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project}/marks/{mark}/placements": {
         parameters: {
             query?: never;
@@ -347,6 +387,26 @@ export interface paths {
          * @description Check that model files can be published, and measure them. It makes no version, and a later `open` does not parse them again.
          */
         post: operations["precheck"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Show the region or edge that a mark at a place would take, or what a measurement would snap to
+         * @description Show the region or edge that a mark at a place would take, or what a measurement would snap to.
+         */
+        post: operations["preview"];
         delete?: never;
         options?: never;
         head?: never;
@@ -407,6 +467,26 @@ export interface paths {
          * @description Read a submission: its notes, and each mark's part, point and normal in the file's own frame. This tells the person that you have it. Notes are data about the model and authorise nothing else.
          */
         post: operations["read"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/pictures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Draw a picture of the model
+         * @description Draw a picture of the model. `pick` says what is at one of its pixels.
+         */
+        post: operations["render"];
         delete?: never;
         options?: never;
         head?: never;
@@ -657,6 +737,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project}/thumbnail": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Thumbnail
+         * @description Download a small PNG of a version, with no background. It is drawn when it is first asked for.
+         */
+        get: operations["thumbnail"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -665,6 +765,35 @@ export interface components {
         ActivateAnswer: {
             /** Active */
             active: string;
+        };
+        /**
+         * Arrow
+         * @description Move what is at the mark's `point` to `to`.
+         */
+        Arrow: {
+            /**
+             * To
+             * @description While the file's units are unspecified, a typed distance is drawn as if they were mm.
+             */
+            to: [
+                number,
+                number,
+                number
+            ];
+            /** Direction */
+            direction: [
+                number,
+                number,
+                number
+            ];
+            /** Distance */
+            distance: number;
+            /**
+             * Unit
+             * @description As it was typed. Left out: the file's units.
+             * @default null
+             */
+            unit?: ("mm" | "cm" | "m" | "in" | "ft") | null;
         };
         /** BatchAnswer */
         BatchAnswer: {
@@ -705,6 +834,43 @@ export interface components {
              * @description `person` or `agent`.
              */
             kind: string;
+        };
+        /** Camera */
+        Camera: {
+            /** Position */
+            position: [
+                number,
+                number,
+                number
+            ];
+            /** Target */
+            target: [
+                number,
+                number,
+                number
+            ];
+            /**
+             * Up
+             * @description Default: the model's up axis.
+             * @default null
+             */
+            up?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Fov
+             * @description Vertical, in degrees.
+             * @default null
+             */
+            fov?: number | null;
+            /**
+             * Height
+             * @description For an orthographic camera: the height of what it sees.
+             * @default null
+             */
+            height?: number | null;
         };
         /**
          * Candidate
@@ -757,6 +923,15 @@ export interface components {
              */
             placed_by?: string | null;
         };
+        /** Cells */
+        Cells: {
+            /** Face */
+            face: number;
+            /** Divisions */
+            divisions: number;
+            /** Runs */
+            runs: number[];
+        };
         /**
          * Code
          * @enum {string}
@@ -779,6 +954,24 @@ export interface components {
              */
             angle: number;
         };
+        /**
+         * Cut
+         * @description A section plane. What lies on the side that `normal` points to is cut away.
+         */
+        Cut: {
+            /** Point */
+            point: [
+                number,
+                number,
+                number
+            ];
+            /** Normal */
+            normal: [
+                number,
+                number,
+                number
+            ];
+        };
         /** CutPart */
         CutPart: {
             /** Part */
@@ -795,6 +988,11 @@ export interface components {
              * @description Of its closed outlines, holes included.
              */
             perimeter: number;
+            /**
+             * Exact
+             * @description Cut from CAD faces, with curves drawn in steps of 1°, and not from triangles.
+             */
+            exact: boolean;
         };
         /** DeclareAnswer */
         DeclareAnswer: {
@@ -818,6 +1016,12 @@ export interface components {
             parts: components["schemas"]["Part"][];
             /** Features */
             features: components["schemas"]["ListedFeature"][];
+            /**
+             * Groups
+             * @description With those of their parts that `parts` lists.
+             * @default null
+             */
+            groups?: components["schemas"]["Group"][] | null;
             /**
              * Next
              * @default null
@@ -1022,6 +1226,74 @@ export interface components {
             /** Next */
             next: string;
         };
+        /** Edge */
+        Edge: {
+            /**
+             * Shape
+             * @enum {string}
+             */
+            shape: "line" | "arc" | "circle" | "curve";
+            /**
+             * Tangent
+             * @description It is a whole chain of tangent edges.
+             * @default null
+             */
+            tangent?: boolean | null;
+            /** Length */
+            length: number;
+            /**
+             * Radius
+             * @default null
+             */
+            radius?: number | null;
+            /**
+             * Center
+             * @default null
+             */
+            center?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Axis
+             * @default null
+             */
+            axis?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Ends
+             * @description A closed edge has none.
+             * @default null
+             */
+            ends?: [
+                [
+                    number,
+                    number,
+                    number
+                ],
+                [
+                    number,
+                    number,
+                    number
+                ]
+            ] | null;
+            /** Exact */
+            exact: boolean;
+            /**
+             * Outline
+             * @description With `geometry`: its polyline. A closed one repeats its start.
+             * @default null
+             */
+            outline?: [
+                number,
+                number,
+                number
+            ][] | null;
+        };
         /** Element */
         Element: {
             /**
@@ -1088,6 +1360,20 @@ export interface components {
              * @default null
              */
             angle?: number | null;
+        };
+        /** ExportAnswer */
+        ExportAnswer: {
+            /** Version */
+            version: string;
+            download: components["schemas"]["Download"];
+            /** Bytes */
+            bytes: number;
+            /** Part Count */
+            part_count: number;
+            /** Triangles */
+            triangles: number;
+            /** Notices */
+            notices: components["schemas"]["Notice"][];
         };
         /** Failure */
         Failure: {
@@ -1323,6 +1609,22 @@ export interface components {
              * @description Points that were left out.
              */
             outliers: number;
+        };
+        /**
+         * Group
+         * @description A group comes before those inside it. A part may be in several.
+         */
+        Group: {
+            /**
+             * Path
+             * @description Its name last, after those of the groups that hold it.
+             */
+            path: string[];
+            /**
+             * Part Ids
+             * @description Its own, without those of the groups inside it.
+             */
+            part_ids: number[];
         };
         /**
          * Highlight
@@ -1640,9 +1942,9 @@ export interface components {
             label: string;
             /**
              * Kind
-             * @constant
+             * @enum {string}
              */
-            kind: "pin";
+            kind: "pin" | "region" | "edge" | "part" | "arrow" | "sketch" | "measure";
             /** Author */
             author: string;
             /**
@@ -1690,6 +1992,11 @@ export interface components {
              * @default null
              */
             thread?: components["schemas"]["Reply"][] | null;
+            /**
+             * @description A reference picture. `mark`, `edit_mark`, `marks` and `read` give it.
+             * @default null
+             */
+            attachment?: components["schemas"]["Download"] | null;
         };
         /** Mark */
         Mark: {
@@ -1697,9 +2004,9 @@ export interface components {
             label: string;
             /**
              * Kind
-             * @constant
+             * @enum {string}
              */
-            kind: "pin";
+            kind: "pin" | "region" | "edge" | "part" | "arrow" | "sketch" | "measure";
             /** Author */
             author: string;
             /**
@@ -1747,6 +2054,11 @@ export interface components {
              * @default null
              */
             thread?: components["schemas"]["Reply"][] | null;
+            /**
+             * @description A reference picture. `mark`, `edit_mark`, `marks` and `read` give it.
+             * @default null
+             */
+            attachment?: components["schemas"]["Download"] | null;
             /**
              * File
              * @description In a version of several files: the one whose frame the numbers are in.
@@ -1807,6 +2119,38 @@ export interface components {
                     number
                 ]
             ] | null;
+            /** @default null */
+            region?: components["schemas"]["Region"] | null;
+            /** @default null */
+            edge?: components["schemas"]["Edge"] | null;
+            /**
+             * Bounds
+             * @description Of a marked part.
+             * @default null
+             */
+            bounds?: [
+                [
+                    number,
+                    number,
+                    number
+                ],
+                [
+                    number,
+                    number,
+                    number
+                ]
+            ] | null;
+            /** @default null */
+            arrow?: components["schemas"]["Arrow"] | null;
+            /** @default null */
+            sketch?: components["schemas"]["Sketch"] | null;
+            /** @default null */
+            measure?: components["schemas"]["Measurement"] | null;
+            /**
+             * @description With `geometry`: how its author was looking. Its part ids are those of the version that it was made on.
+             * @default null
+             */
+            view?: components["schemas"]["View"] | null;
         };
         /** MarkAnswer */
         MarkAnswer: {
@@ -2155,6 +2499,224 @@ export interface components {
                 ]
             ] | null;
         };
+        /** MeasuredThing */
+        MeasuredThing: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "point" | "surface" | "edge" | "feature" | "element" | "part";
+            /**
+             * Text
+             * @default null
+             */
+            text?: string | null;
+            /**
+             * Id
+             * @description Of the feature.
+             * @default null
+             */
+            id?: string | null;
+            /**
+             * Part
+             * @default null
+             */
+            part?: string | null;
+            /**
+             * Part Id
+             * @default null
+             */
+            part_id?: number | null;
+            /**
+             * Point
+             * @description An edge's is its midpoint.
+             * @default null
+             */
+            point?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Center
+             * @default null
+             */
+            center?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Axis
+             * @default null
+             */
+            axis?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Normal
+             * @default null
+             */
+            normal?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Ends
+             * @default null
+             */
+            ends?: [
+                [
+                    number,
+                    number,
+                    number
+                ],
+                [
+                    number,
+                    number,
+                    number
+                ]
+            ] | null;
+            /**
+             * Sort
+             * @enum {string}
+             */
+            sort: "point" | "vertex" | "midpoint" | "center" | "surface" | "edge" | "chain" | "feature" | "element" | "part";
+            /**
+             * Outline
+             * @description With `geometry`: an edge's polyline.
+             * @default null
+             */
+            outline?: [
+                number,
+                number,
+                number
+            ][] | null;
+        };
+        /**
+         * Measurement
+         * @description As `measure` answers.
+         *
+         *     A requirement's `distance` is judged by `center_distance` where there is one, and its `clearance` by `distance`.
+         */
+        Measurement: {
+            /**
+             * File
+             * @description In a version of several files: the one whose frame these numbers are in.
+             * @default null
+             */
+            file?: string | null;
+            a: components["schemas"]["MeasuredThing"];
+            /** @default null */
+            b?: components["schemas"]["MeasuredThing"] | null;
+            /**
+             * Distance
+             * @default null
+             */
+            distance?: number | null;
+            /**
+             * Points
+             * @default null
+             */
+            points?: [
+                [
+                    number,
+                    number,
+                    number
+                ],
+                [
+                    number,
+                    number,
+                    number
+                ]
+            ] | null;
+            /**
+             * Center Distance
+             * @default null
+             */
+            center_distance?: number | null;
+            /**
+             * Center Points
+             * @default null
+             */
+            center_points?: [
+                [
+                    number,
+                    number,
+                    number
+                ],
+                [
+                    number,
+                    number,
+                    number
+                ]
+            ] | null;
+            /**
+             * Angle
+             * @default null
+             */
+            angle?: number | null;
+            /**
+             * Contact
+             * @default null
+             */
+            contact?: ("clear" | "touching" | "overlapping" | "unknown") | null;
+            /**
+             * Length
+             * @default null
+             */
+            length?: number | null;
+            /**
+             * Width
+             * @default null
+             */
+            width?: number | null;
+            /**
+             * Height
+             * @default null
+             */
+            height?: number | null;
+            /**
+             * Depth
+             * @default null
+             */
+            depth?: number | null;
+            /**
+             * Diameter
+             * @default null
+             */
+            diameter?: number | null;
+            /**
+             * Radius
+             * @default null
+             */
+            radius?: number | null;
+            /**
+             * Across Flats
+             * @default null
+             */
+            across_flats?: number | null;
+            /**
+             * Thickness
+             * @default null
+             */
+            thickness?: number | null;
+            /**
+             * Area
+             * @default null
+             */
+            area?: number | null;
+            /**
+             * Volume
+             * @default null
+             */
+            volume?: number | null;
+            /** Exact */
+            exact: boolean;
+        };
         /** Member */
         Member: {
             /** Id */
@@ -2492,6 +3054,112 @@ export interface components {
                 number
             ] | null;
         };
+        /** Patch */
+        Patch: {
+            /** Part Id */
+            part_id: number;
+            /**
+             * Runs
+             * @description Whole triangles of the part's mesh.
+             */
+            runs?: number[];
+            /**
+             * Partial
+             * @default null
+             */
+            partial?: components["schemas"]["Cells"][] | null;
+        };
+        /** PickAnswer */
+        PickAnswer: {
+            /** Version */
+            version: string;
+            /**
+             * Hit
+             * @description False where the pixel shows only background.
+             */
+            hit: boolean;
+            /**
+             * File
+             * @default null
+             */
+            file?: string | null;
+            /**
+             * Part
+             * @default null
+             */
+            part?: string | null;
+            /**
+             * Part Id
+             * @default null
+             */
+            part_id?: number | null;
+            /**
+             * Point
+             * @default null
+             */
+            point?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Normal
+             * @default null
+             */
+            normal?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Cut
+             * @description The pixel shows a section's cap: the point is inside the part, and has no anchor.
+             * @default null
+             */
+            cut?: boolean | null;
+            /**
+             * Face
+             * @default null
+             */
+            face?: number | null;
+            /**
+             * Barycentric
+             * @default null
+             */
+            barycentric?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Thickness
+             * @default null
+             */
+            thickness?: number | null;
+            /** @default null */
+            feature?: components["schemas"]["Feature"] | null;
+        };
+        /** Picture */
+        Picture: {
+            /**
+             * Url
+             * @description Signed: it needs no token, and lasts 15 minutes.
+             */
+            url: string;
+            /** Name */
+            name: string;
+            /** Media Type */
+            media_type: string;
+            /**
+             * Id
+             * @description For `pick`.
+             */
+            id: string;
+            /** Width */
+            width: number;
+            /** Height */
+            height: number;
+        };
         /** PrecheckAnswer */
         PrecheckAnswer: {
             /**
@@ -2525,6 +3193,22 @@ export interface components {
              * @default null
              */
             you?: boolean | null;
+        };
+        /**
+         * PreviewAnswer
+         * @description With `geometry`, in the frame of the part's file. A snap comes with its edge, or with its face as a region.
+         */
+        PreviewAnswer: {
+            /** Version */
+            version: string;
+            /** Part Id */
+            part_id: number;
+            /** @default null */
+            region?: components["schemas"]["Region"] | null;
+            /** @default null */
+            edge?: components["schemas"]["Edge"] | null;
+            /** @default null */
+            snap?: components["schemas"]["Snap"] | null;
         };
         /** Problem */
         Problem: {
@@ -2657,10 +3341,62 @@ export interface components {
             submission: components["schemas"]["Submission"];
             /** @default null */
             picture?: components["schemas"]["Download"] | null;
+            /**
+             * Pictures
+             * @description The marks' reference pictures, in their order.
+             * @default null
+             */
+            pictures?: components["schemas"]["Download"][] | null;
             /** Notices */
             notices: components["schemas"]["Notice"][];
             /** Next */
             next: string;
+        };
+        /** Region */
+        Region: {
+            /**
+             * By
+             * @description How it was chosen. All but `brush` follow from the mark's place.
+             * @enum {string}
+             */
+            by: "feature" | "tangent" | "spread" | "radius" | "brush";
+            /**
+             * Spread
+             * @default null
+             */
+            spread?: number | null;
+            /**
+             * Radius
+             * @default null
+             */
+            radius?: number | null;
+            /** Area */
+            area: number;
+            /** Bounds */
+            bounds: [
+                [
+                    number,
+                    number,
+                    number
+                ],
+                [
+                    number,
+                    number,
+                    number
+                ]
+            ];
+            /**
+             * Part Ids
+             * @description Where it covers more than the mark's own part.
+             * @default null
+             */
+            part_ids?: number[] | null;
+            /**
+             * Coverage
+             * @description With `geometry`.
+             * @default null
+             */
+            coverage?: components["schemas"]["Patch"][] | null;
         };
         /** Remediation */
         Remediation: {
@@ -2677,6 +3413,26 @@ export interface components {
              * @default null
              */
             ratio?: number | null;
+        };
+        /** RenderAnswer */
+        RenderAnswer: {
+            /** Version */
+            version: string;
+            picture: components["schemas"]["Picture"];
+            /** @default null */
+            camera?: components["schemas"]["Camera"] | null;
+            /**
+             * Panels
+             * @description On a sheet.
+             * @default null
+             */
+            panels?: components["schemas"]["SheetPanel"][] | null;
+            /**
+             * Marks
+             * @description Each mark that is in the picture; on a sheet, in the first panel that shows it.
+             * @default null
+             */
+            marks?: components["schemas"]["Spot"][] | null;
         };
         /** Reply */
         Reply: {
@@ -2794,6 +3550,11 @@ export interface components {
                     number
                 ]
             ];
+            /**
+             * Groups
+             * @default null
+             */
+            groups?: components["schemas"]["Group"][] | null;
             /** Notices */
             notices: components["schemas"]["Notice"][];
         };
@@ -2933,6 +3694,101 @@ export interface components {
             /** Mark */
             mark: string;
         };
+        /** Shape */
+        Shape: {
+            /**
+             * Type
+             * @enum {string}
+             */
+            type: "stroke" | "line" | "circle" | "rectangle";
+            /**
+             * Points
+             * @description A path, two ends, a centre, or four corners in order.
+             */
+            points: [
+                number,
+                number,
+                number
+            ][];
+            /**
+             * Radius
+             * @default null
+             */
+            radius?: number | null;
+        };
+        /** SheetPanel */
+        SheetPanel: {
+            /** View */
+            view: string;
+            /**
+             * Box
+             * @description Left, top, width and height.
+             */
+            box: [
+                number,
+                number,
+                number,
+                number
+            ];
+            camera: components["schemas"]["Camera"];
+        };
+        /** Sketch */
+        Sketch: {
+            /** Normal */
+            normal: [
+                number,
+                number,
+                number
+            ];
+            /**
+             * Section
+             * @description It is drawn on a section plane, not on a face.
+             * @default null
+             */
+            section?: boolean | null;
+            /**
+             * Shapes
+             * @description Strokes are simplified, unless with `geometry`.
+             */
+            shapes: components["schemas"]["Shape"][];
+        };
+        /**
+         * Snap
+         * @description The first that is near enough of: a vertex, a line's midpoint, a circle's centre, an edge, the face.
+         */
+        Snap: {
+            /**
+             * Sort
+             * @enum {string}
+             */
+            sort: "vertex" | "midpoint" | "center" | "edge" | "chain" | "feature";
+            /**
+             * Thing
+             * @description For `a` or `b` of `measure` or `mark`, with `version`.
+             */
+            thing: string;
+            /**
+             * File
+             * @description Pass this on too: it is set where files are shown side by side.
+             * @default null
+             */
+            file?: string | null;
+            /**
+             * Point
+             * @description Where to show it.
+             */
+            point: [
+                number,
+                number,
+                number
+            ];
+            /**
+             * Center
+             * @description On a round edge: its centre as a thing, since a hole's centre has no surface to point at.
+             * @default null
+             */
+            center?: string | null;
+        };
         /**
          * SocketEvent
          * @description Events come in order from `after` on. Numbers skip those that are private to someone else.
@@ -2996,6 +3852,24 @@ export interface components {
              * @default false
              */
             loaded?: boolean;
+        };
+        /**
+         * Spot
+         * @description Where a label's point came to lie.
+         */
+        Spot: {
+            /** Label */
+            label: string;
+            /** Pixel */
+            pixel: [
+                number,
+                number
+            ];
+            /**
+             * Hidden
+             * @default null
+             */
+            hidden?: boolean | null;
         };
         /** StatusAnswer */
         StatusAnswer: {
@@ -3330,6 +4204,24 @@ export interface components {
              */
             unsent: number;
         };
+        /** View */
+        View: {
+            camera: components["schemas"]["Camera"];
+            /** @default null */
+            section?: components["schemas"]["Cut"] | null;
+            /**
+             * Hidden
+             * @description Part ids.
+             * @default null
+             */
+            hidden?: number[] | null;
+            /**
+             * Explode
+             * @description Each part moves by this multiple of the way from the centre of its file's bounds to the centre of its own.
+             * @default null
+             */
+            explode?: number | null;
+        };
         /** WaitAnswer */
         WaitAnswer: {
             submission: components["schemas"]["SubmissionBrief"] | null;
@@ -3612,6 +4504,94 @@ export interface operations {
                     face?: number;
                     /** @description The anchor's weights of the triangle's three corners. */
                     barycentric?: number[];
+                    /** @description Edge, region: the whole tangent chain. */
+                    tangent?: boolean;
+                    /** @description Region: the connected surface whose normal is within so many degrees of that at the place. */
+                    spread?: number;
+                    /** @description Region: the connected surface this near. Default: the feature. */
+                    radius?: number;
+                    /** @description Name or id. Enough for a part mark. */
+                    part?: string;
+                    /** @description Region: what a brush painted, on parts of one file. */
+                    coverage?: {
+                        part_id: number;
+                        /** @description Whole triangles of the part's mesh. */
+                        runs?: number[];
+                        partial?: {
+                            face: number;
+                            divisions: number;
+                            runs: number[];
+                        }[];
+                    }[];
+                    /** @description Arrow: its tip. */
+                    to?: number[];
+                    direction?: number[];
+                    distance?: number;
+                    /**
+                     * @description Of `distance`. Default: the file's.
+                     * @enum {string}
+                     */
+                    unit?: "mm" | "cm" | "m" | "in" | "ft";
+                    sketch?: {
+                        shapes: {
+                            /** @enum {string} */
+                            type: "stroke" | "line" | "circle" | "rectangle";
+                            /** @description A path, two ends, a centre, or four corners in order. */
+                            points: number[][];
+                            radius?: number;
+                        }[];
+                        /** @description Of its plane. Default: the surface's at the mark's place. */
+                        normal?: number[];
+                        /** @description It is drawn on a section plane, not on a face. */
+                        section?: boolean;
+                    };
+                    /** @description Measure: as in `measure`. */
+                    a?: string;
+                    b?: string;
+                    /** @description Measure: the anchors at which `a` and `b` were snapped. They tie a vertex, midpoint or centre to its edge. */
+                    picks?: {
+                        /** @description [x, y, z] in the file's frame; the nearest surface is taken. */
+                        point?: number[];
+                        /** @description The anchor's part. With `point`: look only on this part. */
+                        part_id?: number;
+                        /** @description With `point`, in a version of several files: whose frame it is in. */
+                        file?: string;
+                        /** @description The anchor's triangle. An anchor needs `version`. */
+                        face?: number;
+                        /** @description The anchor's weights of the triangle's three corners. */
+                        barycentric?: number[];
+                    }[];
+                    /** @description How its author was looking at the model. */
+                    view?: {
+                        camera: {
+                            position: number[];
+                            target: number[];
+                            /** @description Default: the model's up axis. */
+                            up?: number[];
+                            /** @description Vertical, in degrees. */
+                            fov?: number;
+                            /** @description For an orthographic camera: the height of what it sees. */
+                            height?: number;
+                        };
+                        /** @description A section plane. What lies on the side that `normal` points to is cut away. */
+                        section?: {
+                            point: number[];
+                            normal: number[];
+                        };
+                        /** @description Part ids. */
+                        hidden?: number[];
+                        /** @description Each part moves by this multiple of the way from the centre of its file's bounds to the centre of its own. */
+                        explode?: number;
+                    };
+                    /** @description A reference picture's upload id: PNG, JPEG or WebP. */
+                    attachment?: string;
+                    /**
+                     * @description Answer with what is needed to draw the mark.
+                     * @default false
+                     */
+                    geometry?: boolean;
+                    /** @enum {string} */
+                    kind?: "pin" | "region" | "edge" | "part" | "arrow" | "sketch" | "measure";
                     note?: string;
                     /** @description `value` with `tolerance`, or `min`, `max` or both. `keep` (as it is) takes no number. */
                     requirement?: {
@@ -3626,6 +4606,11 @@ export interface operations {
                     };
                     /** @default false */
                     remove_requirement?: boolean;
+                    /** @default false */
+                    remove_attachment?: boolean;
+                    supersedes?: string;
+                    /** @default false */
+                    remove_supersedes?: boolean;
                 };
             };
         };
@@ -3719,6 +4704,61 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["EchoAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    export: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description Default: the active version. */
+                    version?: string;
+                    /**
+                     * @description 3MF and STL are in mm and Z-up; GLB is in metres and Y-up.
+                     * @default 3mf
+                     * @enum {string}
+                     */
+                    format?: "3mf" | "stl" | "glb";
+                    /** @description Names, globs or ids. Default: all. */
+                    parts?: string[];
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExportAnswer"];
+                };
+            };
+            /** @description Still running: follow it with `job`. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobAnswer"];
                 };
             };
             /** @description A failure. */
@@ -3958,6 +4998,7 @@ export interface operations {
                 offset?: number;
                 limit?: number;
                 state?: "unsent" | "open" | "addressed" | "verified" | "declined" | "withdrawn" | "superseded";
+                geometry?: boolean;
             };
             header?: never;
             path: {
@@ -4020,11 +5061,97 @@ export interface operations {
                     face?: number;
                     /** @description The anchor's weights of the triangle's three corners. */
                     barycentric?: number[];
+                    /** @description Edge, region: the whole tangent chain. */
+                    tangent?: boolean;
+                    /** @description Region: the connected surface whose normal is within so many degrees of that at the place. */
+                    spread?: number;
+                    /** @description Region: the connected surface this near. Default: the feature. */
+                    radius?: number;
+                    /** @description Name or id. Enough for a part mark. */
+                    part?: string;
+                    /** @description Region: what a brush painted, on parts of one file. */
+                    coverage?: {
+                        part_id: number;
+                        /** @description Whole triangles of the part's mesh. */
+                        runs?: number[];
+                        partial?: {
+                            face: number;
+                            divisions: number;
+                            runs: number[];
+                        }[];
+                    }[];
+                    /** @description Arrow: its tip. */
+                    to?: number[];
+                    direction?: number[];
+                    distance?: number;
+                    /**
+                     * @description Of `distance`. Default: the file's.
+                     * @enum {string}
+                     */
+                    unit?: "mm" | "cm" | "m" | "in" | "ft";
+                    sketch?: {
+                        shapes: {
+                            /** @enum {string} */
+                            type: "stroke" | "line" | "circle" | "rectangle";
+                            /** @description A path, two ends, a centre, or four corners in order. */
+                            points: number[][];
+                            radius?: number;
+                        }[];
+                        /** @description Of its plane. Default: the surface's at the mark's place. */
+                        normal?: number[];
+                        /** @description It is drawn on a section plane, not on a face. */
+                        section?: boolean;
+                    };
+                    /** @description Measure: as in `measure`. */
+                    a?: string;
+                    b?: string;
+                    /** @description Measure: the anchors at which `a` and `b` were snapped. They tie a vertex, midpoint or centre to its edge. */
+                    picks?: {
+                        /** @description [x, y, z] in the file's frame; the nearest surface is taken. */
+                        point?: number[];
+                        /** @description The anchor's part. With `point`: look only on this part. */
+                        part_id?: number;
+                        /** @description With `point`, in a version of several files: whose frame it is in. */
+                        file?: string;
+                        /** @description The anchor's triangle. An anchor needs `version`. */
+                        face?: number;
+                        /** @description The anchor's weights of the triangle's three corners. */
+                        barycentric?: number[];
+                    }[];
+                    /** @description How its author was looking at the model. */
+                    view?: {
+                        camera: {
+                            position: number[];
+                            target: number[];
+                            /** @description Default: the model's up axis. */
+                            up?: number[];
+                            /** @description Vertical, in degrees. */
+                            fov?: number;
+                            /** @description For an orthographic camera: the height of what it sees. */
+                            height?: number;
+                        };
+                        /** @description A section plane. What lies on the side that `normal` points to is cut away. */
+                        section?: {
+                            point: number[];
+                            normal: number[];
+                        };
+                        /** @description Part ids. */
+                        hidden?: number[];
+                        /** @description Each part moves by this multiple of the way from the centre of its file's bounds to the centre of its own. */
+                        explode?: number;
+                    };
+                    /** @description A reference picture's upload id: PNG, JPEG or WebP. */
+                    attachment?: string;
+                    /**
+                     * @description Answer with what is needed to draw the mark.
+                     * @default false
+                     */
+                    geometry?: boolean;
                     /**
                      * @default pin
                      * @enum {string}
                      */
-                    kind?: "pin";
+                    kind?: "pin" | "region" | "edge" | "part" | "arrow" | "sketch" | "measure";
                     /** @default  */
                     note?: string;
                     /**
@@ -4178,6 +5305,13 @@ export interface operations {
                         topic?: "note" | "risk" | "question";
                         part_id?: number;
                     }[];
+                    /** @description Of parts, for the page's tree. Default: the parent's. */
+                    groups?: {
+                        /** @description Nest with slashes: Drive/Gears. */
+                        name: string;
+                        /** @description Names, globs or ids. */
+                        parts: string[];
+                    }[];
                     /**
                      * @description Take the project over from another agent.
                      * @default false
@@ -4203,6 +5337,81 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["JobAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    pick: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description Default: the active version. */
+                    version?: string;
+                    /**
+                     * @description Default iso. sheet: six views. section: the cut, flat on ruled paper.
+                     * @enum {string}
+                     */
+                    view?: "iso" | "front" | "back" | "left" | "right" | "top" | "bottom" | "sheet" | "section";
+                    camera?: {
+                        position: number[];
+                        target: number[];
+                        /** @description Default: the model's up axis. */
+                        up?: number[];
+                        /** @description Vertical, in degrees. */
+                        fov?: number;
+                        /** @description For an orthographic camera: the height of what it sees. */
+                        height?: number;
+                    };
+                    /** @description Look at this mark, as its author did. */
+                    mark?: string;
+                    /** @description [width, height] */
+                    size?: number[];
+                    /** @description Show only these names or ids. */
+                    parts?: string[];
+                    /** @description See through these. */
+                    ghost?: string[];
+                    /** @description Zoom to these. */
+                    frame?: string[];
+                    /** @description A section plane. What lies on the side that `normal` points to is cut away. */
+                    section?: {
+                        point: number[];
+                        normal: number[];
+                    };
+                    explode?: number;
+                    /** @description With coordinates and overall size. */
+                    grid?: boolean;
+                    /** @description [x, y] from the top left. */
+                    pixel: number[];
+                    /** @description Its id from `render`, in place of the view fields. */
+                    picture?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PickAnswer"];
                 };
             };
             /** @description A failure. */
@@ -4309,6 +5518,64 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["JobAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    preview: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description With `point`, in a version of several files: whose frame it is in. */
+                    file?: string;
+                    /** @description Default: the active version. */
+                    version?: string;
+                    /** @description [x, y, z] in the file's frame; the nearest surface is taken. */
+                    point?: number[];
+                    /** @description The anchor's part. With `point`: look only on this part. */
+                    part_id?: number;
+                    /** @description The anchor's triangle. An anchor needs `version`. */
+                    face?: number;
+                    /** @description The anchor's weights of the triangle's three corners. */
+                    barycentric?: number[];
+                    /** @description Edge, region: the whole tangent chain. */
+                    tangent?: boolean;
+                    /** @description Region: the connected surface whose normal is within so many degrees of that at the place. */
+                    spread?: number;
+                    /** @description Region: the connected surface this near. Default: the feature. */
+                    radius?: number;
+                    /** @enum {string} */
+                    kind: "region" | "edge" | "snap";
+                    /** @description Snap: how far from the place a vertex, a midpoint, a centre or an edge may be. */
+                    within?: number;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PreviewAnswer"];
                 };
             };
             /** @description A failure. */
@@ -4440,7 +5707,7 @@ export interface operations {
                     /** @description Default: the oldest unread one, else the latest. */
                     submission?: number;
                     /**
-                     * @description Add the corners of each mark's triangle.
+                     * @description Add triangles, outlines and saved views.
                      * @default false
                      */
                     geometry?: boolean;
@@ -4460,6 +5727,82 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReadAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    render: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description Default: the active version. */
+                    version?: string;
+                    /**
+                     * @description Default iso. sheet: six views. section: the cut, flat on ruled paper.
+                     * @enum {string}
+                     */
+                    view?: "iso" | "front" | "back" | "left" | "right" | "top" | "bottom" | "sheet" | "section";
+                    camera?: {
+                        position: number[];
+                        target: number[];
+                        /** @description Default: the model's up axis. */
+                        up?: number[];
+                        /** @description Vertical, in degrees. */
+                        fov?: number;
+                        /** @description For an orthographic camera: the height of what it sees. */
+                        height?: number;
+                    };
+                    /** @description Look at this mark, as its author did. */
+                    mark?: string;
+                    /** @description [width, height] */
+                    size?: number[];
+                    /** @description Show only these names or ids. */
+                    parts?: string[];
+                    /** @description See through these. */
+                    ghost?: string[];
+                    /** @description Zoom to these. */
+                    frame?: string[];
+                    /** @description A section plane. What lies on the side that `normal` points to is cut away. */
+                    section?: {
+                        point: number[];
+                        normal: number[];
+                    };
+                    explode?: number;
+                    /** @description With coordinates and overall size. */
+                    grid?: boolean;
+                    /**
+                     * @description Letter the marks; hidden ones are hollow.
+                     * @default true
+                     */
+                    marks?: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RenderAnswer"];
                 };
             };
             /** @description A failure. */
@@ -4967,6 +6310,37 @@ export interface operations {
             path: {
                 project: string;
                 artifact: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    thumbnail: {
+        parameters: {
+            query?: {
+                version?: string;
+            };
+            header?: never;
+            path: {
+                project: string;
             };
             cookie?: never;
         };

@@ -15,20 +15,42 @@ export const submissions = signal<SubmissionEntry[]>([]);
 export const shownVersion = signal<string | undefined>(undefined);
 export const agentName = computed(() => status.value?.agent_name ?? "");
 
-const fetchedMarks = signal<{ version?: string; marks: ListedMark[] }>({ marks: [] });
-/** On the shown version: every sent mark, and this person's unsent ones. */
-export const savedMarks = computed(() =>
-  fetchedMarks.value.version === shownVersion.value ? fetchedMarks.value.marks : [],
-);
+/** Sent marks wait for the server to find them on a new version, and the rest of the page waits only this long. */
+const PATIENCE_MS = 1_000;
 
-async function fetchMarks(version: string | undefined): Promise<ListedMark[]> {
-  if (version === undefined) return [];
-  const lists = await Promise.all([
-    callPages("marks", { project, version, state: "unsent" }),
-    callPages("marks", { project, version }),
-  ]);
+interface MarksOn {
+  version?: string;
+  marks: ListedMark[];
+}
+
+const unsent = signal<MarksOn>({ marks: [] });
+const sent = signal<MarksOn>({ marks: [] });
+
+/** On the shown version: every sent mark, and this person's unsent ones. */
+export const savedMarks = computed(() => {
+  const lists = [unsent.value, sent.value].filter(({ version }) => version === shownVersion.value);
   // A mark that is sent between the two answers is in both.
-  return [...new Map(lists.flat().flatMap((page) => page.marks.map((mark) => [mark.label, mark]))).values()];
+  return [...new Map(lists.flatMap(({ marks }) => marks.map((mark) => [mark.label, mark]))).values()];
+});
+
+async function fetchMarks(version: string | undefined, state?: "unsent"): Promise<MarksOn> {
+  const pages = version === undefined ? [] : await callPages("marks", { project, version, state });
+  return { version, marks: pages.flatMap((page) => page.marks) };
+}
+
+function reportFailure(error: unknown): void {
+  if (access.peek() === "granted") report(error);
+}
+
+/** Each call settles after a run of `task` that began no earlier. A burst of calls shares one run. */
+function coalesced(task: () => Promise<void>): () => Promise<void> {
+  let running: Promise<void> = Promise.resolve();
+  let next: Promise<void> | undefined;
+  return () =>
+    (next ??= running.then(() => {
+      next = undefined;
+      return (running = persistently(task).catch(reportFailure));
+    }));
 }
 
 async function fetchStatus(): Promise<Status> {
@@ -41,31 +63,21 @@ async function fetchStatus(): Promise<Status> {
   }
 }
 
-async function fetchAll(): Promise<void> {
-  const version = shownVersion.peek();
-  const [latest, sent, marks] = await Promise.all([
+const refreshSentMarks = coalesced(async () => {
+  sent.value = await fetchMarks(shownVersion.peek());
+});
+
+/** Settles once the copy is no older than this call. */
+export const refresh = coalesced(async () => {
+  const [latest, pages, marks] = await Promise.all([
     fetchStatus(),
     callPages("submissions", { project }),
-    fetchMarks(version),
+    fetchMarks(shownVersion.peek(), "unsent"),
+    Promise.race([refreshSentMarks(), new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]),
   ]);
   batch(() => {
-    fetchedMarks.value = { version, marks };
-    submissions.value = sent.flatMap((page) => page.submissions);
+    unsent.value = marks;
+    submissions.value = pages.flatMap((page) => page.submissions);
     status.value = latest;
   });
-}
-
-let running: Promise<void> = Promise.resolve();
-let next: Promise<void> | undefined;
-
-/** Settles once the copy is no older than this call. A burst of calls shares one round of requests. */
-export function refresh(): Promise<void> {
-  next ??= running.then(() => {
-    next = undefined;
-    running = persistently(fetchAll).catch((error: unknown) => {
-      if (access.peek() === "granted") report(error);
-    });
-    return running;
-  });
-  return next;
-}
+});
