@@ -14,7 +14,7 @@ from models3d.geometry.segmentation.groups import Groups, where
 from models3d.geometry.segmentation.hypotheses import CURVED
 from models3d.geometry.segmentation.sheet import Sheet, sheet_of
 from models3d.geometry.segmentation.spreading import FREE, residuals
-from models3d.geometry.segmentation.strays import adopt_strays, join_planes
+from models3d.geometry.segmentation.strays import adopt_cut_facets, adopt_strays, join_curves, join_planes
 from models3d.geometry.topology import Indices, connected_labels
 
 
@@ -43,10 +43,14 @@ def _plane(facets: Facets, facet: int, triangles: Indices) -> Patch:
 def _sheet_patches(sheet: Sheet, focus: Indices | None) -> list[Patch]:
     curves = find_curves(sheet, focus)
     adopt_strays(sheet, curves)
+    # Before cut facets join, whose corners would make a true surface look rough.
+    roughness = _residuals(sheet, curves)
+    adopt_cut_facets(sheet, curves)
+    join_curves(sheet, curves)
     planes = join_planes(sheet, curves)
     errors = _residuals(sheet, curves)
     surfaces = np.where(curves.owners == FREE, planes, curves.owners + len(sheet))
-    is_freeform = find_freeform(sheet, surfaces, errors)
+    is_freeform = find_freeform(sheet, surfaces, roughness)
     surfaces[is_freeform] = FREE
     joined = surfaces[sheet.first] == surfaces[sheet.second]
     joined &= ~is_freeform[sheet.first] | (sheet.turns < CREASE)

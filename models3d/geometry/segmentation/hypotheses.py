@@ -48,7 +48,7 @@ def fit_seeds(sheet: Sheet, seeds: Groups, kinds: tuple[Kind, ...]) -> list[tupl
         tried = where(is_open & (vertices.sizes >= FEWEST_VERTICES[kind]))
         if not len(tried):
             continue
-        shapes, misses = _start(kind, points[tried], sites[tried], corners[tried], normals[tried])
+        shapes, misses = _start(kind, points[tried], sites[tried], corners[tried], normals[tried], tolerance[tried])
         tried, shapes = tried[misses < _HOPELESS], shapes[misses < _HOPELESS]
         if not len(tried):
             continue
@@ -85,7 +85,9 @@ def _normal_lines(sheet: Sheet, members: Indices, scale: Floats, shift: Floats) 
     return sites, corners[:, :, 0].swapaxes(1, 2), np.ascontiguousarray(sheet.normals[members].swapaxes(1, 2))
 
 
-def _start(kind: Kind, points: Floats, sites: Floats, corners: Floats, normals: Floats) -> tuple[Floats, Floats]:
+def _start(
+    kind: Kind, points: Floats, sites: Floats, corners: Floats, normals: Floats, tolerance: Floats
+) -> tuple[Floats, Floats]:
     """The best of a few starts for each seed, and its rms distance."""
     count = len(points)
     if kind == "sphere":
@@ -106,7 +108,8 @@ def _start(kind: Kind, points: Floats, sites: Floats, corners: Floats, normals: 
         if kind == "torus":
             shapes = np.concatenate([shapes, start_from_spine(points, corners, normals)])
     misses = np.sqrt(np.square(gaps(kind, shapes, np.tile(points, (len(shapes) // count, 1, 1)))).mean(axis=1))
-    best = misses.reshape(-1, count).argmin(axis=0) * count + np.arange(count)
+    # Of several that fit, the likeliest: a few symmetric vertices also lie on a cylinder that runs across them.
+    best = np.maximum(misses.reshape(-1, count), tolerance).argmin(axis=0) * count + np.arange(count)
     return shapes[best], misses[best]
 
 

@@ -44,10 +44,12 @@ class Sheet:
         """(b, 3, n) for (b, n) vertices."""
         return np.ascontiguousarray(self.facets.surface.vertices.take(vertices, axis=0).swapaxes(1, 2))
 
-    def farthest(self, kind: Kind, shapes: Floats, members: Indices) -> Floats:
-        """For each facet and the shape in the same row, the distance of its farthest vertex."""
+    def farthest(self, kind: Kind, shapes: Floats, members: Indices, depths: Floats | None = None) -> Floats:
+        """For each facet, the distance of its farthest vertex from the shape in the same row, or `depths` under it."""
         positions, vertices = self.facets.vertices.expand(self.ids[members])
         away = gaps(kind, shapes.take(positions, axis=0), self.points(vertices[:, None]))
+        if depths is not None:
+            away += depths[positions, None]
         return largest_by(positions, np.abs(away[:, 0]), len(members))
 
     def sag_and_facing(self, kind: Kind, shapes: Floats, members: Indices) -> tuple[Floats, Floats]:

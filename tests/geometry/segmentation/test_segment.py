@@ -177,3 +177,18 @@ def test_reversed_and_repeated_triangles_change_nothing():
     assert census(patches) == {"plane": 2, "cylinder": 2}
     for plane in surfaces(patches, Plane):
         assert (plane.point - mesh.vertices.mean(axis=0)) @ plane.normal == approx(10, rel=1e-3)
+
+
+def test_a_rod_cut_aslant_as_a_mesh_is_one_cylinder():
+    rod = lathe([(5, height) for height in (0, 20)], 24)
+    cut_rod = trimesh.intersections.slice_faces_plane(rod.vertices, rod.triangles, [-0.95, 0.1, -0.3], [1, 0, 12])
+    patches = segment(as_stl(Mesh(*cut_rod[:2])))
+    assert census(patches) == {"cylinder": 1}
+    assert radii(patches, Cylinder) == approx([5], rel=1e-5)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_corners_of_three_steps_are_cylinders(seed):
+    centres = [(20, 10), (0, 10), (0, 0), (20, 0)]
+    outline = [point for n, centre in enumerate(centres) for point in arc(centre, 3, 90 * n, 90 * n + 90, 3)]
+    assert census(segment(as_stl(prism(outline), seed))) == {"plane": 6, "cylinder": 4}
