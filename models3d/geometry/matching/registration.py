@@ -1,0 +1,98 @@
+"""The motion from a body to its next version, which may also have been edited and meshed again."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from models3d.geometry.box_tree import norms
+from models3d.geometry.matching.bodies import Body
+from models3d.geometry.matching.guesses import fitted_to_vertices, guesses
+from models3d.geometry.matching.overlay import apart, land, misfits, motion_of, refined
+from models3d.geometry.placements import Floats, keeps_shape, place_points
+from models3d.geometry.scene import Matrix
+
+# In sizes of the body: float32's share in a placement, and the difference between motions that fitting cannot tell.
+_ROUNDING = 2e-6
+_SAME_FIT = 1e-3
+# Shares of the samples: what remeshing alone leaves unexplained, and the difference that is chance.
+_NEGLIGIBLE = 0.004
+_CHANCE = 0.006
+_FINALISTS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Registration:
+    motion: Matrix
+    """One of the expected motions itself, where that will do."""
+    agreement: float
+    same_mesh: bool = False
+    error: float = 0
+    ties: tuple[Matrix, ...] = ()
+    """Others that fit as well, because the body is symmetric."""
+
+
+def register(old: Body, new: Body, expected: list[Matrix]) -> Registration:
+    """`expected` holds the motions that need no evidence, the likeliest first."""
+    by_placement = _by_placement(old, new)
+    if by_placement and old.digest == new.digest:
+        return _of_same_mesh(old, new, expected, by_placement[0])
+    by_area, by_detail = misfits(old, new, np.array(expected))
+    first = int(np.flatnonzero(by_detail <= by_detail.min() + _CHANCE)[0])
+    staying = Registration(expected[first], 1 - float(by_area[first]))
+    if by_detail[first] <= _NEGLIGIBLE:
+        return staying
+    motions = _finalists(old, new, staying.motion, by_placement + fitted_to_vertices(old, new))
+    moved_area, moved_detail = misfits(old, new, motions)
+    tied = np.flatnonzero(moved_area + moved_detail <= (moved_area + moved_detail).min() + _CHANCE)
+    best = min(tied, key=lambda index: np.abs(motions[index] - staying.motion)[:3, :3].sum().round(2))
+    # An edit often lets some motion fit a little better, as when one face of a plate has more area than the other.
+    needed = 0.25 if _same_place(old, new, staying.motion) else 0.5 if staying.agreement > 0.25 else 0.8
+    is_better = moved_area[best] < needed * by_area[first] and moved_detail[best] < by_detail[first] - _CHANCE
+    if not is_better or apart(old, motions[best], staying.motion) < _SAME_FIT:
+        return staying
+    gaps = land(old, new, motions[best][None]).gaps
+    error = max(2 * float(np.quantile(gaps, 0.4)), 2e-5 * new.size)
+    ties = tuple(motions[index] for index in tied if index != best)
+    return Registration(motions[best], 1 - float(moved_area[best]), error=min(error, _SAME_FIT * new.size), ties=ties)
+
+
+def _by_placement(old: Body, new: Body) -> list[Matrix]:
+    """The motion if the part kept its own frame."""
+    motion = new.placement @ np.linalg.pinv(old.placement)
+    return [motion] if keeps_shape(motion[:3, :3]) else []
+
+
+def _of_same_mesh(old: Body, new: Body, expected: list[Matrix], motion: Matrix) -> Registration:
+    for one in expected:
+        if apart(old, one, motion) <= _ROUNDING * (1 + norms(new.moments.centre) / new.size):
+            return Registration(one, 1, same_mesh=True)
+    for one in expected:
+        is_centred = norms(place_points(one, old.moments.centre) - new.moments.centre) < 1e-4 * new.size
+        is_turned = np.abs(one - motion)[:3, :3].max() > 0.05
+        if is_centred and is_turned and misfits(old, new, one[None])[1][0] <= _NEGLIGIBLE:
+            return Registration(one, 1)
+    return Registration(motion, 1, same_mesh=True)
+
+
+def _finalists(old: Body, new: Body, staying: Matrix, known: list[Matrix]) -> Floats:
+    motions = np.array([*known, *guesses(old, new, staying)])
+    landing = land(old, new, motions, 200)
+    costs = (~landing.on_surface + np.minimum(landing.gaps / (0.05 * new.size), 1) / 2).mean(axis=1)
+    chosen: list[Matrix] = []
+    for index in np.argsort(costs.round(3), kind="stable"):
+        if len(chosen) < _FINALISTS and all(apart(old, motions[index], other) > _SAME_FIT for other in chosen):
+            chosen.append(motions[index])
+    if costs.min() > _NEGLIGIBLE:
+        chosen += [refined(old, new, motion) for motion in chosen[:3]]
+    growth = new.shape - old.shape
+    if np.ptp(growth) < 0.01 and abs(growth.mean()) > 1e-3:
+        scaled = staying[:3, :3] * np.sqrt(new.moments.area / old.moments.area)
+        chosen.append(motion_of(scaled, old.moments.centre, new.moments.centre))
+    return np.array(chosen)
+
+
+def _same_place(old: Body, new: Body, motion: Matrix) -> bool:
+    """Whether they fill the same box."""
+    before, after = place_points(motion, old.facets.corners.reshape(-1, 3)), new.facets.corners.reshape(-1, 3)
+    shifts = [before.min(axis=0) - after.min(axis=0), before.max(axis=0) - after.max(axis=0)]
+    return bool(np.abs(shifts).max() < _SAME_FIT * new.size)
