@@ -13,6 +13,7 @@ Canvas = NDArray[np.uint8]
 STAGE: Color = (239, 240, 242)
 PAPER: Color = (255, 255, 255)
 INK: Color = (27, 30, 35)
+EDGE: Color = (8, 9, 12)
 MUTED: Color = (91, 98, 109)
 RULE: Color = (135, 142, 153)
 MATTE: Color = (195, 200, 207)

@@ -18,7 +18,7 @@ _GRAZING = 0.2
 class Grid:
     def __init__(self, staging: Staging, buffers: Buffers, zoom: float) -> None:
         lens, (low, high) = buffers.lens, staging.model_bounds
-        self._buffers, forward = buffers, lens.axes[2]
+        self._buffers, self._zoom, forward = buffers, zoom, lens.axes[2]
         across = staging.upright[2] if abs(forward @ staging.upright[2]) > _GRAZING else forward
         self._flat = int(np.abs(across).argmax())
         self._axes = [axis for axis in range(3) if axis != self._flat]
@@ -33,8 +33,8 @@ class Grid:
         # The model stands on the grid, and a face that lies in it must win.
         depths = np.where(self._buffers.parts < 0, np.float32(np.inf), np.float32(-np.inf))
         counts = np.concatenate([np.rint(self._lines(axis)[:, 0, axis] / self.step) for axis in self._axes])
-        Strokes(lens, depths).add(lines[counts % 5 != 0]).paint(canvas, colors.RULE, 0.3)
-        Strokes(lens, depths).add(lines[counts % 5 == 0]).paint(canvas, colors.RULE, 0.7)
+        Strokes(lens, depths, self._zoom).add(lines[counts % 5 != 0]).paint(canvas, colors.RULE, 0.3)
+        Strokes(lens, depths, self._zoom).add(lines[counts % 5 == 0]).paint(canvas, colors.RULE, 0.7)
 
     def draw_numbers(self, pen: Pen) -> None:
         """Along the two borders that are lowest and leftmost, in the colours of their axes."""

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meshcue.contract.shots import Color
-from models3d.geometry.placements import Floats, squared_scale
+from models3d.geometry.placements import Floats, normal_matrix, squared_scale
 from models3d.geometry.rendering.drawable import PIECE, Drawable, Pool
 from models3d.geometry.rendering.ragged import Rows, portions, spread
 
@@ -24,6 +24,16 @@ class Placed:
     placements: Floats
     color: Color | None = None
     is_cap: bool = False
+
+    @cached_property
+    def mirrored(self) -> NDArray[np.bool_]:
+        return np.asarray(np.linalg.det(self.placements[:, :3, :3]) < 0)
+
+    @cached_property
+    def normal_matrices(self) -> Floats:
+        """Scaled to fit float32."""
+        matrices = normal_matrix(self.placements[:, :3, :3])
+        return np.asarray(matrices / np.maximum(np.abs(matrices).max(axis=(1, 2), keepdims=True), 1e-300))
 
     @cached_property
     def sizes(self) -> Floats:

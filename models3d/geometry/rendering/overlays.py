@@ -10,7 +10,7 @@ from models3d.geometry.placements import Floats, place_points
 from models3d.geometry.rendering import colors
 from models3d.geometry.rendering.labels import Badge
 from models3d.geometry.rendering.lens import Lens, unit
-from models3d.geometry.rendering.pen import Pen
+from models3d.geometry.rendering.pen import Box, Pen
 from models3d.geometry.rendering.ragged import Rows
 from models3d.geometry.rendering.raster import Raster
 from models3d.geometry.rendering.staging import Staging
@@ -40,11 +40,14 @@ def badge_of(staging: Staging, buffers: Buffers, label: Label) -> Badge | None:
         np.clip(np.floor(at) + np.arange(2), 0, end - 1) for at, end in ((x, lens.width), (y, lens.height))
     )
     around, slack = np.add.outer(rows * lens.width, columns).astype(np.intp), SLACK * lens.pixel_size(depth)
-    seen = staging.shows(label.part_id) and buffers.depths[around].max() >= depth - slack
+    # Its own surface may lie a little before it, but another part may not.
+    own = buffers.parts[around] == label.part_id
+    leeway = np.where(own | (label.part_id is None), slack, slack / 50)
+    seen = staging.shows(label.part_id) and bool((buffers.depths[around] >= depth - leeway).any())
     facing = 1.0 if (normal := normal_of(staging, label)) is None else float(lens.towards_eye(point[None])[0] @ normal)
     if facing < -0.05:
         # The far side of a wall that is thinner than the slack; but an open surface is seen from behind too.
-        seen = seen and not ((buffers.parts[around] == label.part_id) & ~buffers.backs[around]).any()
+        seen = seen and not (own & ~buffers.backs[around]).any()
     if cut:
         height = (point - cut.point) @ unit(cut.normal)
         seen = abs(height) <= slack if staging.shot.flat else seen and height <= slack
@@ -81,7 +84,9 @@ def draw_lines(canvas: colors.Canvas, lines: Sequence[Line], staging: Staging, b
         Strokes(buffers.lens, buffers.depths, 2.6 * zoom).add(segments).paint(canvas, color)
 
 
-def draw_arrowheads(pen: Pen, lines: Sequence[Line], staging: Staging, lens: Lens) -> None:
+def draw_arrowheads(pen: Pen, lines: Sequence[Line], staging: Staging, lens: Lens) -> list[Box]:
+    """Gives the boxes that they cover."""
+    boxes = []
     for line in lines:
         if line.arrow and len(line.points) > 1:
             before, tip = _shown(staging, line)[-2:]
@@ -90,6 +95,9 @@ def draw_arrowheads(pen: Pen, lines: Sequence[Line], staging: Staging, lens: Len
                 x, y = way = unit(behind - at) * 13 * pen.zoom
                 corners = (at - way / 5, at + way + (0.42 * y, -0.42 * x), at + way + (-0.42 * y, 0.42 * x))
                 pen.polygon([tuple(corner) for corner in corners], line.color)
+                (left, top), (right, bottom) = np.min(corners, axis=0), np.max(corners, axis=0)
+                boxes.append((left, top, right, bottom))
+    return boxes
 
 
 def _shown(staging: Staging, line: Line) -> Floats:

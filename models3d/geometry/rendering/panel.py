@@ -66,8 +66,6 @@ def draw_panel(setup: Setup, scalars: ScalarMap | None = None) -> tuple[Image.Im
     if scalars:
         draw_scalars(canvas, scalars, staging, buffers)
     overlays.draw_highlights(canvas, shot.overlay.highlights, staging, buffers)
-    if not shot.flat:
-        contours.draw_silhouettes(canvas, buffers)
     contours.smooth(canvas, lens.width)
     grid = Grid(staging, buffers, zoom) if shot.grid and not shot.flat else None
     paper = Paper(lens, shot.units, zoom) if shot.flat else None
@@ -83,8 +81,8 @@ def draw_panel(setup: Setup, scalars: ScalarMap | None = None) -> tuple[Image.Im
     overlays.draw_lines(canvas, shot.overlay.lines, staging, buffers, zoom)
 
     pen = Pen(Image.frombytes("RGB", (lens.width, lens.height), canvas.data, "raw", "RGBX"), zoom)
-    overlays.draw_arrowheads(pen, shot.overlay.lines, staging, lens)
-    taken = [draw_legend(pen, scalars)] if scalars else []
+    taken = overlays.draw_arrowheads(pen, shot.overlay.lines, staging, lens)
+    taken += [draw_legend(pen, scalars)] if scalars else []
     if not shot.bare and min(lens.width, lens.height) >= _FURNISHED:
         taken += _furnish_paper(pen, setup, paper) if paper else _furnish(pen, setup, grid)
     badges = [badge for label in shot.overlay.labels if (badge := overlays.badge_of(staging, buffers, label))]
@@ -105,8 +103,9 @@ def draw_panel(setup: Setup, scalars: ScalarMap | None = None) -> tuple[Image.Im
 def _draw_edges(canvas: colors.Canvas, staging: Staging, buffers: Buffers, window: Window, zoom: float) -> None:
     # Edges that lie in a section's plane are kept.
     lens, cut = buffers.lens, staging.cut(buffers.lens, -1)
+    contours.draw_silhouettes(canvas, buffers)
     if edges := edge_loads(staging.solid):
-        Strokes(lens, buffers.depths, zoom, cut).add_edges(edges).paint(canvas, colors.INK, 0.8)
+        Strokes(lens, buffers.depths, zoom, cut).add_edges(edges).paint(canvas, colors.EDGE, 0.78)
     if ghosts := triangle_loads(staging.ghosts):
         depths = draw_ghosts(canvas, ghosts, buffers, window)
         Strokes(lens, depths, zoom, cut).add_edges(edge_loads(staging.ghosts)).paint(canvas, colors.GHOST, 0.6)

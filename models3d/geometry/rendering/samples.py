@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models3d.geometry.areas import chunks
-from models3d.geometry.placements import Floats, normal_matrix
+from models3d.geometry.placements import Floats
 from models3d.geometry.rendering.drawable import PIECE, PIECE_BITS
 from models3d.geometry.rendering.lens import Lens
 from models3d.geometry.rendering.loads import Load
@@ -26,11 +26,10 @@ class _Seen:
         placements, drawable = load.placements, load.placed.drawable
         self.clip, self.corners = load.points(lens.clip_matrices(placements)), load.corners()
         self.owners, self.faces = load.item_owners(), load.item_values(drawable.faces)
-        self.mirrored = np.linalg.det(placements[:, :3, :3]) < 0
+        self.mirrored = load.placed.mirrored[load.members]
         self.normals: Singles | None = None
         if drawable.normals is not None:
-            turns = lens.axes @ normal_matrix(placements[:, :3, :3])
-            turns /= np.maximum(np.abs(turns).max(axis=(1, 2), keepdims=True), 1e-300)
+            turns = lens.axes @ load.placed.normal_matrices[load.members]
             self.normals = load.turned(turns.astype(np.float32), load.point_values(drawable.normals))
 
 

@@ -13,7 +13,7 @@ from models3d.geometry.scene import NO_MATERIAL
 
 _STEPS = 127
 # As dark as real black plastic. Anything darker shows no shape and hides its edges.
-_DARKEST = 0.2
+_DARKEST = 0.28
 
 
 def shade(samples: Samples) -> tuple[Singles, Singles | None]:

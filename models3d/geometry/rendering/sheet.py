@@ -2,6 +2,7 @@
 
 import io
 import math
+import zlib
 from collections.abc import Mapping
 
 import numpy as np
@@ -58,7 +59,7 @@ def draw_thumbnail(shot: Shot, scene_of: SceneOf, width: int, height: int) -> Im
 
 
 def encode(image: Image.Image) -> bytes:
-    """As PNG. A higher level would take longer than the drawing."""
+    """As PNG. Runs alone pack a drawing well, and a search for matches would take longer than making it."""
     file = io.BytesIO()
-    image.save(file, "PNG", compress_level=1)
+    image.save(file, "PNG", compress_type=zlib.Z_RLE)
     return file.getvalue()

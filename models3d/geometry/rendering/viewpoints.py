@@ -33,13 +33,10 @@ def close_up(shot: Shot, label: Label, scene_of: SceneOf, aspect: float) -> Shot
     point = point_of(staging, label)
     if shot.camera:
         return shot.model_copy(update={"camera": framing.widened(staging, shot.camera, point[None], aspect)})
-    size, others = staging.size, tuple[int, ...]()
+    size, others = staging.size, () if label.part_id is None else _others(staging, {label.part_id})
     if label.part_id is not None:
         file, index = staging.find(label.part_id)
         size = max(float(np.linalg.norm(np.diff(file.boxes(np.array([index]))[0], axis=0))), staging.size / 1000)
-        others = tuple(
-            part for each in staging.files for part in each.ids[each.solid].tolist() if part != label.part_id
-        )
     ways = [framing.heading_of(staging, shot.heading)] if shot.heading else list(_ways(staging, label))
     extent = framing.around(point[None], _CLOSE_RADIUS * size)
     cameras = [framing.fitted(staging, extent, way, aspect, 1) for way in ways]
@@ -85,6 +82,8 @@ def showing_all(base: Shot, sights: Sequence[Sight], scene_of: SceneOf) -> list[
         corners = [home * (x, y, z) for z in (1, -1) for y in (1, -1) for x in (1, -1)]
         cameras = [framing.fitted(staging, extent, way, _ASPECT, 0.8) for way in corners]
         take_best([base.model_copy(update={"camera": camera}) for camera in cameras], MOST_PANELS - 2)
+    if len(left) > 1 and (others := _others(staging, {sight.label.part_id for sight in left})):
+        take_best([base.model_copy(update={"camera": camera, "ghost": others}) for camera in cameras], MOST_PANELS - 2)
     for sight in list(left)[:MOST_PANELS]:
         if sight in left and len(panels) < MOST_PANELS - (len(left) > 1):
             near = close_up(base, sight.label, scene_of, _ASPECT)
@@ -94,10 +93,13 @@ def showing_all(base: Shot, sights: Sequence[Sight], scene_of: SceneOf) -> list[
             )
             take_best([near.model_copy(update={"camera": wide}), near], len(panels) + 1, oblique=True)
     if left or not panels:
-        # With every part a ghost, nothing is hidden.
-        ghosts = tuple(file.model_copy(update={"ghost": bool(left)}) for file in base.files)
-        panels.append((base.model_copy(update={"files": ghosts}), left))
+        # What no view showed is still lettered, as hidden.
+        panels.append((base, left))
     return [_with_marks(shot, own, captioned=len(panels) > 1) for shot, own in panels]
+
+
+def _others(staging: Staging, parts: set[int | None]) -> tuple[int, ...]:
+    return tuple(part for file in staging.files for part in file.ids[file.solid].tolist() if part not in parts)
 
 
 def _saved(base: Shot, sights: Sequence[Sight], scene_of: SceneOf) -> Iterator[Shot]:
@@ -145,5 +147,10 @@ def _seen(shot: Shot, labels: Sequence[Label], scene_of: SceneOf, *, oblique: bo
             return []
         lens = lens.through(x, y)
     buffers = buffers_of(staging.loads + caps_of(staging).loads, lens, staging.window(lens))
-    badges = enumerate(badge_of(staging, buffers, label) for label in labels)
+    # On a ghost, a label would float in the air.
+    badges = [
+        (index, badge_of(staging, buffers, label))
+        for index, label in enumerate(labels)
+        if label.part_id not in shot.ghost
+    ]
     return [index for index, badge in badges if badge and not badge.hidden and (oblique or badge.facing > _GRAZING)]
