@@ -61,6 +61,14 @@ def carry_all(version: Version, check: Callable[[], None] = lambda: None) -> Non
                     Placement.objects.bulk_create(placements, ignore_conflicts=True)
 
 
+def anchors_on(mark: Mark, version: Version) -> Anchors | None:
+    """None where it is lost, or is not carried to."""
+    if mark.version_id == version.pk:
+        return list(mark.anchors)
+    carry_all(version)
+    return mark.placements.filter(version=version).values_list("anchors", flat=True).first()
+
+
 def _starts(marks: Sequence[Mark], ancestors: list[int]) -> list[Start]:
     """The nearest ancestor on which each mark has a place: a small step is easier to follow than a large one."""
     distance = {version: steps for steps, version in enumerate(ancestors)}

@@ -7,13 +7,12 @@ from meshcue.contract.anchors import SurfaceAnchor
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.features import split_id
 from meshcue.contract.marks import PlaceInput
+from meshcue.contract.reach import check_within_reach
 from models3d import pools
 from models3d.tasks import locating
 from reviews import versions
 from reviews.models import Version, VersionFile
 
-# In diagonals of the model. A point further away than this was meant in other units or another frame.
-_FURTHEST = 2
 WORKER_LOST = (Code.MODEL_LIMIT, Code.WORKER_FAILED)
 
 
@@ -50,7 +49,8 @@ def examine_files(
     if place.point is not None:
         task = partial(locating.near_point, artifact.key, place.point, part)
         # Checked before the search too, because the squares of huge coordinates overflow.
-        _check_near(file, math.dist(place.point, artifact.bounds[0]) - math.dist(*artifact.bounds))
+        least = math.dist(place.point, artifact.bounds[0]) - math.dist(*artifact.bounds)
+        check_within_reach(least, artifact.bounds, file.units)
     else:
         if part is None and artifact.part_ids > 1:
             raise MeshCueError(Code.INVALID_INPUT, "The anchor needs `part_id`.", "`describe` lists the parts.")
@@ -64,7 +64,7 @@ def examine_files(
         if error.problem.code not in WORKER_LOST:
             raise
         located = pools.interactive.run(task, about=artifact.key)
-    _check_near(file, located.distance)
+    check_within_reach(located.distance, artifact.bounds, file.units)
     anchor = SurfaceAnchor.model_validate(
         vars(located)
         | {
@@ -80,14 +80,4 @@ def _file_of(files: list[VersionFile], place: PlaceInput) -> VersionFile:
     candidates = [versions.file_named(files, place.file)] if place.file else files
     if place.part_id is not None:
         return versions.file_with_part(candidates, place.part_id)
-    if len(candidates) > 1:
-        remedy = f"Add `part_id`, or `file`: {', '.join(file.name for file in files)}."
-        raise MeshCueError(Code.INVALID_INPUT, "This version has several files, each with its own frame.", remedy)
-    return candidates[0]
-
-
-def _check_near(file: VersionFile, distance: float) -> None:
-    low, high = file.artifact.bounds
-    if distance > _FURTHEST * math.dist(low, high):
-        cause = f"The point is about {distance:.3g} from the model, which spans {low} to {high}."
-        raise MeshCueError(Code.NO_SURFACE, cause, f"Give it in the file's own frame and units ({file.units}).")
+    return versions.only_file(candidates)

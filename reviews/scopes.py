@@ -57,7 +57,4 @@ def _only(involved: Sequence[VersionFile], files: Sequence[VersionFile]) -> Vers
     if len(involved) > 1:
         cause = f"{involved[0].name} and {involved[1].name} are shown side by side, so nothing lies between them."
         raise MeshCueError(Code.INVALID_INPUT, cause, "Add `file`, or publish them with `layout` in_place.")
-    if not involved:
-        remedy = f"Add `file`: {', '.join(file.name for file in files)}."
-        raise MeshCueError(Code.INVALID_INPUT, "This version has several files, each with its own frame.", remedy)
-    return involved[0]
+    return versions.only_file(involved or files)

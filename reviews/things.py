@@ -7,6 +7,7 @@ from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.features import split_id
 from meshcue.contract.names import number_of
 from models3d.tasks.measuring import Reference
+from reviews import carrying
 from reviews.access import Caller
 from reviews.models import Mark
 from reviews.scopes import Scope
@@ -46,10 +47,11 @@ def marked(caller: Caller, scope: Scope, label: str, kind: str = "surface") -> R
     mark = _visible_mark(caller, scope, label)
     if mark is None:
         raise MeshCueError(Code.NOT_FOUND, f"There is no mark {label}.", "`marks` lists them. Or give a point: x,y,z.")
-    if mark.version_id != scope.version.pk:
-        cause = f"Mark {mark.label} is on {mark.version.name}, not on {scope.version.name}."
+    anchors = carrying.anchors_on(mark, scope.version)
+    if anchors is None:
+        cause = f"Mark {mark.label} has no place on {scope.version.name}."
         raise MeshCueError(Code.INVALID_INPUT, cause, f"Set `version` to {mark.version.name}, or give a point.")
-    anchor = mark.anchors[0]
+    anchor = anchors[0]
     return Reference(kind, part_id=anchor["part_id"], face=anchor["face"], barycentric=tuple(anchor["barycentric"]))
 
 

@@ -36,6 +36,13 @@ def file_named(files: Sequence[VersionFile], name: str) -> VersionFile:
     raise MeshCueError(Code.INVALID_INPUT, f"This version has no file {name}.", f"Use one of: {valid}.")
 
 
+def only_file(files: Sequence[VersionFile]) -> VersionFile:
+    if len(files) > 1:
+        remedy = f"Name a part, or add `file`: {', '.join(file.name for file in files)}."
+        raise MeshCueError(Code.INVALID_INPUT, "This version has several files, each with its own frame.", remedy)
+    return files[0]
+
+
 def file_with_part(files: Sequence[VersionFile], part_id: int) -> VersionFile:
     for file in files:
         if 0 <= part_id - file.first_part_id < file.artifact.part_ids:

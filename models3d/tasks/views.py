@@ -7,16 +7,13 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, TypedDict
 
 from meshcue.contract import rounding
-from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.message import Bounds, Point
+from meshcue.contract.reach import check_within_reach, reach
 from models3d.tasks import scenes
 
 if TYPE_CHECKING:
     from models3d.geometry.anchors import Anchor
     from models3d.geometry.scene import Scene
-
-# In diagonals of the model. A point further away than this was meant in other units or another frame.
-_FURTHEST = 2
 
 
 class Framing(TypedDict):
@@ -55,7 +52,7 @@ class View:
     @property
     def reach(self) -> float:
         """How far from the surface a place may be."""
-        return _FURTHEST * math.dist(*self.bounds)
+        return reach(self.bounds)
 
     def scene(self) -> "Scene":
         return scenes.warm(self.key) if len(self.sources) == 1 else _joined(self.sources)
@@ -75,10 +72,7 @@ class View:
 
         found = [nearest_anchor(self.scene(), point, part) for part in each_of(parts)]
         anchor, distance = min(found, key=lambda one: one[1])
-        if distance > self.reach:
-            low, high = self.bounds
-            cause = f"The point {list(point)} is about {distance:.3g} from the model, which spans {low} to {high}."
-            raise MeshCueError(Code.NO_SURFACE, cause, f"Give it in the file's own frame and units ({self.units}).")
+        check_within_reach(distance, self.bounds, self.units)
         return anchor
 
 
