@@ -46,9 +46,10 @@ def scenes(corpus: Path | None) -> Iterator[tuple[str, Scene]]:
 
 
 def _processor_seconds(work: Callable[[], object]) -> float:
-    start = time.process_time()
+    """Of this thread, where both sides work. The peer leaves BLAS threads spinning into the next run."""
+    start = time.thread_time()
     work()
-    return time.process_time() - start
+    return time.thread_time() - start
 
 
 def measure(name: str, scene: Scene) -> list[object]:
@@ -68,20 +69,28 @@ def measure(name: str, scene: Scene) -> list[object]:
     def cast() -> np.ndarray:
         return peer.intersects_first(origins, directions)
 
-    def locate() -> object:
+    def locate() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         return peer.intersects_location(origins, directions, multiple_hits=False)
 
-    buffers, starts = buffers_of(setup.loads, setup.lens), np.cumsum([0, *(len(mesh.triangles) for _, mesh in placed)])
-    same = np.mean(cast() == np.where(buffers.parts < 0, -1, starts[buffers.parts] + buffers.faces))
+    (points, rays, _), depths = locate(), np.full(len(x), np.inf)
+    depths[rays] = setup.lens.project(points)[2]
+    same = np.isclose(buffers_of(setup.loads, setup.lens).depths, depths, rtol=1e-5).mean()
     # In turns and by processor time, so that other load on the machine weighs on all alike.
     runs = [[_processor_seconds(work) for work in (draw, cast, locate)] for _ in range(_RUNS)]
     ours, *theirs = map(statistics.median, zip(*runs, strict=True))
     peers = [f"{taken:.3f} ({taken / ours:.1f}x, {verdict(taken >= 2 * ours)})" for taken in theirs]
-    return [name, f"{starts[-1]:,}", f"{first:.2f}", f"{ours:.3f} ({verdict(ours < 0.3)})", *peers, f"{same:.2%}"]
+    return [
+        name,
+        f"{len(joined.faces):,}",
+        f"{first:.2f}",
+        f"{ours:.3f} ({verdict(ours < 0.3)})",
+        *peers,
+        f"{same:.2%}",
+    ]
 
 
 if __name__ == "__main__":
     corpus = Path(sys.argv[1]) if sys.argv[1:] else None
     peer_columns = ["embreex, triangles only, s", "embreex, with points, s"]
-    header = ["Model", "Triangles", "First PNG, s", "Warm PNG, s", *peer_columns, "Same triangle"]
+    header = ["Model", "Triangles", "First PNG, s", "Warm PNG, s", *peer_columns, "Same depth"]
     print_table(header, (measure(name, scene) for name, scene in scenes(corpus)))

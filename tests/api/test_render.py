@@ -1,5 +1,9 @@
 import io
+import json
 import os
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -100,13 +104,6 @@ def test_a_draft_is_drawn_only_for_its_author(review):
         review.agent.render(mark="A")
 
 
-def test_a_marks_saved_view_is_used(review):
-    review.publish()
-    camera = {"position": [5, -20, 60], "target": [5, 5, 10], "fov": 30}
-    review.pin(view={"camera": camera})
-    assert review.person.render(mark="a", size=100)["camera"] == camera
-
-
 @pytest.mark.parametrize(
     ("options", "saying"),
     [
@@ -153,3 +150,28 @@ def test_the_pictures_used_longest_ago_are_dropped(tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == list("abcd")
     prune(tmp_path, most_files=2)
     assert sorted(path.name for path in tmp_path.iterdir()) == list("ab")
+
+
+def in_django(server, project, code):
+    """What the code prints, with the project's `version` at hand."""
+    start = f"from reviews import models, pictures; version = models.Project.objects.get(slug={project!r}).active"
+    command = [sys.executable, Path(__file__).parents[2] / "manage.py", "shell", "-v0", "-c", f"{start}\n{code}"]
+    return subprocess.run(command, env=server.env, capture_output=True, text=True, check=True).stdout.strip()
+
+
+def test_one_picture_shows_marks_on_opposite_sides_from_a_saved_view_and_another(review, server):
+    review.publish()
+    review.pin((5, 5, 10))
+    review.pin((5, 5, 0))
+    camera = {"position": [5, -20, 60], "target": [5, 5, 10], "fov": 30}
+    saving = f"version.marks.filter(number=1).update(view={{'camera': {camera}}})"
+    key = in_django(server, review.project, f"{saving}; print(pictures.marks_picture(version, version.marks.all()))")
+    path = server.home / "files" / key
+    assert Image.open(path).size == (1152, 432)
+    panels = json.loads(path.with_suffix(".json").read_text())["panels"]
+    assert [[(spot["label"], spot["hidden"]) for spot in panel["spots"]] for panel in panels] == [
+        [("A", None)],
+        [("B", None)],
+    ]
+    assert panels[0]["shot"]["camera"]["position"] == camera["position"]
+    assert review.person.render(mark="a", size=100)["camera"] == camera

@@ -60,7 +60,7 @@ def _borders(differs: NDArray[np.bool_], gap: int, width: int) -> Rows:
     if gap == width:
         return found
     found = found[found % width != width - 1]
-    return found.take(np.argsort((found % width).astype(np.uint16), kind="stable"))
+    return np.asarray(found[np.argsort((found % width).astype(np.uint16), kind="stable")])
 
 
 def _offsets(borders: list[Rows], width: int, count: int) -> list[Singles]:

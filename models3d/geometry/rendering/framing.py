@@ -42,7 +42,7 @@ def named_camera(staging: Staging, outlines: Floats, aspect: float) -> Camera:
     """The six square views are orthographic, so that lengths can be read off them."""
     shot = staging.shot
     square = shot.heading not in (None, "iso")
-    fill = 0.96 if shot.bare else (0.74 if square else 0.66) if shot.grid else 0.82
+    fill = 0.96 if shot.bare else (0.7 if square else 0.66) if shot.grid else 0.82
     whole = partial(reach, staging.framed())
 
     def kept(ways: Floats, origin: Floats) -> Floats:

@@ -9,7 +9,7 @@ from models3d.geometry.rendering.staging import Staging
 from models3d.geometry.rendering.strokes import Strokes
 from models3d.geometry.rendering.surfaces import Buffers
 
-_SMALLEST_CELL = 22
+_SMALLEST_CELL = 16
 _MOST_LINES = 200
 # A camera that looks along the floor more closely than this gets a wall instead.
 _GRAZING = 0.2
@@ -51,9 +51,16 @@ class Grid:
             every = rulers.round_step(max(1 / max(spacing, 1e-3), 1))
             for line, end, outward, text in zip(lines, ends, outwards, texts, strict=True):
                 if round(line[0, axis] / self.step) % every == 0 and np.hypot(*outward) > 0:
-                    x, y = end + outward / np.hypot(*outward) * (half + 5 * pen.zoom)
-                    if 0 <= x < pen.width and 0 <= y < pen.height:
-                        pen.text((x, y), text, colors.AXES[axis], 12, align=0.5, halo=colors.STAGE)
+                    at, corner = end + outward / np.hypot(*outward) * (half + 5 * pen.zoom), (pen.width, pen.height)
+                    if ((end >= 0) & (end < corner)).all():
+                        pen.text(
+                            tuple(at.clip(half + 2, corner - half - 2)),
+                            text,
+                            colors.AXES[axis],
+                            12,
+                            align=0.5,
+                            halo=colors.STAGE,
+                        )
 
     def _lines(self, axis: int) -> Floats:
         """(k, 2, 3): those on which this coordinate stays the same."""

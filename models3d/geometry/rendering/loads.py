@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meshcue.contract.shots import Color
+from models3d.geometry.areas import chunks
 from models3d.geometry.placements import Floats, normal_matrix, squared_scale
 from models3d.geometry.rendering.drawable import PIECE, Drawable, Pool
 from models3d.geometry.rendering.ragged import Rows, portions, spread
@@ -85,7 +86,11 @@ class Load:
     def turned(self, matrices: NDArray[Any], vectors: NDArray[Any]) -> NDArray[Any]:
         """(r, n) from a (3, n) vector for each point and an (r, 3) matrix for each placed piece."""
         if len(self.pieces) == 1:
-            return np.asarray(matrices[0] @ vectors)
+            turned = np.empty((matrices.shape[1], vectors.shape[1]), vectors.dtype)
+            # A larger product would wake BLAS's threads, which then spin for longer than a picture takes.
+            for chunk in chunks(vectors.shape[1]):
+                np.matmul(matrices[0], vectors[:, chunk], out=turned[:, chunk])
+            return turned
         return np.asarray(sum(self._by_point(matrices[:, :, axis].T) * vectors[axis] for axis in range(3)))
 
     def _by_point(self, values: NDArray[Any]) -> NDArray[Any]:

@@ -48,6 +48,8 @@ def badge_of(staging: Staging, buffers: Buffers, label: Label) -> Badge | None:
     if facing < -0.05:
         # The far side of a wall that is thinner than the slack; but an open surface is seen from behind too.
         seen = seen and not (own & ~buffers.backs[around]).any()
+    # A surface that is seen edge-on covers no pixel.
+    seen = seen and abs(facing) > 0.01
     if cut:
         height = (point - cut.point) @ unit(cut.normal)
         seen = abs(height) <= slack if staging.shot.flat else seen and height <= slack

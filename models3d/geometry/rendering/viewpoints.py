@@ -24,7 +24,7 @@ _TRIAL = 640, 480
 # A surface that is seen at a flatter angle than this shows a mark, but not what it is on.
 _GRAZING = 0.2
 # Of its part's size.
-_CLOSE_RADIUS = 0.22
+_CLOSE_RADIUS = 0.17
 
 
 def close_up(shot: Shot, label: Label, scene_of: SceneOf, aspect: float) -> Shot:
