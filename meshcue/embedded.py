@@ -13,6 +13,8 @@ from meshcue.home import Home, ServerRecord
 def serve(home: Home, hosts: Sequence[str], ports: Sequence[int], announce: Callable[[int], None]) -> None:
     os.umask(0o077)
     os.environ.setdefault("ASGI_THREADS", "32")
+    # For the workers. Their matrices are small, and idle BLAS threads spin on the cores that others need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     data_folder.start_django(home)
     from django.conf import settings
     from django.core.management import call_command

@@ -2,6 +2,7 @@
 
 import ctypes
 import faulthandler
+import gc
 import multiprocessing
 import os
 import signal
@@ -20,6 +21,8 @@ def prepare(modules: tuple[str, ...]) -> int:
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    # Large assemblies make many small objects and few cycles, so frequent collections would double their time.
+    gc.set_threshold(100_000)
     for module in modules:
         import_module(module)
     return os.getpid()
