@@ -21,6 +21,8 @@ _ESSENTIAL = {
     *("project", "version", "file", "sidecars", "summary", "agent_name", "units", "submission", "timeout"),
     *("view", "marks", "profile", "mode"),
 }
+# Outside the full list, `pick` is offered by picture id only, which spares a second copy of `render`'s fields.
+_BY_PICTURE = {"project", "picture", "pixel"}
 # The server checks these, and its refusals name them.
 _CONSTRAINTS = {
     *("minLength", "maxLength", "pattern", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"),
@@ -34,11 +36,12 @@ class HelpInput(Input):
 
 def tools(client: type[Client], which: ToolList) -> list[Json]:
     """As MCP's JSON."""
-    listed = [_tool(client, name, brief=which == "compact") for name in _names(client, which)]
+    listed = [_tool(client, name, which) for name in _names(client, which)]
     if which == "full":
         return listed
     others = ", ".join(name for name in _names(client, "full") if name not in _names(client, which))
-    description = f"Get an operation's full input schema, to run it with `batch`. Not listed as tools: {others}."
+    rest = "Without `operation`, list them all." if which == "compact" else f"Not listed as tools: {others}."
+    description = f"Get an operation's full input schema, to run it with `batch`. {rest}"
     schema = _lean(input_schema(HelpInput))
     return [*listed, {"name": "help", "description": description, "inputSchema": schema, "annotations": _READS}]
 
@@ -61,11 +64,16 @@ def _names(client: type[Client], which: ToolList) -> list[str]:
 _READS = {"readOnlyHint": True, "destructiveHint": False}
 
 
-def _tool(client: type[Client], name: str, *, brief: bool) -> Json:
+def _tool(client: type[Client], name: str, which: ToolList) -> Json:
     operation, schema = catalogue.operation(name), _lean(client.schema(name))
-    if brief:
-        kept = _ESSENTIAL | set(schema.get("required", []))
+    if which == "compact" or (which == "default" and name == "pick"):
+        kept = _BY_PICTURE if name == "pick" else _ESSENTIAL | set(schema.get("required", []))
         schema["properties"] = {field: value for field, value in schema["properties"].items() if field in kept}
+    if which == "compact":
+        # A field's first sentence is enough to call it by.
+        for field in schema["properties"].values():
+            if "description" in field:
+                field["description"] = field["description"].partition(". ")[0]
     hints = {"readOnlyHint": operation.read_only, "destructiveHint": operation.destructive}
     return {"name": name, "description": operation.description, "inputSchema": schema, "annotations": hints}
 

@@ -1,54 +1,109 @@
-"""Publish a sample assembly and open it in the browser."""
+"""Play a short review of a sample assembly, and open its result in the browser."""
 
+import json
 import math
 import subprocess
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 
 from meshcue.client import config
 from meshcue.client.desktop_client import DesktopClient
 from meshcue.client.flags import Parser
 from meshcue.client.printing import Printer
+from meshcue.client.program import THIS_PROGRAM
 from meshcue.client.session import Session
 from meshcue.contract.errors import Code, MeshCueError
 
+_PROJECT = {"project": "Demo"}
+_REQUESTS = (
+    {
+        "point": [-23.5, -12, 25.5],
+        "note": "Make this an M6 clearance hole.",
+        "requirement": {"quantity": "diameter", "value": 6.6, "tolerance": 0.1},
+    },
+    {
+        "point": [-10, -31, 7.3],
+        "note": "The plug will not fit through here.",
+        "requirement": {"quantity": "width", "min": 7},
+    },
+)
 _WHAT_TO_TRY = """\
 The sample is at {url}
 
-  1. Press Continue. Choose Pin, click a hole in the lid, write a note and press Send.
-  2. Be the agent, here in the terminal:
-       meshcue read --project demo
-       meshcue echo --project demo --summary "I will widen the lid's holes to 6.6 mm."
-  3. Press Go ahead on the page, then publish the revision and watch it arrive:
-       meshcue open --project demo --file "{revision}"
+A reviewer asked for two changes to v1, and the agent published v2 and said that both were done. MeshCue measured it:
+A is now Ø6.6, as asked. B has not changed. And the button hole grew, which nobody asked for.
 
-The server keeps running in the background; `meshcue stop` ends it."""
+  1. Press Continue, and step through the marks: verify A, and reopen B. Changes shows the button hole.
+  2. Choose Pin, click the model, write a note and press Send.
+  3. Be the agent, here in the terminal:
+       {meshcue} read --project demo
+       {meshcue} echo --project demo --summary "I will widen the opening for the plug."
+
+To connect a real agent: {meshcue} connect claude-code
+The server keeps running in the background, until: {meshcue} stop"""
 
 
 def parser() -> Parser:
     made = Parser("demo", __doc__)
     made.add_argument("--no-browser", action="store_true", help="only print the link")
-    config.add_options(made)
+    config.add_options(made, server=False)
     return made
 
 
 def run(words: Sequence[str], printer: Printer) -> None:
     options = parser().parse_args(words)
-    chosen = config.Config.resolve(options)
-    printer.progress("Building the sample and starting the server")
-    chosen.home.create()
-    folder = chosen.home.path / "samples"
-    # In its own process: clients never load the CAD kernel.
+    local = replace(config.Config.resolve(options), url="", token="")
+    agent = DesktopClient(Session(local), patience=math.inf)
+    printer.progress("Starting the server")
+    folder = _build_samples(agent, local.home.path / "samples")
+    if "demo" not in [project["name"] for project in agent.call("projects", {"limit": 5_000})["projects"]]:
+        printer.progress("Playing a review")
+        _play(agent, local, folder)
+    answer = agent.call("open", _PROJECT | {"resume": True, "browser": not options.no_browser})
+    text = _WHAT_TO_TRY.format(url=answer["url"], meshcue=_as_typed())
+    printer.answer(answer | {"try": text}, text)
+
+
+def _build_samples(agent: DesktopClient, folder: Path) -> Path:
+    agent.backend.config.home.create()
+    # In its own process, because clients never load the CAD kernel; the server starts meanwhile.
     command = [sys.executable, "-P", "-m", "models3d.geometry.brep.sample", str(folder)]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as builder:
-        session = Session(chosen)
-        session.connect()
+        agent.backend.connect()
         complaint = builder.communicate()[1].strip().rpartition("\n")[2]
     if builder.returncode:
         remedy = "On Debian or Ubuntu, run: sudo apt-get install libgl1 libx11-6 libexpat1"
         raise MeshCueError(Code.WORKER_FAILED, f"The sample could not be built: {complaint}", remedy)
-    arguments = {"project": "Demo", "file": str(folder / "enclosure.step"), "browser": not options.no_browser}
-    answer = DesktopClient(session, patience=math.inf).call("open", arguments | {"resume": True})
-    revision = folder / "enclosure-revised.step"
-    text = _WHAT_TO_TRY.format(url=answer["url"], revision=revision)
-    printer.answer(answer | {"try": text}, text)
+    return folder
+
+
+def _play(agent: DesktopClient, local: config.Config, folder: Path) -> None:
+    def publish(name: str, **fields: str) -> None:
+        agent.call("open", _PROJECT | {"file": str(folder / name), "browser": False, **fields})
+
+    publish("enclosure.step")
+    token = [
+        *THIS_PROGRAM,
+        "token",
+        "--name=Sample reviewer",
+        "--reviewer",
+        "--project=Demo",
+        f"--home={local.home.path}",
+    ]
+    reviewer = DesktopClient(Session(replace(local, token=json.loads(subprocess.check_output(token))["token"])))
+    for request in _REQUESTS:
+        reviewer.call("mark", _PROJECT | request)
+    reviewer.call("submit", _PROJECT | {"go_ahead": True})
+    agent.call("read", _PROJECT)
+    agent.call("echo", _PROJECT | {"summary": "A: widen the hole to 6.6 mm. B: make the opening at least 7 mm high."})
+    publish("enclosure-revised.step", summary="Both changes are made.")
+    for label in "AB":
+        agent.call("reply", _PROJECT | {"mark": label, "state": "addressed", "text": "Done."})
+
+
+def _as_typed() -> str:
+    """After `scripts/demo`, the command is not on the shell's PATH."""
+    program = Path(sys.argv[0])
+    return str(program) if program.name == "meshcue" and program.parent.parent.name == ".venv" else "meshcue"

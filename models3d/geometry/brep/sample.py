@@ -35,8 +35,8 @@ _STANDOFFS = [(x, y) for x in (-27, 27) for y in (-19, 19)]
 _PORT_LEVEL = _BOARD_LEVEL + _BOARD + 1.6
 
 
-def write_sample(path: Path, hole_diameter: float = 5.0) -> None:
-    """`hole_diameter` is that of the lid's four screw holes."""
+def write_sample(path: Path, *, revised: bool = False) -> None:
+    """The revision widens the lid's small hole from 5 to 6.6, and its button hole from 12 to 14."""
     document = Document()
     here = gp_Trsf()
     top = _BOARD_LEVEL + _BOARD
@@ -47,7 +47,7 @@ def write_sample(path: Path, hole_diameter: float = 5.0) -> None:
     ]
     components = [
         document.part("base", _base(), (0.36, 0.44, 0.53, 1)),
-        document.part("lid", _lid(hole_diameter), (0.80, 0.81, 0.80, 1)),
+        document.part("lid", _lid(6.6, 14) if revised else _lid(5, 12), (0.80, 0.81, 0.80, 1)),
         document.assembly("electronics", [(part, here) for part in board]),
     ]
     enclosure = document.assembly("enclosure", [(component, here) for component in components])
@@ -72,12 +72,13 @@ def _base() -> TopoDS_Shape:
     return _cut(_fuse(shell, bosses + standoffs), [*holes, port, cable])
 
 
-def _lid(hole_diameter: float) -> TopoDS_Shape:
+def _lid(stud_diameter: float, button_diameter: float) -> TopoDS_Shape:
     plate = _rounded(_block((_LENGTH, _WIDTH, _LID), (0, 0, _HEIGHT)), _CORNER_RADIUS)
-    holes = [_rod(hole_diameter, _LID, (x, y, _HEIGHT)) for x, y in _SCREWS]
+    holes = [_rod(4.5, _LID, (x, y, _HEIGHT)) for x, y in _SCREWS]
     vents = [_slot(32, 3, _LID, (x, 0, _HEIGHT), along=(0, 1, 0), through=(0, 0, 1)) for x in range(-4, 27, 6)]
-    button = _rod(12, _LID, (-22, 0, _HEIGHT))
-    return _cut(_rim_rounded(plate, _HEIGHT + _LID, 1.2), [*holes, *vents, button])
+    button = _rod(button_diameter, _LID, (-22, 10, _HEIGHT))
+    stud = _rod(stud_diameter, _LID, (-22, -14, _HEIGHT))
+    return _cut(_rim_rounded(plate, _HEIGHT + _LID, 1.2), [*holes, *vents, button, stud])
 
 
 def _board() -> TopoDS_Shape:
@@ -166,7 +167,7 @@ if __name__ == "__main__":
     folder = Path(sys.argv[1])
     folder.mkdir(exist_ok=True)
     # Written once: a STEP file holds its date, so writing it again would make another version.
-    for name, diameter in (("enclosure.step", 5.0), ("enclosure-revised.step", 6.6)):
+    for name in ("enclosure.step", "enclosure-revised.step"):
         if not (folder / name).exists():
-            write_sample(folder / f".{name}", diameter)
+            write_sample(folder / f".{name}", revised="revised" in name)
             (folder / f".{name}").replace(folder / name)
