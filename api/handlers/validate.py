@@ -13,7 +13,7 @@ def handle(call: Call, request: ValidateInput) -> ValidateAnswer:
     gate = gates.gate_of(project) if project else None
     if request.file:
         imported = artifacts.import_uploads(call.caller.key, request.file, request.sidecars, call.job)
-        files = publishing.draft_files(imported, project)
+        files = publishing.arranged([], publishing.draft_files(imported, project), replace=False)
     else:
         version = versions.find(call.project, request.version)
         files = versions.files_of(version)

@@ -4,10 +4,12 @@ import json
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy.spatial import ConvexHull
 
 from meshcue.contract.errors import MeshCueError
 from models3d.geometry.placements import Floats
@@ -25,6 +27,11 @@ class Bed:
     outline: Floats
     """(k, 2) corners in mm, of a convex shape."""
     height: float
+
+    @cached_property
+    def sides(self) -> Floats:
+        """(k, 3): each side's outward normal and offset."""
+        return np.asarray(ConvexHull(self.outline).equations)
 
     @classmethod
     def box(cls, width: float, depth: float, height: float) -> "Bed":

@@ -19,6 +19,8 @@ def overlap(subject: Subject) -> Finding:
             spots.append(pair.spot(subject, point, volume, volume))
     doubt = f"It cannot judge {counted(unknown, 'pair')} with an open mesh." if unknown else ""
     message = (
-        f"Overlap in {counted(len(spots), 'pair')} of parts, up to {largest:,.4g} {unit}." if spots else "No overlap."
+        f"Overlap in {counted(len(spots), 'pair')} of parts, up to {float(f'{largest:.4g}'):,g} {unit}."
+        if spots
+        else "No overlap."
     )
     return Finding(bool(spots), message, largest, limit, unit, subject.places(spots), doubt)

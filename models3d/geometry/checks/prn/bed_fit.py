@@ -13,6 +13,7 @@ from models3d.geometry.placements import Floats
 _CUBE = (256, 256, 256)
 # Bambu Studio and OrcaSlicer lay plates out on a grid with a fifth of a bed between them.
 _PLATE_PITCH = 1.2
+_TURNS = Rotation.from_rotvec(np.outer(np.arange(180), (0, 0, 1)), degrees=True).as_matrix()[:, :2, :2]
 _REMEDY = "scale it down, split it, or set `bed` in `limits`."
 
 
@@ -40,10 +41,10 @@ def bed_fit(subject: Subject) -> Finding:
         spots.append(piece.vertex_spot(int(piece.used[row]), amount, amount, down, copy))
     amount, _, piece, _, bed = found[0]
     sizes = (
-        " × ".join(f"{side:.4g}" for side in sides)
+        " × ".join(f"{round(side, 1):g}" for side in sides)
         for sides in (piece.size, (*np.ptp(bed.outline, axis=0), bed.height))
     )
-    message = "A part of {} mm sticks out of the {} mm bed by ".format(*sizes) + f"{amount:.4g} mm."
+    message = "A part of {} mm sticks out of the {} mm bed by ".format(*sizes) + f"{round(amount, 2):g} mm."
     remedy = SUGGESTION + _REMEDY if any(spot.bed_face is not None for spot in spots) else ""
     if piece.slicer and _when_turned(piece.vertices[piece.used], bed).max() <= HAIR:
         remedy = "Move it onto its plate."
@@ -51,9 +52,9 @@ def bed_fit(subject: Subject) -> Finding:
 
 
 def _beside(points: Floats, bed: Bed) -> Floats:
-    """For (n, 2) points: how far outside the outline."""
-    beyond = np.full(len(points), -np.inf)
-    for side in ConvexHull(bed.outline).equations:
+    """For (..., 2) points: how far outside the outline."""
+    beyond = np.full(points.shape[:-1], -np.inf)
+    for side in bed.sides:
         np.maximum(beyond, points @ side[:2] + side[2], out=beyond)
     return beyond
 
@@ -68,22 +69,22 @@ def _where_it_stands(subject: Subject, copy: Copy, points: Floats, bed: Bed) -> 
 
 
 def _middle(points: Floats) -> Floats:
-    return np.asarray((points.min(axis=0) + points.max(axis=0)) / 2)
+    return np.asarray((points.min(axis=-2, keepdims=True) + points.max(axis=-2, keepdims=True)) / 2)
 
 
 def _when_turned(points: Floats, bed: Bed) -> Floats:
     """How far each point sticks out at the best turn. Sideways, that is what sticks out on both sides together."""
 
-    def sideways(flat: Floats, degrees: float) -> Floats:
-        turned = flat @ Rotation.from_euler("z", degrees, degrees=True).as_matrix()[:2, :2]
+    def sideways(flat: Floats, turns: Floats) -> Floats:
+        turned = flat @ turns
         return 2 * _beside(turned - _middle(turned) + _middle(bed.outline), bed)
 
     flat = points[:, :2]
-    beside = sideways(flat, 0)
+    beside = sideways(flat, _TURNS[0])
     if beside.max() > HAIR:
         # Joggled, because the shadow of an upright sheet is a line.
         hull = flat[ConvexHull(flat, qhull_options="QJ").vertices] if len(flat) > 8 else flat
-        beside = sideways(flat, min(range(180), key=lambda degrees: round(sideways(hull, degrees).max(), 6)))
+        beside = sideways(flat, _TURNS[sideways(hull, _TURNS).max(axis=1).round(6).argmin()])
     return np.maximum(beside, points[:, 2] - bed.height)
 
 

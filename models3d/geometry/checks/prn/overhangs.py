@@ -3,6 +3,7 @@ import numpy as np
 from meshcue.contract.checks import MOST_PLACES
 from meshcue.contract.profiles import Limits
 from models3d.findings import Finding, check
+from models3d.geometry.box_tree import Rows, norms
 from models3d.geometry.checks.prn.bed_faces import SUGGESTION, other_lies, overhanging
 from models3d.geometry.checks.prn.pieces import DOWN, HAIR, LAYER, Piece, solid_pieces
 from models3d.geometry.checks.prn.sampling import Samples, samples_of
@@ -12,7 +13,7 @@ from models3d.geometry.placements import Floats
 
 _LEAST_AREA = 2
 _LEDGE = 0.5
-_HEADINGS = np.radians([0, 90, 45, 135, 22.5, 67.5, 112.5, 157.5])
+_HEADINGS = np.radians([0, 90, 45, 135])
 _REMEDY = "chamfer the overhang or print with supports."
 
 
@@ -69,15 +70,23 @@ def _held(piece: Piece, samples: Samples, limits: Limits) -> Mask:
     drops = np.minimum(np.where(flat, LAYER / 2, limits.bridge / 6), below / 2)
     starts, held = samples.points + drops[:, None] * DOWN, below <= LAYER
     is_wall = np.append(-piece.normals[:, 2] <= overhanging(limits), False)
+    nearest, towards = np.full(len(held), np.inf), np.zeros((len(held), 3))
+
+    def try_span(rows: Rows, ways: Floats) -> None:
+        reaches = []
+        for way in (ways, -ways):
+            distances, faces = piece.cast(starts[rows], way)
+            distances[~is_wall[faces]] = np.inf
+            nearer = distances < nearest[rows]
+            nearest[rows[nearer]], towards[rows[nearer], :2] = distances[nearer], piece.normals[faces[nearer], :2]
+            reaches.append(distances)
+        held[rows] = (sum(reaches) <= limits.bridge + HAIR) | (flat[rows] & (nearest[rows] <= _LEDGE))
+
     for heading in _HEADINGS:
-        way, rows = np.array([np.cos(heading), np.sin(heading), 0]), np.flatnonzero(~held)
-        ahead, faces = piece.cast(starts[rows], way)
-        ahead[~is_wall[faces]] = np.inf
-        worth = flat[rows] | (ahead <= limits.bridge)
-        rows, ahead = rows[worth], ahead[worth]
-        behind, faces = piece.cast(starts[rows], -way)
-        behind[~is_wall[faces]] = np.inf
-        held[rows] = (ahead + behind <= limits.bridge + HAIR) | (flat[rows] & (np.minimum(ahead, behind) <= _LEDGE))
+        try_span(np.flatnonzero(~held), np.array([np.cos(heading), np.sin(heading), 0]))
+    # A bridge that runs askew to those headings is square to its nearest wall.
+    rows = np.flatnonzero(~held & (nearest <= limits.bridge) & towards.any(axis=1))
+    try_span(rows, towards[rows] / norms(towards[rows])[:, None])
     return np.asarray(held)
 
 

@@ -1,0 +1,169 @@
+import io
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from manifold3d import Manifold
+from pytest import approx
+
+from models3d.geometry.checks.maps import write_map
+from models3d.geometry.checks.slicer_bed import Bed, SlicerProject
+from models3d.geometry.importing import read_model
+from models3d.geometry.scene import Group
+from models3d.geometry.source import Source
+from tests import cad_builder
+from tests.geometry.checks.judging import block, judged, mesh, passes, profile, rod, scene, subject, trips
+from tests.geometry.checks.test_geo import CUBE, LIDLESS
+from tests.geometry.meshes import alone, placement
+
+BASE = block((20, 20, 4))
+TABLE = block((6, 6, 10), (7, 7, 0)) + block((20, 20, 2), (0, 0, 10))
+SLICER = SlicerProject(Bed.box(100, 100, 100))
+
+
+@pytest.mark.parametrize("check", [f"PRN-00{number}" for number in range(1, 9)])
+def test_a_cube_prints_wherever_it_is(check):
+    assert passes(check, alone(CUBE, placement((-1, 1, 1), (900, -40, 77), (0, 0, 30))))
+    assert passes(check, block(2))
+
+
+def test_a_thin_fin_is_found_with_its_thickness():
+    assert trips("PRN-001", BASE + block((0.5, 10, 8), (10, 5, 4)), (10, 5, 4), (10.5, 15, 12)).value == approx(0.5)
+    assert judged("PRN-001", BASE + block((0.8, 10, 8), (10, 5, 4))).value == approx(0.8)
+    assert trips("PRN-001", alone(CUBE, placement((1, 0.02, -1))), (0, 0, -20), (20, 0.4, 0)).value == approx(0.4)
+
+
+@pytest.mark.parametrize("sides", [5, 7, 32])
+def test_a_thin_pin_is_found(sides):
+    trips("PRN-001", BASE + rod(0.6, 10, (10, 10, 4), sides), (9, 9, 4), (11, 11, 14))
+
+
+def test_a_thin_fin_is_found_on_a_dense_mesh():
+    dense = (BASE + block((0.5, 3, 3), (10, 5, 4))).refine_to_length(0.13)
+    trips("PRN-001", dense, (10, 5, 4), (10.5, 8, 7))
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        *(profile([(0, 0), (40, 0), (0, 40 * np.tan(np.radians(angle)))]) for angle in (12, 20, 30, 45)),
+        profile([(0, 0), (20, 0), (20, 0.2), (19, 1.2), (0, 1.2)]),
+        Manifold.cylinder(30, 5, 0, 32),
+        Manifold.cylinder(30, 6, 0, 4),
+        rod(20, 10) - rod(18.4, 10),
+        mesh(BASE, block((10, 10, 0.3), (5, 5, 4))),
+        mesh(BASE, block((0.3, 10, 2), (5, 5, 1))),
+    ],
+)
+def test_edges_chamfers_tips_and_inlays_are_no_thin_walls(shape):
+    assert passes("PRN-001", shape)
+
+
+def test_a_cad_tube_is_measured_on_its_true_faces(tmp_path):
+    def tube(wall):
+        shape = cad_builder.cut(cad_builder.cylinder(200, 20), cad_builder.cylinder(200 - 2 * wall, 20))
+        cad_builder.write_step(path := tmp_path / "tube.step", shape)
+        return judged("PRN-001", read_model(Source(path.name, path, {}))[1])
+
+    assert tube(0.8).status == "pass"
+    assert tube(0.7).value == approx(0.7, abs=1e-4)
+
+
+def test_what_cannot_be_measured_is_skipped_and_never_passed():
+    for model in (LIDLESS, replace(CUBE, triangles=CUBE.triangles[:, ::-1])):
+        assert {judged(f"PRN-00{number}", model).status for number in (1, 2, 5, 6, 7, 8)} == {"skip"}
+
+
+def test_an_overhang_is_found_and_a_better_face_mends_it():
+    result = trips("PRN-002", TABLE, (0, 0, 10), (20, 20, 10))
+    assert (result.value, result.places[0].bed_face) == (90, (0, 0, 1))
+    assert passes("PRN-002", TABLE, bed_faces={0: (0, 0, 1)})
+    trips("PRN-002", TABLE.mirror((0, 0, 1)), (0, 0, -10), (20, 20, -10), bed_faces={0: (0, 0, 1)})
+
+
+def test_slopes_to_the_limit_short_bridges_and_small_holes_need_no_support():
+    def slope(angle):
+        return profile([(0, 0), (10, 0), (10 + 10 * np.tan(np.radians(angle)), 10), (0, 10)])
+
+    def arch(span):
+        return block((span + 8, 10, 10)) - block((span, 10, 6), (4, 0, 0))
+
+    assert passes("PRN-002", slope(45))
+    assert trips("PRN-002", slope(50), (10, -20, 0), (22, 0, 10)).value == 50
+    assert passes("PRN-002", arch(8).rotate((0, 0, 33)))
+    trips("PRN-002", arch(30), (4, 0, 6), (34, 10, 6))
+    assert passes("PRN-002", block(20) - rod(6, 20).rotate((0, 90, 0)).translate((0, 10, 10)))
+    assert passes("PRN-002", mesh(BASE, block(5, (5, 5, 4))))
+
+
+def test_a_part_on_its_tip_has_too_little_contact():
+    result = trips("PRN-003", Manifold.cylinder(20, 0.5, 10, 32), (-1, -1, 0), (1, 1, 0))
+    assert result.places[0].bed_face == (0, 0, 1)
+
+
+def test_a_part_fits_by_its_size_and_may_lie_diagonally():
+    assert passes("PRN-004", block(256, (500, 0, 0)))
+    assert passes("PRN-004", block((300, 10, 10)))
+    tall = trips("PRN-004", block((20, 20, 300)), (0, 0, 300), (20, 20, 300))
+    assert (tall.value, tall.places[0].bed_face[2]) == (44, 0)
+    assert judged("PRN-004", block((257, 257, 5))).value == approx(1)
+    assert not passes("PRN-004", CUBE, bed=(10, 50, 50))
+
+
+def test_a_slicer_project_is_judged_on_its_own_bed_plate_by_plate():
+    def plates(x):
+        model = scene(block(20, (40, 40, 0)), block(20, (x, 40, 0)))
+        return replace(model, parts=[replace(part, plate=number + 1) for number, part in enumerate(model.parts)])
+
+    assert passes("PRN-004", plates(160), slicer=SLICER)
+    assert trips("PRN-004", plates(205), (225, 40, 0), (225, 60, 20), slicer=SLICER).value == approx(5)
+
+
+def test_a_slicer_objects_parts_are_printed_together():
+    model = scene(BASE, block((10, 10, 0.3), (5, 5, 4)), groups=[Group("sign")])
+    model = replace(model, parts=[replace(part, group=0) for part in model.parts])
+    assert all(passes(f"PRN-00{number}", model, slicer=SLICER) for number in range(1, 9))
+    assert not passes("PRN-001", model)
+
+
+def test_floating_bodies_and_hanging_tips_are_islands():
+    assert trips("PRN-005", mesh(BASE, block(5, (5, 5, 8))), (5, 5, 8), (10, 10, 8)).value == 1
+    trips("PRN-005", TABLE + block((2, 2, 4), (0, 0, 6)), (0, 0, 6), (2, 2, 6))
+    for model in (
+        TABLE,
+        mesh(BASE, block((20, 20, 4), (0, 0, 4))),
+        block(20) - block(10, (5, 5, 5)),
+        block(20) - block(10, (5, 5, 10)),
+    ):
+        assert passes("PRN-005", model)
+
+
+def test_a_cavity_is_found_until_it_has_a_drain():
+    hollow = block(20) - block(10, (5, 5, 5))
+    trips("PRN-006", hollow, 5, 15)
+    assert passes("PRN-006", hollow - rod(3, 6, (10, 10, 0)))
+
+
+def test_small_holes_and_gaps_are_found():
+    assert trips("PRN-007", BASE - rod(0.6, 4, (5, 6, 0)), (4.7, 5.7, 0), (5.3, 6.3, 4)).value == approx(0.6, abs=0.01)
+    assert passes("PRN-007", BASE - rod(1, 4, (5, 6, 0)))
+    assert trips("PRN-008", BASE - block((0.1, 20, 2), (8, 0, 2)), (8, 0, 2), (8.1, 20, 4)).value == approx(0.1)
+    assert passes("PRN-008", BASE - block((0.2, 20, 2), (8, 0, 2)))
+
+
+def test_a_map_is_read_as_its_layout_says():
+    ramp = mesh(profile([(0, 0), (40, 0), (40, 9), (0, 1)]))
+    write_map(subject(ramp), "thickness", file := io.BytesIO())
+    data = file.getvalue()
+    length = int.from_bytes(data[4:8], "little")
+    (part,), body = json.loads(data[8 : 8 + length])["parts"], data[8 + length :]
+    divisions = np.frombuffer(body, np.uint8, part["triangle_count"], part["divisions"]).astype(int)
+    values = np.frombuffer(body, "<f4", (divisions**2).sum(), part["values"])
+    for triangle in np.flatnonzero((np.abs(ramp.vertices[ramp.triangles][:, :, 2]) < 1e-9).all(axis=1)):
+        for weights in np.random.default_rng(0).dirichlet(np.ones(3), 50):
+            n = divisions[triangle]
+            (i, j), fractions = np.divmod(n * weights[1:], 1)
+            cell = int(j * (2 * n - j) + 2 * i + (fractions.sum() > 1))
+            x = weights @ ramp.vertices[ramp.triangles[triangle], 0]
+            assert values[(divisions[:triangle] ** 2).sum() + cell] == approx(1 + x / 5, abs=0.15)
