@@ -1,27 +1,37 @@
 """Making, changing and describing marks."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Max
 
 from meshcue.contract import marks as contract
-from meshcue.contract.anchors import SurfaceAnchor
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.names import number_of
 from meshcue.contract.operations.edit_mark import EditMarkInput
 from meshcue.contract.operations.mark import MarkInput
 from meshcue.contract.requirements import RequirementInput
 from models3d.tasks.sides import Anchors
-from reviews import drills, events, requirements, versions
+from reviews import abridging, drills, events, requirements, versions
 from reviews.access import Caller, require_person
+from reviews.attachments import Attachment
 from reviews.models import Mark, Project, Version, VersionFile
 
 
-def create(caller: Caller, project: Project, version: Version, request: MarkInput, anchor: SurfaceAnchor) -> Mark:
+@dataclass(frozen=True)
+class Prepared:
+    """What was worked out before the transaction. None leaves an edited mark's as it is."""
+
+    anchors: Anchors | None
+    attachment: Attachment | None = None
+
+
+def create(caller: Caller, project: Project, version: Version, request: MarkInput, prepared: Prepared) -> Mark:
     if request.supersedes:
         require_person(caller)
-    anchors = [anchor.wire()]
+    anchors = prepared.anchors
+    assert anchors
     # Submitted marks are never deleted, so counting on from the highest label never gives one of theirs again.
     highest = project.marks.aggregate(highest=Max("number", default=0))["highest"]
     mark = Mark.objects.create(
@@ -31,6 +41,8 @@ def create(caller: Caller, project: Project, version: Version, request: MarkInpu
         kind=request.kind,
         note=request.note,
         anchors=anchors,
+        view=request.view and request.view.wire(),
+        attachment=prepared.attachment and prepared.attachment.wire(),
         topic="" if caller.person else request.topic or "note",
         requirement=_stated(caller, request.requirement, anchors, version),
         supersedes=sent(project, request.supersedes) if request.supersedes else None,
@@ -74,14 +86,20 @@ def own_unsent(caller: Caller, project: Project, label: str) -> Mark:
     return mark
 
 
-def edit(caller: Caller, project: Project, mark: Mark, request: EditMarkInput, anchor: SurfaceAnchor | None) -> None:
+def edit(caller: Caller, project: Project, mark: Mark, request: EditMarkInput, prepared: Prepared) -> None:
     if request.note is not None:
         mark.note = request.note
-    if anchor:
-        mark.anchors = [anchor.wire()]
+    if anchors := prepared.anchors:
+        mark.anchors, mark.kind = anchors, anchors[1]["type"] if anchors[1:] else "pin"
+    if request.view:
+        mark.view = request.view.wire()
+    if prepared.attachment or request.remove_attachment:
+        mark.attachment = prepared.attachment and prepared.attachment.wire()
+    if request.supersedes or request.remove_supersedes:
+        mark.supersedes = sent(project, request.supersedes) if request.supersedes else None
     if request.requirement or request.remove_requirement:
         mark.requirement = _stated(caller, request.requirement, mark.anchors, mark.version)
-    mark.save(update_fields=("note", "anchors", "requirement"))
+    mark.save()
     _record(caller, project, mark)
 
 
@@ -115,12 +133,21 @@ def describe(
 ) -> contract.Mark:
     """Where it was made, unless `anchors` and `files` give its place on another version."""
     files = files or versions.files_of(mark.version)
-    fields = (anchors or mark.anchors)[0] | record_of(mark)
+    fields = _fields_of(anchors or mark.anchors) | record_of(mark) | {"view": mark.view}
     if mark.requirement and anchors is None:
         units = units_at(mark.anchors, files)
         fields["requirement"] = requirements.judge(mark.requirement, mark.anchors, None, units, units)
     described = with_hint(contract.Mark.model_validate(fields), files)
     return described if geometry else without_geometry(described)
+
+
+def _fields_of(anchors: Anchors) -> dict[str, Any]:
+    place, extent = anchors[0], anchors[-1]
+    fields = {"bounds": extent["bounds"]} if extent["type"] == "part" else {extent["type"]: extent}
+    # The place of these only holds the label, so what lies under it would mislead.
+    if extent["type"] in ("part", "measure") or extent.get("section"):
+        fields |= {"feature": None, "thickness": None}
+    return place | fields
 
 
 def with_hint(mark: contract.Mark, files: Iterable[VersionFile]) -> contract.Mark:
@@ -132,4 +159,4 @@ def with_hint(mark: contract.Mark, files: Iterable[VersionFile]) -> contract.Mar
 
 
 def without_geometry(mark: contract.Mark) -> contract.Mark:
-    return mark.model_copy(update={"triangle": None})
+    return abridging.abridged(mark)

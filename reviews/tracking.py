@@ -19,7 +19,7 @@ LIVE = (Mark.State.OPEN, Mark.State.ADDRESSED, Mark.State.VERIFIED)
 Tracked = contract.Mark | contract.LostMark
 
 
-def describe(found: QuerySet[Mark], version: Version) -> list[Tracked]:
+def describe(found: QuerySet[Mark], version: Version, *, geometry: bool = False) -> list[Tracked]:
     """Those of `found` that are on `version` or have been carried to it."""
     replies = Prefetch("replies", Reply.objects.filter(retracted=False).select_related("version"))
     here = Prefetch("placements", Placement.objects.filter(version=version))
@@ -29,7 +29,7 @@ def describe(found: QuerySet[Mark], version: Version) -> list[Tracked]:
     for mark in rows:
         placement = next(iter(mark.placements.all()), None)
         if placement or mark.version_id == version.pk:
-            described.append(_on(mark, version, placement, files_of(version), files_of(mark.version)))
+            described.append(_on(mark, version, placement, files_of(version), files_of(mark.version), geometry))
     return described
 
 
@@ -45,6 +45,7 @@ def _on(
     placement: Placement | None,
     files: Sequence[VersionFile],
     marked_files: Sequence[VersionFile],
+    geometry: bool,
 ) -> Tracked:
     anchors = placement.anchors if placement else mark.anchors
     carry = Carry.model_validate(placement.carry) if placement else None
@@ -60,7 +61,7 @@ def _on(
         fields["requirement"] = requirements.judge(mark.requirement, anchors, carry, units, marked_units)
     if anchors is None:
         return contract.LostMark.model_validate(marks.record_of(mark) | fields)
-    return marks.describe(mark, anchors=anchors, files=files).model_copy(update=fields)
+    return marks.describe(mark, anchors=anchors, files=files, geometry=geometry).model_copy(update=fields)
 
 
 def is_settled(version: Version) -> bool:

@@ -1,26 +1,33 @@
+from typing import cast
+
+from api import attachments
 from api.call import Call
-from meshcue.contract.anchors import SurfaceAnchor
 from meshcue.contract.errors import Code, MeshCueError
-from meshcue.contract.marks import MarkAnswer
+from meshcue.contract.marks import Kind, MarkAnswer
 from meshcue.contract.operations.edit_mark import EditMarkInput
-from reviews import marks, places
+from reviews import marks, moving
+from reviews.attachments import from_upload
 from reviews.models import Mark
+from reviews.pointing import Pointer
 
 
-def prepare(call: Call, request: EditMarkInput) -> tuple[Mark, SurfaceAnchor | None]:
+def prepare(call: Call, request: EditMarkInput) -> tuple[Mark, marks.Prepared]:
     mark = marks.own_unsent(call.caller, call.project, request.mark)
     if request.version not in (None, mark.version.name):
         cause = f"Mark {mark.label} is on {mark.version.name}, not {request.version}."
         raise MeshCueError(Code.CONFLICT, cause, f"Make a new mark on {request.version}.")
-    if not request.has_place:
-        return mark, None
-    return mark, places.locate(mark.version, request, version_named=bool(request.version))
+    pointer, kind = (
+        Pointer(call.caller, call.project, mark.version, request, bool(request.version)),
+        cast(Kind, mark.kind),
+    )
+    anchors = moving.edited_anchors(pointer, mark.anchors, kind, request.kind or kind)
+    return mark, marks.Prepared(anchors, from_upload(call.caller, request.attachment) if request.attachment else None)
 
 
-def handle(call: Call, request: EditMarkInput, prepared: tuple[Mark, SurfaceAnchor | None]) -> MarkAnswer:
-    earlier, anchor = prepared
+def handle(call: Call, request: EditMarkInput, located: tuple[Mark, marks.Prepared]) -> MarkAnswer:
+    earlier, prepared = located
     mark = marks.own_unsent(call.caller, call.project, request.mark)
     if mark != earlier:
         raise MeshCueError(Code.CONFLICT, f"Mark {mark.label} was deleted meanwhile.", "`marks` lists them.")
-    marks.edit(call.caller, call.project, mark, request, anchor)
-    return MarkAnswer(mark=marks.describe(mark))
+    marks.edit(call.caller, call.project, mark, request, prepared)
+    return MarkAnswer(mark=attachments.offered(call, [marks.describe(mark, geometry=request.geometry)])[0])

@@ -1,17 +1,21 @@
+from api import attachments
 from api.call import Call
-from meshcue.contract.anchors import SurfaceAnchor
 from meshcue.contract.marks import MarkAnswer
 from meshcue.contract.operations.mark import MarkInput
-from reviews import marks, places, versions
+from reviews import marks, versions
+from reviews.attachments import from_upload
 from reviews.models import Version
+from reviews.pointing import Pointer
 
 
-def prepare(call: Call, request: MarkInput) -> tuple[Version, SurfaceAnchor]:
+def prepare(call: Call, request: MarkInput) -> tuple[Version, marks.Prepared]:
     version = versions.find(call.project, request.version)
-    return version, places.locate(version, request, version_named=bool(request.version))
+    anchors = Pointer(call.caller, call.project, version, request, bool(request.version)).anchors(request.kind)
+    picture = from_upload(call.caller, request.attachment) if request.attachment else None
+    return version, marks.Prepared(anchors, picture)
 
 
-def handle(call: Call, request: MarkInput, located: tuple[Version, SurfaceAnchor]) -> MarkAnswer:
-    version, anchor = located
-    mark = marks.create(call.caller, call.project, version, request, anchor)
-    return MarkAnswer(mark=marks.describe(mark))
+def handle(call: Call, request: MarkInput, located: tuple[Version, marks.Prepared]) -> MarkAnswer:
+    version, prepared = located
+    mark = marks.create(call.caller, call.project, version, request, prepared)
+    return MarkAnswer(mark=attachments.offered(call, [marks.describe(mark, geometry=request.geometry)])[0])

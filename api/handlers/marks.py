@@ -1,4 +1,4 @@
-from api import paging
+from api import attachments, paging
 from api.call import Call
 from meshcue.contract.operations.marks import MarksAnswer, MarksInput
 from reviews import carrying, tracking, versions
@@ -20,6 +20,8 @@ def handle(call: Call, request: MarksInput) -> MarksAnswer:
         found = found.filter(state=request.state)
     return MarksAnswer(
         version=version.name,
-        marks=tracking.describe(found[paging.window(request)], version),
+        marks=attachments.offered(
+            call, tracking.describe(found[paging.window(request)], version, geometry=request.geometry)
+        ),
         more=paging.more(request, found.count(), version=version.name),
     )

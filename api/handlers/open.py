@@ -46,7 +46,7 @@ def handle(call: Call, request: OpenInput, prepared: Prepared) -> OpenAnswer:
     else:
         published = publishing.reopen(caller, project, request)
     for mark, anchor in prepared.marks:
-        marks.create(caller, project, published.version, mark, anchor)
+        marks.create(caller, project, published.version, mark, marks.Prepared([anchor.wire()]))
     if request.activate or not project.active:
         versions.activate(caller, project, published.version)
     if imported:

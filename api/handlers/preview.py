@@ -1,8 +1,7 @@
 from api.call import Call
 from meshcue.contract.operations.preview import PreviewAnswer, PreviewInput
+from reviews import previews
 
 
 def handle(call: Call, request: PreviewInput) -> PreviewAnswer:
-    from reviews import previews
-
     return previews.preview(call.project, request)

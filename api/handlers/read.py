@@ -1,29 +1,54 @@
-from api import paging
+import logging
+
+from api import attachments, downloads, paging
 from api.call import Call
 from meshcue.contract.errors import Code, MeshCueError
+from meshcue.contract.notices import Notice
 from meshcue.contract.operations.read import ReadAnswer, ReadInput
-from reviews import (
-    submissions,
-)
+from reviews import pictures, submissions
 from reviews.models import Submission
 
+# Each costs an agent over a thousand tokens. The rest are still at their marks' `attachment`.
+_MOST_PICTURES = 8
+_NO_PICTURE = Notice(code="NO_PICTURE", message="The picture of these marks could not be drawn. Try `render`.")
 
-def handle(call: Call, request: ReadInput) -> ReadAnswer:
-    project = call.project
-    if request.submission:
-        submission = submissions.find(project, request.submission)
-    elif found := submissions.oldest_unread(project) or submissions.of(project).last():
-        submission = found
-    else:
-        raise MeshCueError(Code.NOT_FOUND, "Nothing has been sent in this project yet.", "Call `wait`.")
-    submissions.record_receipt(call.caller, project, submission)
-    frozen = submission.frozen_marks
+
+def prepare(call: Call, request: ReadInput) -> dict[int, str | None]:
+    """The picture's key by the submission's number, or None where drawing failed."""
+    if not request.picture:
+        return {}
+    submission = _chosen(call, request)
+    marks = list(submission.marks.select_related("version")[paging.window(request)])
+    try:
+        return {submission.number: pictures.marks_picture(submission.version, marks)} if marks else {}
+    except Exception:
+        logging.getLogger(__name__).exception("The picture of a submission could not be drawn")
+        return {submission.number: None}
+
+
+def handle(call: Call, request: ReadInput, drawn: dict[int, str | None]) -> ReadAnswer:
+    submission = _chosen(call, request)
+    submissions.record_receipt(call.caller, call.project, submission)
+    frozen, key = submission.frozen_marks, drawn.get(submission.number)
+    described = submissions.describe(submission, frozen[paging.window(request)], geometry=request.geometry)
+    marks = attachments.offered(call, described.marks)
+    failed = submission.number in drawn and not key
     return ReadAnswer(
-        submission=submissions.describe(submission, frozen[paging.window(request)], geometry=request.geometry),
-        notices=submissions.notices(project, submission),
+        submission=described.model_copy(update={"marks": marks}),
+        picture=downloads.offer(call, key, f"submission-{submission.number}.png", "image/png") if key else None,
+        pictures=[mark.attachment for mark in marks if mark.attachment][:_MOST_PICTURES] or None,
+        notices=submissions.notices(call.project, submission) + [_NO_PICTURE] * failed,
         next=_next_step(call, submission),
         more=paging.more(request, len(frozen), submission=submission.number),
     )
+
+
+def _chosen(call: Call, request: ReadInput) -> Submission:
+    if request.submission:
+        return submissions.find(call.project, request.submission)
+    if found := submissions.oldest_unread(call.project) or submissions.of(call.project).last():
+        return found
+    raise MeshCueError(Code.NOT_FOUND, "Nothing has been sent in this project yet.", "Call `wait`.")
 
 
 def _next_step(call: Call, submission: Submission) -> str:

@@ -33,8 +33,14 @@ class Cells(Input):
     runs: Runs
 
 
+def _each_once(partial: list[Cells]) -> list[Cells]:
+    if len({cells.face for cells in partial}) < len(partial):
+        raise ValueError("each triangle has one entry")
+    return partial
+
+
 class Patch(Input):
     part_id: Index
     runs: Runs = Field(default_factory=list)
     """Whole triangles of the part's mesh."""
-    partial: list[Cells] | None = None
+    partial: Annotated[list[Cells], AfterValidator(_each_once)] | None = None

@@ -4,7 +4,7 @@
 - `region`: a place, for its whole feature; with `tangent`, `spread` or `radius` for another choice; or `coverage`.
 - `edge`: a place on a face near the edge; with `tangent` for its chain.
 - `part`: `part`, `part_id` or a place.
-- `arrow`: a place, and either `to`, or `direction` with `distance` and `unit`. `to` with `distance` gives the direction.
+- `arrow`: a place, and either `to`, or `direction` with `distance` and `unit`. With `distance`, `to` only aims it.
 - `sketch`: `sketch`, and a place unless the surface nearest to its first point will do.
 - `measure`: `a` and `b` as `measure` takes them. A place, if given, is the label's.
 """

@@ -6,7 +6,10 @@ from meshcue.contract.requirements import RequirementInput
 
 
 class EditMarkInput(PointingInput, ProjectInput):
-    """A place alone moves the mark, which keeps its kind's fields. Any of those that is given replaces them all."""
+    """A place alone moves the mark, which keeps its kind's fields. Any of those that is given replaces them all.
+
+    Of a sketch, a measurement or a brushed region, a place alone moves only the label.
+    """
 
     mark: Label
     """The mark's label."""
