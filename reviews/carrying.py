@@ -9,11 +9,13 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from meshcue.contract.anchors import SurfaceAnchor
+from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.threads import Carry
 from models3d import pools
 from models3d.building import one_at_a_time
 from models3d.tasks import carrying
-from models3d.tasks.sides import Anchors, Carried
+from models3d.tasks.sides import Anchors, Carried, Side
+from models3d.workers.pool import WorkerFaultError
 from models3d.writing import writing
 from reviews import events
 from reviews.access import Caller
@@ -49,8 +51,7 @@ def carry_all(version: Version, check: Callable[[], None] = lambda: None) -> Non
             by_start[start.version].append((mark, start))
         for source, group in by_start.items():
             sides = side_of(source), side_of(version)
-            task = partial(carrying.carry, *sides, [start.anchors for _, start in group])
-            carried = pools.imports.run(task, about=sides[0][0].artifact, check=check)
+            carried = _carried(*sides, [start.anchors for _, start in group], check)
             placements = [
                 Placement(mark=mark, version=version, anchors=result.anchors, carry=_since(start, result).wire())
                 for (mark, start), result in zip(group, carried, strict=True)
@@ -59,6 +60,16 @@ def carry_all(version: Version, check: Callable[[], None] = lambda: None) -> Non
                 # Units that were declared meanwhile make these stale, and the next reader carries them again.
                 if sides == (side_of(source), side_of(version)):
                     Placement.objects.bulk_create(placements, ignore_conflicts=True)
+
+
+def _carried(source: Side, target: Side, marks: list[Anchors], check: Callable[[], None]) -> list[Carried]:
+    try:
+        return pools.imports.run(partial(carrying.carry, source, target, marks), about=source[0].artifact, check=check)
+    except MeshCueError as error:
+        # Either would happen again, and the marks' notes and threads must stay readable.
+        if error.code != Code.MODEL_LIMIT and not isinstance(error, WorkerFaultError):
+            raise
+        return [Carried("lost", None, f"It could not be carried. {error}")] * len(marks)
 
 
 def anchors_on(mark: Mark, version: Version) -> Anchors | None:
