@@ -10,7 +10,7 @@ from meshcue.contract.notices import Notice
 from meshcue.contract.operations.open import OpenInput
 from meshcue.contract.versions import FrameInput
 from models3d.artifacts import NamedArtifact
-from reviews import carrying, events, frames, versions
+from reviews import carrying, events, frames, groups, versions
 from reviews.access import Caller
 from reviews.models import Project, Version, VersionFile
 
@@ -55,6 +55,7 @@ def publish(caller: Caller, project: Project, request: OpenInput, imported: Sequ
         message = f"The files are the same as in {parent.name}, so it was reused and no version was made."
         given = [earlier for earlier, file in zip(parent_files, files, strict=True) if file.pk is None]
         notices = [Notice(code="VERSION_REUSED", message=message), *declare(caller, project, parent, given, request)]
+        _regroup(caller, project, parent, parent_files, request)
         return Published(parent, parent_files, True, notices)
 
     notices = frames.declare(new_files, request, project)
@@ -68,6 +69,7 @@ def publish(caller: Caller, project: Project, request: OpenInput, imported: Sequ
         parent=parent,
         summary=request.summary or "",
         layout=layout,
+        groups=groups.inherited(parent, files) if request.groups is None else groups.stated(request.groups, files),
         publisher=caller.name_in(project),
     )
     for file in files:
@@ -80,7 +82,17 @@ def publish(caller: Caller, project: Project, request: OpenInput, imported: Sequ
 def reopen(caller: Caller, project: Project, request: OpenInput) -> Published:
     version = versions.find(project, request.version)
     files = versions.files_of(version)
+    _regroup(caller, project, version, files, request)
     return Published(version, files, True, declare(caller, project, version, files, request))
+
+
+def _regroup(
+    caller: Caller, project: Project, version: Version, files: Sequence[VersionFile], request: OpenInput
+) -> None:
+    if request.groups is not None and (stated := groups.stated(request.groups, files)) != version.groups:
+        version.groups = stated
+        version.save(update_fields=("groups",))
+        events.record(project, "declared", caller, version=version.name)
 
 
 def declare(

@@ -1,7 +1,7 @@
 from api import paging
 from api.call import Call
 from meshcue.contract.operations.describe import DescribeAnswer, DescribeInput, Part
-from reviews import frames, parts, surveys, versions
+from reviews import frames, groups, parts, surveys, versions
 
 
 def handle(call: Call, request: DescribeInput) -> DescribeAnswer:
@@ -21,6 +21,7 @@ def handle(call: Call, request: DescribeInput) -> DescribeAnswer:
         model=versions.model_of(files),
         parts=[part.model_copy(update=dict(survey.masses.get(part.id, ()))) for part in listed],
         features=survey.features[window],
+        groups=groups.describe(version, [part.id for part in listed]),
         next=survey.left_out,
         notices=frames.notices(files),
         more=paging.more(request, max(total, len(survey.features)), version=version.name),

@@ -1,11 +1,10 @@
 from api import downloads
 from api.call import Call
 from meshcue.contract.operations.export import ExportAnswer, ExportInput
+from reviews import exports, versions
 
 
 def handle(call: Call, request: ExportInput) -> ExportAnswer:
-    from reviews import exports, versions
-
     version = versions.find(call.project, request.version)
     made = exports.export(version, request, call.job.check)
     download = downloads.offer(call, made.key, made.name, made.media_type)

@@ -6,6 +6,7 @@ from meshcue.contract.operation import API_ROOT, VersionInput
 from meshcue.contract.operations.scene import SceneAnswer, SceneFile
 from reviews import (
     frames,
+    groups,
     stage,
     versions,
 )
@@ -31,5 +32,6 @@ def handle(call: Call, request: VersionInput) -> SceneAnswer:
         files=scene_files,
         stage_units=described.model.units,
         stage_bounds=stage.union([stand.bounds(file) for stand, file in placed]),
+        groups=groups.describe(version),
         notices=frames.notices(files),
     )

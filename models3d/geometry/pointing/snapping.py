@@ -1,9 +1,9 @@
 """The places of an edge that a measurement snaps to."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from meshcue.contract.errors import Code, MeshCueError
 from models3d.geometry.box_tree import norms
@@ -15,7 +15,7 @@ from models3d.geometry.triangle_search import nearest_weights
 Landmark = tuple[Literal["vertex", "midpoint", "center"], Vector]
 
 
-def edge_if_any(scene: Scene, part: int, point: ArrayLike, *, tangent: bool = False) -> Edge | None:
+def edge_if_any(scene: Scene, part: int, point: Sequence[float], *, tangent: bool = False) -> Edge | None:
     try:
         return edge_at(scene, part, point, tangent=tangent)
     except MeshCueError as error:
@@ -24,7 +24,7 @@ def edge_if_any(scene: Scene, part: int, point: ArrayLike, *, tangent: bool = Fa
         return None
 
 
-def landmark_near(edge: Edge, point: ArrayLike, reach: float) -> Landmark | None:
+def landmark_near(edge: Edge, point: Sequence[float], reach: float) -> Landmark | None:
     """The nearest of the edge's ends, a line's midpoint and a circle's centre."""
     found: list[Landmark] = [] if edge.closed else [("vertex", edge.points[0]), ("vertex", edge.points[-1])]
     if isinstance(edge.curve, Line):
@@ -35,7 +35,7 @@ def landmark_near(edge: Edge, point: ArrayLike, reach: float) -> Landmark | None
     return min(near, key=lambda landmark: float(norms(landmark[1] - point)), default=None)
 
 
-def nearest_on(edge: Edge, point: ArrayLike) -> Vector:
+def nearest_on(edge: Edge, point: Sequence[float]) -> Vector:
     sides = np.stack([edge.points[:-1], edge.points[1:], edge.points[1:]], axis=1)
     spots = nearest_weights(sides, np.broadcast_to(np.asarray(point, np.float64), (len(sides), 3)))[1]
     return np.asarray(spots[norms(spots - point).argmin()])

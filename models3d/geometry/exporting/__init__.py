@@ -1,0 +1,1 @@
+"""Writing placed parts as 3MF, STL or GLB."""

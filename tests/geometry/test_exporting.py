@@ -1,0 +1,80 @@
+import io
+
+import numpy as np
+import pytest
+import trimesh
+from PIL import Image as Pillow
+from pytest import approx
+
+from meshcue.contract.materials import Material, Texture
+from models3d.geometry.exporting import glb, stl, threemf
+from models3d.geometry.exporting.items import items_of
+from models3d.geometry.importing import read_model
+from models3d.geometry.scene import Image, Mesh, Part, Scene
+from models3d.geometry.source import Source
+from tests.geometry.meshes import box, placement, unwelded
+
+WRITERS = {"3mf": threemf.write, "stl": stl.write, "glb": glb.write}
+NAME = 'lid <"&"> 蓋'
+
+
+def round_trip(scene, format, folder):
+    path = folder / f"model.{format}"
+    with path.open("wb") as file:
+        WRITERS[format](list(items_of(scene, range(len(scene.parts)), np.eye(4), "unnamed")), file)
+    return read_model(Source(path.name, path))[1], path
+
+
+@pytest.mark.parametrize("format", WRITERS)
+def test_mirrored_and_sheared_parts_stay_closed_and_face_out(format, tmp_path):
+    sheared = placement(move=(0, 40, 0))
+    sheared[:3, :3] = [[-1, 0.5, 0], [0, 2, 0], [0, 0, 1]]
+    turned = placement(move=(20, 0, 0), turn=(0.3, 0.5, 0.7))
+    matrices = [
+        np.eye(4),
+        turned,
+        np.diag([1, -3, 1, 1]) @ placement(move=(0, 9, 0)),
+        np.diag([-2, 2, 2, 1]) @ turned,
+        sheared,
+    ]
+    mesh = unwelded(box((1, 2, 3)))
+    ours, path = round_trip(Scene([mesh], [Part(NAME, 0, matrix) for matrix in matrices]), format, tmp_path)
+    theirs = trimesh.load_scene(path, process=format != "3mf").to_mesh()
+    corners = np.concatenate([trimesh.transform_points(mesh.vertices, matrix) for matrix in matrices])
+    assert theirs.volume == approx(6 * (1 + 1 + 3 + 8 + 2), rel=1e-5)
+    assert theirs.bounds == approx(np.array([corners.min(axis=0), corners.max(axis=0)]), abs=1e-5)
+    assert format == "glb" or theirs.is_watertight
+    assert format == "stl" or ([part.name for part in ours.parts], len(ours.meshes)) == ([NAME] * 5, 4)
+
+
+@pytest.mark.parametrize("format", ["3mf", "glb"])
+def test_colours_of_parts_triangles_and_vertices_come_back(format, tmp_path):
+    painted = np.repeat(np.array([[255, 0, 0, 255], [10, 20, 200, 255]], np.uint8), 6, axis=0)
+    shaded = np.column_stack([np.arange(24).reshape(8, 3) * 10, np.full(8, 255)]).astype(np.uint8)
+    meshes = [box(), box(triangle_colors=painted), box(vertex_colors=shaded)]
+    parts = [Part("plain", 0, material=0), Part("painted", 1), Part("shaded", 2)]
+    scene, _ = round_trip(Scene(meshes, parts, materials=[Material(color=(0.2, 0.4, 0.6, 1))]), format, tmp_path)
+    assert scene.materials[scene.parts[0].material].color == approx((0.2, 0.4, 0.6, 1), abs=1e-6)
+    for part, expected in zip(
+        scene.parts[1:], [painted.repeat(3, axis=0), shaded[box().triangles.ravel()]], strict=True
+    ):
+        mesh = scene.meshes[part.mesh]
+        own = mesh.vertex_colors
+        found = mesh.triangle_colors.repeat(3, axis=0) if own is None else own[mesh.triangles.ravel()]
+        assert found.tolist() == expected.tolist()
+
+
+@pytest.mark.parametrize("encoding", ["png", "webp"])
+def test_a_glb_keeps_textures_and_far_coordinates(encoding, tmp_path):
+    output = io.BytesIO()
+    Pillow.new("RGB", (3, 2), "teal").save(output, encoding)
+    image = Image(output.getvalue(), f"image/{encoding}", 3, 2)
+    texture = Texture(image=0, wrap=("clamp", "mirror"), nearest=True, offset=(0.5, 0), rotation=1)
+    material = Material(name="wood", color_texture=texture, normal_texture=Texture(image=0), normal_scale=2, unlit=True)
+    mesh = box((0.01, 0.01, 0.01), uvs=np.linspace(0, 1, 16, dtype=np.float32).reshape(8, 2))
+    far = Mesh(mesh.vertices.astype(np.float64) + 1e6, mesh.triangles, uvs=mesh.uvs)
+    scene, _ = round_trip(
+        Scene([far], [Part("a", 0, material=0)], materials=[material], images=[image]), "glb", tmp_path
+    )
+    assert (scene.materials, scene.images, scene.meshes[0].uvs.tolist()) == ([material], [image], mesh.uvs.tolist())
+    assert scene.meshes[0].vertices + scene.parts[0].placement[:3, 3] == approx(far.vertices, abs=1e-8, rel=0)
