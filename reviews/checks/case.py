@@ -59,8 +59,8 @@ class Case:
 def _place(file: VersionFile, point: Point) -> CheckPlace:
     """On the part whose box is nearest."""
 
-    def outside(bounds: list[list[float]]) -> float:
-        return max(max(low - at, at - high) for at, low, high in zip(point, *bounds, strict=True))
+    def outside(lows: Point, highs: Point) -> float:
+        return max(max(low - at, at - high) for at, low, high in zip(point, lows, highs, strict=True))
 
-    nearest = min(file.artifact.parts.all(), key=lambda part: outside(part.details["bounds"]))
+    nearest = min(file.artifact.parts.all(), key=lambda part: outside(*part.details["bounds"]))
     return CheckPlace(part_id=file.first_part_id + nearest.index, point=point)

@@ -2,6 +2,9 @@
 
 import threading
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from django.db import connection, transaction
 
 from meshcue.contract.checks import Changes, CheckPlace, CheckResult, Mode, verdict_of
 from meshcue.contract.profiles import report_order
@@ -17,8 +20,8 @@ from reviews.models import Gate, Version, VersionFile
 _WEIGHTS = {"warn": 1, "fail": 2}
 _HEADINGS: tuple[Heading, ...] = ("front", "right", "top", "back", "left", "bottom")
 _PICTURE = 512, 384
-# Checks that nobody waits for take one worker between them, and leave the others to imports.
-_unattended = threading.Lock()
+# Checks that nobody waits for queue here, and so leave the other job threads and workers to imports.
+_unattended = ThreadPoolExecutor(1, "gate")
 
 
 def results_of(case: Case, mode: Mode, job: Running) -> list[CheckResult]:
@@ -63,17 +66,27 @@ def check_later(caller: Caller, version: Version) -> None:
     if not gate.profile:
         return
 
-    def work(job: Running) -> None:
-        files = versions.files_of(version)
-        case = gates.case_of(gate, version, files, gates.profile_for(caller, gate, files, None, None))
-        with _unattended:
-            results = results_of(case, "quick", job)
-            changes_of(gate, case, results, "quick", job)
-        with writing():
-            job.succeed({"verdict": verdict_of(results)})
-            events.record(version.project, "checked", caller, version=version.name, verdict=verdict_of(results))
+    ended = threading.Event()
 
-    background.start(caller.key, "validate", work)
+    def work(job: Running) -> None:
+        try:
+            files = versions.files_of(version)
+            case = gates.case_of(gate, version, files, gates.profile_for(caller, gate, files, None, None))
+            results = results_of(case, "quick", job)
+            # So that the parent's report is stored too by the time the page asks.
+            changes_of(gate, case, results, "quick", job)
+            with writing():
+                job.succeed({"verdict": verdict_of(results)})
+                events.record(version.project, "checked", caller, version=version.name)
+        finally:
+            ended.set()
+
+    def take_turn() -> None:
+        background.start(caller.key, "validate", work)
+        connection.close()
+        ended.wait()
+
+    transaction.on_commit(lambda: _unattended.submit(take_turn))
 
 
 def _with_names(results: list[CheckResult], files: Sequence[VersionFile]) -> list[CheckResult]:

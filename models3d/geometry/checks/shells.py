@@ -41,9 +41,12 @@ class Shells:
         self.surface = surface
         triangles = surface.triangles
         a, b, c = triangles.T
-        self.collapsed: Mask = (a == b) | (b == c) | (c == a)
+        self.idle: Mask = (a == b) | (b == c) | (c == a)
+        """Triangles that take no part: those that name a vertex twice, and those that repeat another."""
+        self.idle[surface.repeats[0]] = True
         self._unpaired: Mask = (surface.neighbours == NO_NEIGHBOUR).ravel()
         rim = distinct((np.flatnonzero(self._unpaired) // 3).astype(np.int32))
+        rim = rim[~self.idle[rim]]
         edges = find_edges(triangles[rim])
         sides = 3 * rim[edges.sides // 3] + edges.sides % 3
         firsts = sides[edges.starts]
@@ -81,8 +84,10 @@ class Shells:
         """Where separate fans of triangles meet in a point."""
         triangles, (swing, flipped) = self.surface.triangles, self._across
         vertices, count = triangles.ravel(), len(self.surface.vertices)
-        live = np.flatnonzero(np.repeat(~self.collapsed, 3)).astype(np.int32)
-        at = vertices.take(live)
+        live, at = np.arange(len(vertices), dtype=np.int32), vertices
+        if self.idle.any():
+            live = live[np.repeat(~self.idle, 3)]
+            at = vertices[live]
         valence, start = np.bincount(at, minlength=count), np.zeros(count, np.int32)
         start[at] = live
         # Walking once around a vertex clears nearly all of them, far sooner than labelling every corner does.
@@ -92,10 +97,12 @@ class Shells:
             back = walking & (corner == start)
             cleared |= back & (valence == step)
             walking ^= back
+            if not walking.any():
+                break
         cleared[side_ends(triangles, self.crowded_sides)] = True
+        if cleared.all():
+            return live[:0]
         corners = live[~cleared.take(at)]
-        if not len(corners):
-            return corners
         ends = next_corner(flipped)
         doubted = ~cleared[vertices[ends]]
         origins = np.concatenate([corners, ends[doubted]])
@@ -107,25 +114,21 @@ class Shells:
 
     @cached_property
     def bodies(self) -> Indices:
-        """(m,) labels, equal for triangles that edges connect. A collapsed triangle is in body 0, and adds nothing."""
-        count = len(self.collapsed)
+        """(m,) labels, equal for triangles that edges connect. An idle triangle is in body 0, and adds nothing."""
+        count = len(self.idle)
         others = self._across[0] // 3
         # Links run both ways, so strong components are the same and spare the graph's transposition.
-        links = csr_array((np.ones(3 * count), others, np.arange(0, 3 * count + 1, 3, np.int32)), (count, count))
-        labels = self._joined(links)
+        links = csr_array((np.ones(3 * count), others, np.arange(0, 3 * count + 1, 3, dtype=np.int32)), (count, count))
+        # Each link once: a triangle may meet another on two sides, and an unpaired side names its own.
+        links.sum_duplicates()
+        labels = np.asarray(connected_components(links, connection="strong")[1], np.int32)
         if len(self.crowded_sides):
             first, second = self._crowded_links
             labels = connected_labels(int(labels.max()) + 1, labels[first], labels[second])[labels]
-        if self.collapsed.any():
-            real = np.bincount(labels, ~self.collapsed) > 0
+        if self.idle.any():
+            real = np.bincount(labels, ~self.idle) > 0
             labels = np.where(real, np.cumsum(real) - 1, 0).astype(np.int32)[labels]
         return labels
-
-    @staticmethod
-    def _joined(links: "csr_array[np.float64]") -> Indices:
-        # The search for strong components never ends on a graph that holds a link twice.
-        links.sum_duplicates()
-        return np.asarray(connected_components(links, connection="strong")[1], np.int32)
 
     @cached_property
     def body_count(self) -> int:
@@ -134,7 +137,7 @@ class Shells:
     @cached_property
     def largest_triangles(self) -> Indices:
         """By body."""
-        areas, largest = self.surface.areas, np.zeros(self.body_count)
+        areas, largest = self.surface.areas * ~self.idle, np.zeros(self.body_count)
         np.maximum.at(largest, self.bodies, areas)
         rows, found = np.flatnonzero(areas == largest[self.bodies]), np.zeros(self.body_count, np.int32)
         found[self.bodies[rows]] = rows
@@ -146,10 +149,11 @@ class Shells:
         surface = self.surface
         # From a corner of each body, because far from the origin the terms cancel.
         origins = np.zeros(self.body_count, np.int32)
-        origins[self.bodies[~self.collapsed]] = surface.triangles[:, 0][~self.collapsed]
+        live = np.flatnonzero(~self.idle)[: 1 if self.body_count == 1 else None]
+        origins[self.bodies[live]] = surface.triangles[live, 0]
         offsets = surface.vertices.take(surface.triangles[:, 0], axis=0)
         offsets -= surface.vertices[origins].take(self.bodies, axis=0)
-        volumes = np.bincount(self.bodies, dots(offsets, surface.normals) * surface.areas) / 3
+        volumes = np.bincount(self.bodies, dots(offsets, surface.normals) * surface.areas * ~self.idle) / 3
         volumes[self.bodies[np.concatenate([self.open_sides, self.flipped_sides]) // 3]] = np.nan
         return np.asarray(volumes, np.float64)
 

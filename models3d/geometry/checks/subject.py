@@ -94,7 +94,7 @@ class Subject:
         return self.spot(part, mesh.vertices[mesh.triangles[triangle]].mean(axis=0, dtype=np.float64), weight, value)
 
     def places(self, spots: Iterable[Spot], apart: float = 0) -> list[CheckPlace]:
-        """The worst few. Of two on one part that are no more than `apart` from each other, the worse stands for both."""
+        """The worst few. Of two on one part within `apart` of each other, the worse stands for both."""
         kept: list[Spot] = []
         for spot in sorted(spots, key=lambda spot: -spot.weight):
             alike = (other for other in kept if (other.part, other.other) == (spot.part, spot.other))

@@ -69,7 +69,7 @@ def test_a_surface_that_passes_through_itself_is_found_and_touching_is_not():
 
 def test_a_speck_is_loose_unless_it_touches():
     trips("GEO-006", mesh(block(20), block(0.2, (30, 0, 0))), (30, 0, 0), (30.2, 0.2, 0.2))
-    assert passes("GEO-006", mesh(block(20), block(0.2, (20, 5, 5))))
+    assert passes("GEO-006", mesh(block(20), block(0.3, (20, 5, 5)), block(0.3, (20.3, 5, 5))))
 
 
 def test_a_face_with_a_crossed_outline_is_an_invalid_brep(tmp_path):
@@ -101,7 +101,11 @@ def test_bodies_and_volume_agree_with_trimesh_and_manifold(seed):
 @pytest.mark.parametrize("seed", range(40))
 def test_edges_and_fans_of_random_triangles_agree_with_brute_force(seed):
     shells = shells_of(random_mesh(np.random.default_rng(seed), 16))
-    live = [corners for corners in shells.surface.triangles.tolist() if len(set(corners)) == 3]
+    live = [
+        corners
+        for corners in np.delete(shells.surface.triangles, shells.surface.repeats[0], axis=0).tolist()
+        if len(set(corners)) == 3
+    ]
     edges = [frozenset(corners) - {corner} for corners in live for corner in corners]
     crowded = {edge for edge in edges if edges.count(edge) > 2}
     assert len(shells.open_sides) == sum(edges.count(edge) == 1 for edge in edges)

@@ -1,6 +1,10 @@
 from models3d.findings import Finding, check, counted, skipped
 from models3d.geometry.checks.asm.meetings import ONE_PART, frames_of, pairs_of
 from models3d.geometry.checks.subject import Subject
+from models3d.geometry.scene_search import scene_search
+
+# Cubic millimetres. Mated CAD faces share this much through their tolerances.
+_CRUMB = 1e-3
 
 
 @check("ASM-001", "Parts overlap", "Move the parts apart, or cut one from the other.", slow=True)
@@ -13,8 +17,11 @@ def overlap(subject: Subject) -> Finding:
     for pair in subject.shared(pairs_of):
         found = pair.meeting.overlap
         unknown += found.contact == "unknown"
-        largest = max(largest, volume := found.volume or 0)
-        if found.contact == "overlapping" and volume > limit:
+        volume = found.volume or 0
+        if volume <= min(_CRUMB, 1e-7 * min(map(scene_search(subject.scene).size, (pair.first, pair.second))) ** 3):
+            continue
+        largest = max(largest, volume)
+        if volume > limit:
             point = pair.meeting.rough.start if found.point is None else found.point
             spots.append(pair.spot(subject, point, volume, volume))
     doubt = f"It cannot judge {counted(unknown, 'pair')} with an open mesh." if unknown else ""

@@ -14,8 +14,8 @@ _TOUCHING = 0.01
 
 @check("GEO-006", "Loose fragments", "Delete them, or attach them to the body.")
 def fragments(subject: Subject) -> Finding:
-    """Finds bodies with under 0.1% of their mesh's area that lie more than 1% of its size away from every larger
-    body. Cavities are not fragments, and nor are small bodies that together make over 2% of the area."""
+    """Finds bodies with under 0.1% of their mesh's area that lie more than 1% of its size away from the rest,
+    and from whatever hangs on it. Cavities are none, nor are small bodies that together make over 2% of the area."""
     return tally(subject, _faults, "loose fragment")
 
 
@@ -29,10 +29,15 @@ def _faults(mesh: Mesh) -> Faults | None:
     small[shells.cavities] = False
     if not small.any() or areas[small].sum() > _TOGETHER * areas.sum():
         return None
-    rows = np.flatnonzero(small[bodies] & ~shells.collapsed)
-    larger = surface.triangles[~small[bodies]]
-    corners = surface.vertices[surface.triangles[rows]].reshape(-1, 3)
-    gaps = np.full(len(areas), np.inf)
-    np.minimum.at(gaps, np.repeat(bodies[rows], 3), TriangleSearch(surface.vertices, larger).nearest(corners)[0])
-    loose = np.flatnonzero(small & (gaps > _TOUCHING * np.ptp(surface.vertices[larger[:, 0]], axis=0).max()))
+    reach = _TOUCHING * np.ptp(surface.vertices[surface.triangles[~small[bodies], 0]], axis=0).max()
+    gaps, held = np.full(len(areas), np.inf), ~small
+    # A small body may hang on another that hangs on a large one.
+    while held.any() and small.any():
+        rows = np.flatnonzero(small[bodies] & ~shells.idle)
+        corners = surface.vertices[surface.triangles[rows]].reshape(-1, 3)
+        distances = TriangleSearch(surface.vertices, surface.triangles[held[bodies]]).nearest(corners)[0]
+        np.minimum.at(gaps, np.repeat(bodies[rows], 3), distances)
+        held = small & (gaps <= reach)
+        small &= ~held
+    loose = np.flatnonzero(small)
     return Faults(len(loose), shells.centres(shells.largest_triangles[loose]), gaps[loose])

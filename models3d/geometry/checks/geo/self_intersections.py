@@ -25,7 +25,8 @@ _GRAZE = 2e-5
 def self_intersections(subject: Subject) -> Finding:
     """Finds pairs of one mesh's triangles that meet, with exact predicates, and keeps those that pass through each
     other by more than rounding. Touching is no intersection. Closed bodies that overlap only each other are told and
-    not warned of, as slicers unite them. CAD parts are left to GEO-007. At the level `info` it waits for `mode: full`."""
+    not warned of, as slicers unite them. CAD parts are left to GEO-007. At the level `info` it waits for
+    `mode: full`."""
     own_bodies = []
 
     def faults(mesh: Mesh) -> Faults | None:
@@ -33,7 +34,7 @@ def self_intersections(subject: Subject) -> Finding:
             return None
         shells = shells_of(mesh)
         surface = shells.surface
-        live = np.flatnonzero(~shells.collapsed & (surface.areas > 0))
+        live = np.flatnonzero(~shells.idle & (surface.areas > 0))
         if len(live) < 2:
             return None
         found = igl.predicates.find_self_intersections(surface.vertices, surface.triangles[live].astype(np.int64))[1]

@@ -49,6 +49,7 @@ class Piece:
         self.neighbours, self.normals = np.concatenate(neighbours), np.concatenate(normals)
         self.normals /= np.maximum(lengths(self.normals.T), 1e-300)[:, None]
         self.areas = lengths(area_vectors(self.vertices, self.triangles))
+        self.areas[np.concatenate([shells_of(mesh).idle for mesh in meshes])] = 0
         self.used = np.flatnonzero(np.bincount(self.triangles.ravel()))
         low, high = self.vertices[self.used].min(axis=0), self.vertices[self.used].max(axis=0)
         floor = -placements[0, 2, 3]

@@ -40,7 +40,7 @@ def views_of(subject: Subject) -> list[View]:
         shot = Shot(files=(ShownFile(artifact="", first_part_id=first),), only=shown)
         staging = Staging(shot, {"": file.scene}.__getitem__)
         centre, pixel = staging.bounds.mean(axis=0), staging.size / SIDE * float(np.linalg.norm(file.stand[:3, 0]))
-        for number, way in enumerate([*_CORNERS, *_SIDES]):
+        for number, way in enumerate(np.vstack([_CORNERS, _SIDES])):
             camera = Camera(
                 position=tuple(centre + 2 * staging.size * unit(way)), target=tuple(centre), height=staging.size
             )
