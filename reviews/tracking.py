@@ -49,7 +49,7 @@ def _on(
 ) -> Tracked:
     anchors = placement.anchors if placement else mark.anchors
     carry = Carry.model_validate(placement.carry) if placement else None
-    fields = {
+    fields: dict[str, object] = {
         "version": version.name,
         "made_on": mark.version.name if carry and carry.since != mark.version.name else None,
         "carry": carry,

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from meshcue.contract import rounding
@@ -62,13 +63,21 @@ def region_at(
         by, triangles = "tangent", growing.tangent_chain(scene, anchor)
     else:
         by, triangles = "feature", feature_at(scene, anchor.part, anchor.face).triangles
-    patch = Patch(part_id=spot.part_id, runs=runs_of(triangles), partial=partial)
-    return painted(spot.artifact, spot.first_part_id, [patch], by=by, spread=spread, radius=radius)[0]
+    if partial:
+        patch = Patch(part_id=spot.part_id, runs=runs_of(triangles), partial=partial)
+        region = painted(spot.artifact, spot.first_part_id, [patch])[0]
+    else:
+        region = _whole(spot.artifact, spot.first_part_id, spot.part_id, tuple(runs_of(triangles)))
+    return region.model_copy(update={"by": by, "spread": spread, "radius": radius})
 
 
-def painted(
-    artifact: str, first_part_id: int, coverage: Sequence[Patch], **choice: Any
-) -> tuple[RegionAnchor, PlaceInput]:
+@lru_cache(maxsize=8)
+def _whole(artifact: str, first_part_id: int, part_id: int, runs: tuple[int, ...]) -> RegionAnchor:
+    """A pointer that moves over a large face asks for the same triangles again and again."""
+    return painted(artifact, first_part_id, [Patch(part_id=part_id, runs=list(runs))])[0]
+
+
+def painted(artifact: str, first_part_id: int, coverage: Sequence[Patch]) -> tuple[RegionAnchor, PlaceInput]:
     """With a place for its label, on the part that it covers most."""
     import numpy as np
 
@@ -87,7 +96,7 @@ def painted(
         "coverage": [patch for patch, _ in found],
     }
     largest = max((own for _, own in found), key=lambda own: own.area)
-    return RegionAnchor.model_validate(fields | choice), place_input(largest.middle, first_part_id)
+    return RegionAnchor.model_validate(fields), place_input(largest.middle, first_part_id)
 
 
 def edge_at(spot: Spot, *, tangent: bool | None = None) -> EdgeAnchor:

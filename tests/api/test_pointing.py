@@ -2,11 +2,13 @@ import io
 from math import pi
 
 import pytest
+import trimesh
 from PIL import Image
 from pytest import approx
 
 from meshcue.client.shortening import as_text
 from tests import cad_builder, stl_builder
+from tests.conftest import Review
 from tests.designs.building import write_stl
 from tests.servers import refused
 
@@ -136,6 +138,25 @@ def test_a_snap_names_its_file_when_files_stand_apart(review):
     review.agent.open(file=[review.agent.rest.upload(data, name) for name, data in boxes.items()])
     snap = review.person.preview(kind="snap", within=0.3, point=(1, 0.1, 4), part_id=1)["snap"]
     assert review.person.measure(a=snap["thing"], file=snap["file"])["length"] == 4
+
+
+@pytest.mark.parametrize(("part_id", "length"), [(0, 8), (1, 2)])
+def test_a_snap_stays_on_its_part_where_another_touches_it(review, part_id, length):
+    base, block = (trimesh.creation.box(bounds=box) for box in ([[-4, -1, -1], [4, 3, 0]], [[-1, -1, 0], [1, 1, 2]]))
+    review.publish(trimesh.Scene([base, block]).export(file_type="3mf"), "stack.3mf")
+    snap = review.person.preview(kind="snap", within=0.2, point=(0.4, -0.9, 0), part_id=part_id)["snap"]
+    assert review.person.measure(a=snap["thing"], version="v1")["length"] == length
+
+
+def test_a_picture_that_cannot_be_drawn_does_not_fail_the_read(own_server):
+    server = own_server()
+    person = server.rest("reviewer", "--reviewer")
+    review = Review("plate", server.local, person, person)
+    review.publish()
+    (server.home / "files" / "pictures").write_bytes(b"")
+    review.send()
+    answer = review.agent.read(picture=True)
+    assert (len(answer["submission"]["marks"]), answer["notices"][0]["code"]) == (1, "NO_PICTURE")
 
 
 def test_a_preview_is_what_the_mark_takes(plate):

@@ -114,6 +114,7 @@ def _primitives(document: _Document, body: Body, mesh: Mesh, centre: Floats) -> 
     is_painted = np.zeros(len(materials), bool) if own is None else own[:, 3] > 0
     for rows in groups(2 * (materials + 1) + is_painted):
         index, indices = int(materials[rows[0]]), None
+        colors: NDArray[np.uint16] | None
         material = None if index == NO_MATERIAL else body.scene.materials[index]
         if own is not None and is_painted[rows[0]]:
             used, colors = mesh.triangles[rows].ravel().astype(np.intp), _linear(own[rows].repeat(3, axis=0))
