@@ -8,6 +8,11 @@ export type DisplayPiece = Schemas["DisplayPiece"];
 export type Material = Schemas["Material"];
 export type Texture = Schemas["Texture"];
 
+export type Camera = Schemas["Camera"];
+export type Cut = Schemas["Cut"];
+export type PartGroup = Schemas["Group"];
+export type View = Schemas["View"];
+
 export type Job = Schemas["Job"];
 export type Mark = Schemas["Mark"];
 /** It has no place on a version where nothing corresponds to it. */

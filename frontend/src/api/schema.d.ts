@@ -65,6 +65,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project}/check-maps": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Get wall thickness or overhang all over a version's surface, as a file for a viewer to colour it by
+         * @description Get wall thickness or overhang all over a version's surface, as a file for a viewer to colour it by.
+         */
+        post: operations["check_map"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project}/declarations": {
         parameters: {
             query?: never;
@@ -223,6 +243,26 @@ export interface paths {
          * @description Fit a shape by least squares, leaving outliers out. It grows from a `point` or `mark` (a line or circle takes the nearest edge), or uses a `radius` around that, a `box`, or your `points`.
          */
         post: operations["fit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/gate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Set a project's profile, limits or a part's bed face for `validate`
+         * @description Set a project's profile, limits or a part's bed face for `validate`. With none of them, show them.
+         */
+        post: operations["gate"];
         delete?: never;
         options?: never;
         head?: never;
@@ -407,6 +447,30 @@ export interface paths {
          * @description Show the region or edge that a mark at a place would take, or what a measurement would snap to.
          */
         post: operations["preview"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/profiles": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the built-in and saved profiles of `validate`, with their checks and limits
+         * @description List the built-in and saved profiles of `validate`, with their checks and limits.
+         */
+        get: operations["profiles"];
+        put?: never;
+        /**
+         * Save a profile of your own for `validate`, which every project can use
+         * @description Save a profile of your own for `validate`, which every project can use.
+         */
+        post: operations["save_profile"];
         delete?: never;
         options?: never;
         head?: never;
@@ -677,6 +741,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project}/validations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Check a version, or a `file` without publishing it
+         * @description Check a version, or a `file` without publishing it. Each fault has places that `mark` takes.
+         */
+        post: operations["validate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/validations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Check a version, or a `file` without publishing it
+         * @description Check a version, or a `file` without publishing it. Each fault has places that `mark` takes.
+         */
+        post: operations["validate_file"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project}/inbox": {
         parameters: {
             query?: never;
@@ -825,6 +929,17 @@ export interface components {
              */
             ms?: number | null;
         };
+        /** BedFace */
+        BedFace: {
+            /** Part Id */
+            part_id: number;
+            /** Normal */
+            normal: [
+                number,
+                number,
+                number
+            ];
+        };
         /** Caller */
         Caller: {
             /** Name */
@@ -931,6 +1046,119 @@ export interface components {
             divisions: number;
             /** Runs */
             runs: number[];
+        };
+        /** Changes */
+        Changes: {
+            /**
+             * Version
+             * @description The parent version, checked against the same limits.
+             */
+            version: string;
+            /**
+             * New
+             * @description Checks that warn or fail now, and did not, or only warned.
+             */
+            new: string[];
+            /**
+             * Mended
+             * @description Checks that warned or failed, and now do not.
+             */
+            mended: string[];
+        };
+        /** CheckMapAnswer */
+        CheckMapAnswer: {
+            /** Version */
+            version: string;
+            download: components["schemas"]["Download"];
+        };
+        /**
+         * CheckPlace
+         * @description `mark` takes `part_id` and `point` as they are.
+         */
+        CheckPlace: {
+            /**
+             * Part
+             * @default
+             */
+            part?: string;
+            /** Part Id */
+            part_id: number;
+            /** Point */
+            point: [
+                number,
+                number,
+                number
+            ];
+            /**
+             * Value
+             * @description In the check's unit.
+             * @default null
+             */
+            value?: number | null;
+            /**
+             * Other Part
+             * @default null
+             */
+            other_part?: string | null;
+            /**
+             * Other Part Id
+             * @default null
+             */
+            other_part_id?: number | null;
+            /**
+             * Bed Face
+             * @description The outward normal of a better side to print the part on; `gate` takes it.
+             * @default null
+             */
+            bed_face?: [
+                number,
+                number,
+                number
+            ] | null;
+        };
+        /** CheckResult */
+        CheckResult: {
+            /** Id */
+            id: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "pass" | "warn" | "fail" | "info" | "skip";
+            /**
+             * Value
+             * @default null
+             */
+            value?: number | null;
+            /**
+             * Limit
+             * @default null
+             */
+            limit?: number | null;
+            /**
+             * Unit
+             * @default null
+             */
+            unit?: string | null;
+            /** Message */
+            message: string;
+            /**
+             * Next
+             * @default null
+             */
+            next?: string | null;
+            /**
+             * Places
+             * @description The worst few, worst first.
+             * @default null
+             */
+            places?: components["schemas"]["CheckPlace"][] | null;
+            /**
+             * Unfinished
+             * @description It was skipped for an error or its time limit, so the verdict cannot be `pass`.
+             * @default null
+             */
+            unfinished?: boolean | null;
         };
         /**
          * Code
@@ -1610,6 +1838,26 @@ export interface components {
              */
             outliers: number;
         };
+        /** GateAnswer */
+        GateAnswer: {
+            /**
+             * Profile
+             * @default null
+             */
+            profile?: string | null;
+            /**
+             * Limits
+             * @default null
+             */
+            limits?: {
+                [key: string]: unknown;
+            } | null;
+            /**
+             * Bed Faces
+             * @default null
+             */
+            bed_faces?: components["schemas"]["BedFace"][] | null;
+        };
         /**
          * Group
          * @description A group comes before those inside it. A part may be in several.
@@ -1763,6 +2011,139 @@ export interface components {
         /** JobAnswer */
         JobAnswer: {
             job: components["schemas"]["Job"];
+        };
+        /** Limits */
+        Limits: {
+            /**
+             * Triangles
+             * @description Drawn triangles, counting every placing.
+             * @default 25000
+             */
+            triangles?: number;
+            /**
+             * Vertices
+             * @description Drawn vertices.
+             * @default 40000
+             */
+            vertices?: number;
+            /**
+             * Draw Calls
+             * @description One for each material of each part.
+             * @default 100
+             */
+            draw_calls?: number;
+            /**
+             * File Mib
+             * @description Size of the model files, in MiB.
+             * @default 15
+             */
+            file_mib?: number;
+            /**
+             * Texture Px
+             * @description Longest side of a texture.
+             * @default 2048
+             */
+            texture_px?: number;
+            /**
+             * Texture Mib
+             * @description Decoded textures with their mipmaps, in MiB.
+             * @default 32
+             */
+            texture_mib?: number;
+            /**
+             * Materials
+             * @description Materials in use.
+             * @default 20
+             */
+            materials?: number;
+            /**
+             * Uv Stretch
+             * @description How many times longer than wide a texel may be.
+             * @default 4
+             */
+            uv_stretch?: number;
+            /**
+             * Texel Ratio
+             * @description Sharpest to blurriest texel density on one texture.
+             * @default 8
+             */
+            texel_ratio?: number;
+            /**
+             * Back Face Percent
+             * @description Share of a view that may show back faces.
+             * @default 2
+             */
+            back_face_percent?: number;
+            /**
+             * Hidden Percent
+             * @description Share of the triangles that may be hidden from outside.
+             * @default 10
+             */
+            hidden_percent?: number;
+            /**
+             * Wall
+             * @description Thinnest wall, in mm.
+             * @default 0.8
+             */
+            wall?: number;
+            /**
+             * Overhang
+             * @description Steepest overhang, in degrees from the vertical.
+             * @default 45
+             */
+            overhang?: number;
+            /**
+             * Bridge
+             * @description Longest span that needs no support, in mm.
+             * @default 10
+             */
+            bridge?: number;
+            /**
+             * Bed Contact
+             * @description Least area on the bed, in mm².
+             * @default 20
+             */
+            bed_contact?: number;
+            /**
+             * Bed
+             * @description Width, depth and height in mm. Default: a slicer project's own bed, else a 256 mm cube.
+             * @default null
+             */
+            bed?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Hole
+             * @description Smallest hole diameter, in mm.
+             * @default 1
+             */
+            hole?: number;
+            /**
+             * Gap
+             * @description Narrowest gap within a part, in mm.
+             * @default 0.2
+             */
+            gap?: number;
+            /**
+             * Overlap
+             * @description Volume that two parts may share, in mm³.
+             * @default 0
+             */
+            overlap?: number;
+            /**
+             * Clearance
+             * @description Least distance between parts that do not touch, in mm.
+             * @default 0.1
+             */
+            clearance?: number;
+            /**
+             * Seconds
+             * @description Time limit of each check.
+             * @default 60
+             */
+            seconds?: number;
         };
         /**
          * ListedFeature
@@ -3232,6 +3613,24 @@ export interface components {
                 [key: string]: unknown;
             }[] | null;
         };
+        /** Profile */
+        Profile: {
+            /** Name */
+            name: string;
+            /**
+             * Levels
+             * @description By check id. A check that is not named does not run.
+             */
+            levels: {
+                [key: string]: "fail" | "warn" | "info";
+            };
+            limits?: components["schemas"]["Limits"];
+        };
+        /** ProfilesAnswer */
+        ProfilesAnswer: {
+            /** Profiles */
+            profiles: components["schemas"]["Profile"][];
+        };
         /** ProjectBrief */
         ProjectBrief: {
             /** Name */
@@ -3429,7 +3828,7 @@ export interface components {
             panels?: components["schemas"]["SheetPanel"][] | null;
             /**
              * Marks
-             * @description Each mark that is in the picture; on a sheet, in the first panel that shows it.
+             * @description Each mark that is in the picture; on a sheet, in the panel that shows it best.
              * @default null
              */
             marks?: components["schemas"]["Spot"][] | null;
@@ -3526,6 +3925,10 @@ export interface components {
             shown: string[];
             /** Hidden Versions */
             hidden_versions: number;
+        };
+        /** SaveProfileAnswer */
+        SaveProfileAnswer: {
+            profile: components["schemas"]["Profile"];
         };
         /** SceneAnswer */
         SceneAnswer: {
@@ -3806,7 +4209,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "published" | "activated" | "declared" | "retained" | "marked" | "submitted" | "read" | "echoed" | "replied" | "finished" | "joined" | "resumed";
+            kind: "published" | "activated" | "declared" | "retained" | "marked" | "submitted" | "read" | "echoed" | "replied" | "checked" | "gated" | "finished" | "joined" | "resumed";
             /** Actor */
             actor: string;
             /**
@@ -4177,6 +4580,30 @@ export interface components {
             /** Next */
             next: string;
         };
+        /** ValidateAnswer */
+        ValidateAnswer: {
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "pass" | "warn" | "fail";
+            /** Profile */
+            profile: string;
+            /**
+             * Version
+             * @default null
+             */
+            version?: string | null;
+            /** @default null */
+            since?: components["schemas"]["Changes"] | null;
+            /** Checks */
+            checks: components["schemas"]["CheckResult"][];
+            /**
+             * Pictures
+             * @default null
+             */
+            pictures?: components["schemas"]["Download"][] | null;
+        };
         /** VersionStatus */
         VersionStatus: {
             /** Name */
@@ -4379,6 +4806,55 @@ export interface operations {
         responses: {
             /** @description OK */
             200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    check_map: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description Default: the active version. */
+                    version?: string;
+                    /** @enum {string} */
+                    kind: "thickness" | "overhang";
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CheckMapAnswer"];
+                };
+            };
+            /** @description Still running: follow it with `job`. */
+            202: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -4911,6 +5387,54 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["FitAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    gate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description Default: the active version. */
+                    version?: string;
+                    /** @description It runs on every publish; `none` stops that. */
+                    profile?: string;
+                    /** @description As in `validate`. They replace the project's earlier ones. */
+                    limits?: {
+                        [key: string]: unknown;
+                    };
+                    /** @description The part whose bed face to set; without `bed_face`, its lowest side again. */
+                    part_id?: number;
+                    /** @description The outward normal of the side that it is printed on. */
+                    bed_face?: number[];
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GateAnswer"];
                 };
             };
             /** @description A failure. */
@@ -5589,6 +6113,77 @@ export interface operations {
             };
         };
     };
+    profiles: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProfilesAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    save_profile: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description A saved profile of this name is replaced. */
+                    name: string;
+                    /** @description The profile to start from. */
+                    base: string;
+                    /** @description As in `validate`. */
+                    limits: {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SaveProfileAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     projects: {
         parameters: {
             query?: {
@@ -6215,6 +6810,150 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["UploadUrlAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    validate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description Upload ids of the model files. */
+                    file?: string[];
+                    /** @description Default: the active version. */
+                    version?: string;
+                    /**
+                     * @description What the file's numbers mean; nothing is rescaled. STEP and 3MF state their own.
+                     * @enum {string}
+                     */
+                    units?: "mm" | "cm" | "m" | "in" | "ft" | "unspecified";
+                    /**
+                     * @description The file's up axis.
+                     * @enum {string}
+                     */
+                    up?: "y" | "z";
+                    /** @description Upload ids of the buffers, materials and textures that the files refer to by name. */
+                    sidecars?: string[];
+                    /** @description web, mobile, pc, print, assembly or a saved one. Default: the project's, else by format. */
+                    profile?: string;
+                    /**
+                     * @description full adds render checks and six pictures.
+                     * @default quick
+                     * @enum {string}
+                     */
+                    mode?: "quick" | "full";
+                    /** @description Such as {"triangles": 50000, "wall": 1.2, "GEO-002": "off"}. */
+                    limits?: {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ValidateAnswer"];
+                };
+            };
+            /** @description Still running: follow it with `job`. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    validate_file: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description Upload ids of the model files. */
+                    file?: string[];
+                    /** @description Default: the active version. */
+                    version?: string;
+                    /**
+                     * @description What the file's numbers mean; nothing is rescaled. STEP and 3MF state their own.
+                     * @enum {string}
+                     */
+                    units?: "mm" | "cm" | "m" | "in" | "ft" | "unspecified";
+                    /**
+                     * @description The file's up axis.
+                     * @enum {string}
+                     */
+                    up?: "y" | "z";
+                    /** @description Upload ids of the buffers, materials and textures that the files refer to by name. */
+                    sidecars?: string[];
+                    /** @description web, mobile, pc, print, assembly or a saved one. Default: the project's, else by format. */
+                    profile?: string;
+                    /**
+                     * @description full adds render checks and six pictures.
+                     * @default quick
+                     * @enum {string}
+                     */
+                    mode?: "quick" | "full";
+                    /** @description Such as {"triangles": 50000, "wall": 1.2, "GEO-002": "off"}. */
+                    limits?: {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ValidateAnswer"];
+                };
+            };
+            /** @description Still running: follow it with `job`. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobAnswer"];
                 };
             };
             /** @description A failure. */

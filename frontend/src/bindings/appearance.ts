@@ -1,8 +1,13 @@
-import { effect } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
+import { Plane, Vector3 } from "three";
 import { selectedParts, visibility } from "../state/parts";
 import { edgesShown, theme } from "../state/preferences";
+import { explode, section } from "../state/view";
 import type { Viewer } from "../viewer/viewer";
 import { model } from "./loading";
+
+/** Changes after parts have been moved, hidden or cut. Read it in an effect that places an overlay. */
+export const arrangement = signal(0);
 
 export function bindAppearance(viewer: Viewer): void {
   const readTokens = () => {
@@ -19,7 +24,15 @@ export function bindAppearance(viewer: Viewer): void {
 
   effect(() => {
     const visible = visibility.value;
-    model.value?.showParts((partId) => visible[partId] ?? true, selectedParts.value);
+    model.value?.showParts((partId) => visible[partId] ?? true, selectedParts.value, explode.value);
+    const [cut, frame] = [section.value, model.value?.frame];
+    const normal = cut && new Vector3(...cut.normal).normalize();
+    viewer.cut(
+      normal &&
+        frame &&
+        new Plane().setFromNormalAndCoplanarPoint(normal, new Vector3(...cut.point)).applyMatrix4(frame),
+    );
+    arrangement.value = arrangement.peek() + 1;
     model.value?.showEdges(edgesShown.value);
     viewer.redraw();
   });

@@ -1,12 +1,12 @@
 import { effect, untracked } from "@preact/signals";
 import { Vector3, type Box3 } from "three";
 import { camera, heading, HEADINGS } from "../state/camera";
+import { orthographic } from "../state/preferences";
 import { markable, scene } from "../state/scene";
-import { activeTool } from "../tools/table";
 import { boxAround, onStage } from "../viewer/assembly";
 import { navigate } from "../viewer/navigation";
 import { fitted, orbited, zoomed, type Heading } from "../viewer/pose";
-import type { Pixel } from "../viewer/view";
+import { cameraOf, poseOf } from "../viewer/saved-camera";
 import type { Viewer } from "../viewer/viewer";
 import { model } from "./loading";
 
@@ -31,16 +31,23 @@ export function bindCamera(viewer: Viewer): void {
     return fitted(from, boxAround(visible.length ? visible : parts), view.aspect);
   };
 
-  const click = (pixel: Pixel) => {
-    if (markable.peek()) activeTool.peek().click(viewer.pick(pixel));
-  };
-  navigate(viewer, click);
+  navigate(viewer);
+  effect(() => {
+    view.orthographic = orthographic.value;
+    viewer.redraw();
+  });
 
   camera.value = {
     fit: (standard) => view.glideTo(fittedFrom(standard ? HEADINGS[standard] : view.destination)),
     orbit: (yaw, pitch) => view.glideTo(orbited(view.destination, view.destination.target, yaw, pitch)),
     zoom: (factor) => view.glideTo(zoomed(view.destination, view.destination.target, factor)),
-    applyToolAtCentre: () => click({ x: view.width / 2, y: view.height / 2 }),
+    describe: () => viewer.model && cameraOf(view, viewer.model.frame),
+    restore(saved) {
+      if (!viewer.model) return;
+      orthographic.value = saved.height != null;
+      view.glideTo(poseOf(saved, viewer.model.frame, view.aspect));
+    },
+    applyToolAtCentre: () => viewer.pointer.click?.({ x: view.width / 2, y: view.height / 2 }),
     reveal(place) {
       const part = markable.peek() && viewer.model?.assembly[place.part_id];
       const target = part && onStage(part, place.point);

@@ -4,7 +4,6 @@ import { labels, NEW_PIN, spread } from "../state/labels";
 import { marks } from "../state/marks";
 import { markable } from "../state/scene";
 import { onStage } from "../viewer/assembly";
-import { isCovered } from "../viewer/occlusion";
 import type { Viewer } from "../viewer/viewer";
 import { model } from "./loading";
 
@@ -37,9 +36,7 @@ export function bindLabels(viewer: Viewer): void {
     const [current, asked] = [model.peek(), timer];
     await current?.treesGrown;
     if (!current || asked !== timer) return;
-    const behind = pins
-      .peek()
-      .filter(({ part, point }) => isCovered(current.assembly, part, point, view.camera.position));
+    const behind = pins.peek().filter(({ part, point }) => viewer.isCovered(part, point));
     covered = new Set(behind.map(({ id }) => id));
     position();
   };

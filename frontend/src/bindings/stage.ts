@@ -6,6 +6,7 @@ import { bindAppearance } from "./appearance";
 import { bindCamera } from "./camera";
 import { bindLabels } from "./labels";
 import { bindLoading } from "./loading";
+import { bindMarks } from "./marks";
 
 export function bindStage(canvas: HTMLCanvasElement): void {
   const viewer = Viewer.on(canvas);
@@ -14,5 +15,6 @@ export function bindStage(canvas: HTMLCanvasElement): void {
   if (!viewer) return;
   bindAppearance(viewer);
   bindCamera(viewer);
+  bindMarks(viewer);
   bindLabels(viewer);
 }

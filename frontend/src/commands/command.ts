@@ -10,6 +10,8 @@ export interface Command {
   key: string;
   /** With Ctrl or ⌘, which also lets it work while typing. */
   control?: boolean;
+  /** For a letter or a named key. A sign such as ? is the same however it is typed. */
+  shift?: boolean;
   icon?: LucideIcon;
   /** Where it has a button. */
   bar?: "strip" | "top";
@@ -18,7 +20,7 @@ export interface Command {
   pressed?(): boolean;
 }
 
-export function keyName({ key, control }: Command): string {
+export function keyName({ key, control, shift }: Command): string {
   const name = text.help.keys[key] ?? (key.length === 1 ? key.toUpperCase() : key);
-  return control ? `${text.help.control} ${name}` : name;
+  return [control && text.help.control, shift && text.help.shift, name].filter(Boolean).join(" ");
 }

@@ -6,17 +6,18 @@ function answers(command: Command, event: KeyboardEvent): boolean {
   // Many keyboards type [ and ] with AltGr, which Windows reports as Ctrl and Alt together.
   const control = (event.ctrlKey || event.metaKey) && !event.altKey;
   if (command.key.toLowerCase() !== event.key.toLowerCase() || control !== Boolean(command.control)) return false;
+  if (/^[a-z]/i.test(event.key) && event.shiftKey !== Boolean(command.shift)) return false;
   if (event.altKey && /^\w/.test(event.key)) return false;
   if (command.group === "model") return target instanceof HTMLCanvasElement;
-  return control || !target.closest("textarea, select, dialog, input:not([type=checkbox])");
+  return control || !target.closest("textarea, select, dialog, input:not([type=checkbox], [type=range], [type=radio])");
 }
 
 export function listenForShortcuts(): void {
   addEventListener("keydown", (event) => {
     // Enter, held down, would place a pin and save it, over and over.
     if (event.defaultPrevented || event.isComposing || (event.repeat && event.key === "Enter")) return;
-    const command = COMMANDS.find((candidate) => answers(candidate, event));
-    if (!command || command.enabled?.() === false) return;
+    const command = COMMANDS.find((candidate) => answers(candidate, event) && candidate.enabled?.() !== false);
+    if (!command) return;
     event.preventDefault();
     command.run();
   });

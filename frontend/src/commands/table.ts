@@ -3,6 +3,7 @@
 import { markable } from "../state/scene";
 import { activeTool, TOOLS } from "../tools/table";
 import type { Command } from "./command";
+import { MARK_COMMANDS } from "./marks";
 import { PAGE_COMMANDS } from "./page";
 import { VIEW_COMMANDS } from "./view";
 
@@ -18,4 +19,4 @@ const toolCommands = TOOLS.map((tool): Command => ({
   pressed: () => activeTool.value === tool,
 }));
 
-export const COMMANDS: Command[] = [...toolCommands, ...VIEW_COMMANDS, ...PAGE_COMMANDS];
+export const COMMANDS: Command[] = [...toolCommands, ...MARK_COMMANDS, ...VIEW_COMMANDS, ...PAGE_COMMANDS];

@@ -43,6 +43,7 @@ export const VIEW_COMMANDS = [
       id: "edges",
       label: words.edges,
       key: "e",
+      shift: true,
       icon: Box,
       bar: "strip",
       run: () => (edgesShown.value = !edgesShown.value),

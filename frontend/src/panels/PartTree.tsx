@@ -1,7 +1,15 @@
-import { ChevronDown, ChevronRight, Eye, EyeOff } from "lucide-preact";
+import { ChevronDown, ChevronRight, Eye, EyeOff, MessageSquarePlus } from "lucide-preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { OutlineRow } from "../state/outline";
-import { collapsedKeys, isHidden, listedRows, selectedKey, setCollapsed, toggleHidden } from "../state/parts";
+import {
+  collapsedKeys,
+  isHidden,
+  listedRows,
+  partMarker,
+  selectedKey,
+  setCollapsed,
+  toggleHidden,
+} from "../state/parts";
 import { text } from "../text";
 import { IconButton } from "./buttons";
 
@@ -12,6 +20,8 @@ const rowId = (index: number) => `part-row-${index}`;
 
 function Row({ row, index }: { row: OutlineRow; index: number }) {
   const isGroup = row.partId === undefined;
+  const { partId } = row;
+  const markPart = partMarker.value;
   const collapsed = collapsedKeys.value.has(row.key);
   const selected = selectedKey.value === row.key;
   const hidden = isHidden(row);
@@ -42,6 +52,9 @@ function Row({ row, index }: { row: OutlineRow; index: number }) {
         {name}
       </span>
       {role && <span class="tag">{role}</span>}
+      {selected && partId !== undefined && markPart && (
+        <IconButton icon={MessageSquarePlus} label={text.parts.mark} onClick={() => markPart(partId)} />
+      )}
       <IconButton
         icon={hidden ? EyeOff : Eye}
         label={hidden ? text.parts.show(name) : text.parts.hide(name)}

@@ -1,7 +1,7 @@
 // How panels and commands ask for camera moves without knowing the viewer.
 
 import { signal } from "@preact/signals";
-import type { Place } from "../api/messages";
+import type { Camera, Place } from "../api/messages";
 
 const QUARTER = Math.PI / 2;
 
@@ -25,6 +25,9 @@ export interface CameraControls {
   zoom(factor: number): void;
   /** Brings a place into view, if it is not. */
   reveal(place: Place): void;
+  /** In the first file's frame. Nothing until a model is shown. */
+  describe(): Camera | undefined;
+  restore(camera: Camera): void;
   /** The keyboard's click. */
   applyToolAtCentre(): void;
 }

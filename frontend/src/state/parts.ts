@@ -9,6 +9,9 @@ const hiddenKeys = signal<ReadonlySet<string>>(new Set());
 export const collapsedKeys = signal<ReadonlySet<string>>(new Set());
 export const selectedKey = signal<string | undefined>(undefined);
 
+/** The tree offers "Mark this part" once this is set. */
+export const partMarker = signal<((partId: number) => void) | undefined>(undefined);
+
 export const isHelper = (row: OutlineRow): boolean => row.role !== undefined && row.role !== "model";
 
 const partRows = computed(() => {
@@ -62,6 +65,14 @@ function withKeys(keys: ReadonlySet<string>, rows: OutlineRow[], present: boolea
 
 export function toggleHidden(row: OutlineRow): void {
   hiddenKeys.value = withKeys(hiddenKeys.value, partsIn(row), !isHidden(row));
+}
+
+export const hiddenPartIds = computed(() =>
+  partRows.value.flatMap((row, partId) => (hiddenKeys.value.has(row.key) ? partId : [])),
+);
+
+export function hideOnly(partIds: number[]): void {
+  hiddenKeys.value = new Set(partIds.flatMap((partId) => partRows.value[partId]?.key ?? []));
 }
 
 export function showAllParts(): void {

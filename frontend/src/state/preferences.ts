@@ -4,6 +4,7 @@ import { stored } from "./stored";
 export const THEMES = ["auto", "light", "dark"] as const;
 export const theme = stored<(typeof THEMES)[number]>("theme", "auto");
 export const edgesShown = stored("edges", true);
+export const orthographic = stored("orthographic", false);
 export const helpOpen = signal(false);
 
 effect(() => {

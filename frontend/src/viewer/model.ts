@@ -1,5 +1,15 @@
-import { Group, LineSegments, Mesh, Sphere, type Box3, type BufferGeometry, type Material, type Vector3 } from "three";
-import { assemble, boxAround, type Assembly, type StagedFile } from "./assembly";
+import {
+  Group,
+  LineSegments,
+  Mesh,
+  Sphere,
+  type Box3,
+  type BufferGeometry,
+  type Material,
+  type Matrix4,
+  type Vector3,
+} from "three";
+import { assemble, boxAround, explode, type Assembly, type StagedFile } from "./assembly";
 import { batch, drawnVertices, type Use, type Vertices } from "./batches";
 import { growTrees } from "./forest";
 import { Materials } from "./materials";
@@ -66,7 +76,14 @@ export class Model {
     this.treesGrown = growTrees(assembly, this.life.signal);
   }
 
-  showParts(isVisible: (partId: number) => boolean, selected: ReadonlySet<number>): void {
+  /** From the first file's frame, which views and sections are given in, to the stage. */
+  get frame(): Matrix4 {
+    return this.assembly[0]!.stand;
+  }
+
+  showParts(isVisible: (partId: number) => boolean, selected: ReadonlySet<number>, explosion: number): void {
+    explode(this.assembly, explosion);
+    this.box.copy(boxAround(this.assembly));
     for (const part of this.assembly) part.visible = isVisible(part.id);
     this.table.write(selected);
   }

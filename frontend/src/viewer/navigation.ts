@@ -1,5 +1,6 @@
 import { MathUtils, Vector3 } from "three";
 import { depthOf, focused, orbited, panned, zoomed } from "./pose";
+import type { Drag } from "./pointer";
 import type { Pixel } from "./view";
 import type { Viewer } from "./viewer";
 
@@ -18,11 +19,13 @@ const FARTHEST = 100;
 const apart = (one: Pixel, other: Pixel) => Math.hypot(one.x - other.x, one.y - other.y);
 const midway = (one: Pixel, other: Pixel) => ({ x: (one.x + other.x) / 2, y: (one.y + other.y) / 2 });
 
-/** Moves the camera with mouse, pen and touch. A press that never became a drag is given to `click`. */
-export function navigate(viewer: Viewer, click: (pixel: Pixel) => void): void {
+/** Moves the camera with mouse, pen and touch. The viewer's `pointer` has the first say on a press. */
+export function navigate(viewer: Viewer): void {
   const { canvas, view } = viewer;
   const pointers = new Map<number, Pixel>();
   let press: { start: Pixel; button: number; pivot?: Vector3 } | undefined;
+  let taken: { drag: Drag; moved: boolean } | undefined;
+  let hoverFrame = 0;
   let wheel: { pixel: Pixel; pivot: Vector3; time: number } | undefined;
 
   const pixelOf = (event: MouseEvent): Pixel => {
@@ -54,20 +57,38 @@ export function navigate(viewer: Viewer, click: (pixel: Pixel) => void): void {
     view.moveTo(panned(view.pose, (to.x - from.x) / side, (to.y - from.y) / side));
   };
 
+  const hover = (pixel: Pixel | undefined, event: PointerEvent) => {
+    cancelAnimationFrame(hoverFrame);
+    if (pixel) hoverFrame = requestAnimationFrame(() => viewer.pointer.hover?.(pixel, event));
+    else viewer.pointer.hover?.(undefined, event);
+  };
+  canvas.addEventListener("pointerleave", (event) => hover(undefined, event));
+
   canvas.addEventListener("pointerdown", (event) => {
     canvas.setPointerCapture(event.pointerId);
     const pixel = pixelOf(event);
     pointers.set(event.pointerId, pixel);
+    taken?.drag.cancel();
+    const drag = !press && event.button === 0 ? viewer.pointer.press?.(pixel, event) : undefined;
+    taken = drag && { drag, moved: false };
     if (press) press.pivot ??= grab(press.start) ?? view.pose.target;
     else press = { start: pixel, button: event.button };
   });
 
   canvas.addEventListener("pointermove", (event) => {
     const from = pointers.get(event.pointerId);
-    if (!from || !press) return;
     const to = pixelOf(event);
+    if (!press) hover(to, event);
+    if (!from || !press) return;
     const reach = CLICK_PIXELS[event.pointerType === "touch" ? "touch" : "fine"];
+    if (taken) {
+      taken.moved ||= apart(press.start, to) > reach;
+      pointers.set(event.pointerId, to);
+      taken.drag.move(to, event);
+      return;
+    }
     if (!press.pivot && apart(press.start, to) <= reach) return;
+    if (!press.pivot) hover(undefined, event);
     press.pivot ??= grab(press.start) ?? view.pose.target;
     pointers.set(event.pointerId, to);
 
@@ -86,8 +107,11 @@ export function navigate(viewer: Viewer, click: (pixel: Pixel) => void): void {
   const release = (event: PointerEvent) => {
     if (!pointers.delete(event.pointerId) || pointers.size || !press) return;
     const { start, button, pivot } = press;
-    press = undefined;
-    if (event.type === "pointerup" && button === 0 && !pivot) click(start);
+    const ended = taken;
+    press = taken = undefined;
+    if (event.type !== "pointerup") ended?.drag.cancel();
+    else if (ended) ended.drag.end(pixelOf(event), ended.moved, event);
+    else if (button === 0 && !pivot) viewer.pointer.click?.(start, event);
   };
   canvas.addEventListener("pointerup", release);
   canvas.addEventListener("pointercancel", release);

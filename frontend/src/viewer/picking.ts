@@ -1,6 +1,6 @@
 // Rays are carried into each shape's own frame in float64, so a hit is as exact far from the origin as near it.
 
-import { DoubleSide, Matrix4, Ray, Triangle, Vector3 } from "three";
+import { DoubleSide, Matrix3, Matrix4, Ray, Triangle, Vector3, type Plane } from "three";
 import type { Place } from "../api/messages";
 import type { Assembly, PlacedPart } from "./assembly";
 import type { Piece } from "./display";
@@ -8,6 +8,9 @@ import type { Piece } from "./display";
 export interface Hit {
   place: Place;
   stagePoint: Vector3;
+  /** Of the triangle, on the stage and on the side that is seen. */
+  stageNormal: Vector3;
+  part: PlacedPart;
   distance: number;
 }
 
@@ -74,7 +77,9 @@ function hitPiece(part: PlacedPart, piece: Piece, shapeRay: Ray, eye: Vector3): 
     barycentric: weights.divideScalar(weights.x + weights.y + weights.z).toArray(),
     point: point.applyMatrix4(part.shapeToFile).toArray(),
   };
-  return { place, stagePoint, distance: stagePoint.distanceTo(eye) };
+  if (normal.dot(shapeRay.direction) > 0) normal.negate();
+  const stageNormal = normal.applyNormalMatrix(new Matrix3().getNormalMatrix(part.shapeToStage));
+  return { place, part, stagePoint, stageNormal, distance: stagePoint.distanceTo(eye) };
 }
 
 /** How far along the ray it enters a part's box: 0 from inside, Infinity when it misses. */
@@ -96,7 +101,7 @@ function entryDistance({ box: { min, max } }: PlacedPart, { origin, direction }:
 export function castRay(assembly: Assembly, ray: Ray): Hit | undefined {
   const candidates: { part: PlacedPart; entry: number }[] = [];
   for (const part of assembly) {
-    const entry = part.visible && !part.helper ? entryDistance(part, ray) : Infinity;
+    const entry = part.visible && !part.helper && !part.ghost ? entryDistance(part, ray) : Infinity;
     if (entry < Infinity) candidates.push({ part, entry });
   }
 
@@ -110,4 +115,16 @@ export function castRay(assembly: Assembly, ray: Ray): Hit | undefined {
     }
   }
   return nearest;
+}
+
+/** The first surface that a section leaves. What lies on the side that its normal points to is cut away. */
+export function castCutRay(assembly: Assembly, ray: Ray, section: Plane | undefined): Hit | undefined {
+  if (!section) return castRay(assembly, ray);
+  const crossing = (ray.distanceToPlane(section) as number | null) ?? Infinity;
+  if (section.distanceToPoint(ray.origin) <= 0) {
+    const hit = castRay(assembly, ray);
+    return hit && hit.distance <= crossing ? hit : undefined;
+  }
+  const hit = crossing < Infinity ? castRay(assembly, ray.clone().recast(crossing)) : undefined;
+  return hit && { ...hit, distance: hit.distance + crossing };
 }

@@ -18,7 +18,8 @@ export interface Pose extends Heading {
   distance: number;
 }
 
-const halfHeight = (aspect: number) => HALF_SIDE / Math.min(aspect, 1);
+/** Half of what is seen from top to bottom, at a distance of 1. */
+export const halfHeight = (aspect: number) => HALF_SIDE / Math.min(aspect, 1);
 
 /** Vertical, in degrees. */
 export const fieldOfView = (aspect: number): number => MathUtils.radToDeg(2 * Math.atan(halfHeight(aspect)));
@@ -30,6 +31,14 @@ export const eyeOf = (pose: Pose): Vector3 =>
   new Vector3(0, 0, pose.distance).applyQuaternion(rotationOf(pose)).add(pose.target);
 
 const backwards = (pose: Heading) => new Vector3(0, 0, 1).applyQuaternion(rotationOf(pose));
+
+/** The heading that looks against `back`. Straight up or down, `up` says which way round. */
+export function headingOf(back: Vector3, up = new Vector3(0, 1, 0)): Heading {
+  const level = Math.hypot(back.x, back.y);
+  const vertical = level < 1e-6 * Math.abs(back.z);
+  const { x, y } = vertical ? up.clone().multiplyScalar(-Math.sign(back.z)) : back;
+  return { yaw: Math.atan2(x, -y), pitch: Math.atan2(back.z, level) };
+}
 
 export const depthOf = (pose: Pose, point: Vector3): number => eyeOf(pose).sub(point).dot(backwards(pose));
 

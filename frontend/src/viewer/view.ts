@@ -1,7 +1,9 @@
-import { Box3, MathUtils, PerspectiveCamera, Ray, Sphere, Vector3 } from "three";
-import { between, depthOf, eyeOf, fieldOfView, rotationOf, type Pose } from "./pose";
+import { Box3, Group, MathUtils, OrthographicCamera, PerspectiveCamera, Ray, Sphere, Vector3 } from "three";
+import { between, depthOf, eyeOf, fieldOfView, halfHeight, rotationOf, type Pose } from "./pose";
 
 const GLIDE_MS = 220;
+/** The depth range, in radii of the model. The grid and overlays reach beyond it. */
+const DEPTH_ROOM = 2.5;
 
 /** CSS pixels from the canvas's top left corner. */
 export interface Pixel {
@@ -11,7 +13,11 @@ export interface Pixel {
 
 /** A pose seen through a rectangle: it turns pixels into rays, and points into pixels. */
 export class View {
-  readonly camera = new PerspectiveCamera();
+  /** The camera of the last frame. */
+  camera: PerspectiveCamera | OrthographicCamera = new PerspectiveCamera();
+  /** Holds what moves with the camera. */
+  readonly rig = new Group();
+  orthographic = false;
   pose: Pose = { yaw: 0, pitch: 0, target: new Vector3(), distance: 1 };
   width = 1;
   height = 1;
@@ -52,32 +58,57 @@ export class View {
       if (share < 1) this.changed();
       else this.glide = undefined;
     }
-    const { camera, pose } = this;
+    if (this.orthographic !== this.camera instanceof OrthographicCamera) {
+      this.camera = this.orthographic ? new OrthographicCamera() : new PerspectiveCamera();
+    }
+    const { camera, pose, aspect } = this;
     const { center, radius } = box.getBoundingSphere(new Sphere());
     const depth = depthOf(pose, center);
-    camera.position.copy(eyeOf(pose));
-    camera.quaternion.copy(rotationOf(pose));
-    camera.aspect = this.aspect;
-    camera.fov = fieldOfView(this.aspect);
-    camera.near = Math.max(depth - radius * 1.01, pose.distance / 200);
-    camera.far = Math.max(depth + radius * 1.01, camera.near * 2);
+    const reach = Math.abs(radius) * DEPTH_ROOM;
+    for (const object of [camera, this.rig]) {
+      object.position.copy(eyeOf(pose));
+      object.quaternion.copy(rotationOf(pose));
+    }
+    if (camera instanceof OrthographicCamera) {
+      const top = pose.distance * halfHeight(aspect);
+      const sides = { top, bottom: -top, right: top * aspect, left: -top * aspect };
+      Object.assign(camera, sides, { near: depth - reach, far: depth + reach });
+    } else {
+      const near = Math.max(depth - reach, pose.distance / 200);
+      Object.assign(camera, { aspect, fov: fieldOfView(aspect), near, far: Math.max(depth + reach, near * 2) });
+    }
     camera.updateProjectionMatrix();
     camera.updateMatrixWorld();
   }
 
   /** Through the last frame that was drawn, which is the one that a person aims at. */
   rayThrough({ x, y }: Pixel): Ray {
-    const direction = new Vector3((2 * x) / this.width - 1, 1 - (2 * y) / this.height, -1)
-      .applyMatrix4(this.camera.projectionMatrixInverse)
-      .normalize()
-      .applyQuaternion(this.camera.quaternion);
-    return new Ray(this.camera.position.clone(), direction);
+    const near = new Vector3((2 * x) / this.width - 1, 1 - (2 * y) / this.height, -1);
+    return this.rayToSeen(near.applyMatrix4(this.camera.projectionMatrixInverse));
+  }
+
+  /** The line of sight that passes through a point on the stage. */
+  rayTo(point: Vector3): Ray {
+    return this.rayToSeen(point.clone().applyMatrix4(this.camera.matrixWorldInverse));
+  }
+
+  private rayToSeen(seen: Vector3): Ray {
+    const { camera } = this;
+    const ray =
+      camera instanceof OrthographicCamera ? new Ray(seen.setZ(-camera.near)) : new Ray(undefined, seen.normalize());
+    return ray.applyMatrix4(camera.matrixWorld);
+  }
+
+  /** The length on the stage of one CSS pixel, at a point's depth. */
+  pixelSize(point: Vector3): number {
+    const depth = this.orthographic ? this.pose.distance : depthOf(this.pose, point);
+    return (2 * depth * halfHeight(this.aspect)) / this.height;
   }
 
   /** Nothing for a point behind the camera or out of view. */
   pixelOf(point: Vector3): Pixel | undefined {
     const seen = point.clone().applyMatrix4(this.camera.matrixWorldInverse);
-    if (seen.z >= 0) return undefined;
+    if (seen.z >= 0 && !this.orthographic) return undefined;
     const { x, y } = seen.applyMatrix4(this.camera.projectionMatrix);
     if (Math.abs(x) > 1 || Math.abs(y) > 1) return undefined;
     return { x: ((1 + x) * this.width) / 2, y: ((1 - y) * this.height) / 2 };

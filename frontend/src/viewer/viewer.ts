@@ -1,7 +1,9 @@
-import { Box3, DirectionalLight, Scene, WebGLRenderer } from "three";
+import { Box3, DirectionalLight, Group, Scene, Vector3, WebGLRenderer, type Plane, type Ray } from "three";
+import type { PlacedPart } from "./assembly";
 import type { Model } from "./model";
 import { createPalette } from "./palette";
-import { castRay, type Hit } from "./picking";
+import { castCutRay, type Hit } from "./picking";
+import type { PointerHandler } from "./pointer";
 import { View, type Pixel } from "./view";
 
 /** Directions are in view space: a key light over the left shoulder, and a weak fill from the right. */
@@ -10,11 +12,29 @@ const LIGHTS = [
   { direction: [0.8, -0.1, 0.5], intensity: 0.2 },
 ] as const;
 
+/** A mark on a curved CAD face lies on the true surface, up to about this share of its part's size under the mesh. */
+const SAG = 0.005;
+
+export interface SectionHit {
+  stagePoint: Vector3;
+  /** Towards what is cut away. */
+  stageNormal: Vector3;
+  /** The part whose cap is there, if any. */
+  part?: PlacedPart;
+}
+
 /** Draws one model on a canvas, and only when something has changed. */
 export class Viewer {
   readonly palette = createPalette();
   readonly view = new View(() => this.redraw());
   readonly afterFrame = new Set<() => void>();
+  /** Drawn with the model, in stage coordinates. Call `redraw` after changing it. */
+  readonly overlay = new Group();
+  /** The section, for the `clippingPlanes` of an overlay's material. The array is always this one. */
+  readonly clippingPlanes: Plane[] = [];
+  pointer: PointerHandler = {};
+  /** On the stage. */
+  section?: Plane;
   model?: Model;
   private readonly renderer: WebGLRenderer;
   private readonly scene = new Scene();
@@ -32,11 +52,12 @@ export class Viewer {
   ) {
     this.renderer = new WebGLRenderer({ canvas, context });
     this.scene.background = this.palette.stage;
-    this.scene.add(this.view.camera);
+    this.renderer.localClippingEnabled = true;
+    this.scene.add(this.view.rig, this.overlay);
     for (const { direction, intensity } of LIGHTS) {
       const light = new DirectionalLight("white", intensity);
       light.position.fromArray(direction);
-      this.view.camera.add(light, light.target);
+      this.view.rig.add(light, light.target);
     }
     canvas.addEventListener("webglcontextrestored", () => this.redraw());
     this.resize();
@@ -63,8 +84,33 @@ export class Viewer {
     this.redraw();
   }
 
+  cut(section: Plane | undefined): void {
+    this.section = section;
+    this.clippingPlanes.splice(0, 1, ...(section ? [section.clone().negate()] : []));
+    this.redraw();
+  }
+
+  /** The surface that is seen at a pixel. A cap is no surface: see `pickSection`. */
   pick(pixel: Pixel): Hit | undefined {
-    return this.model && castRay(this.model.assembly, this.view.rayThrough(pixel));
+    return this.cast(this.view.rayThrough(pixel));
+  }
+
+  cast(ray: Ray): Hit | undefined {
+    return this.model && castCutRay(this.model.assembly, ray, this.section);
+  }
+
+  /** The section plane at a pixel, on a cap or beside one. */
+  pickSection(pixel: Pixel): SectionHit | undefined {
+    const stagePoint = this.section && this.view.rayThrough(pixel).intersectPlane(this.section, new Vector3());
+    return stagePoint && this.section ? { stagePoint, stageNormal: this.section.normal.clone() } : undefined;
+  }
+
+  /** Whether a point of a part is hidden, cut away or behind something. */
+  isCovered(part: PlacedPart, point: Vector3): boolean {
+    const slack = SAG * part.box.min.distanceTo(part.box.max);
+    if (!part.visible || (this.section?.distanceToPoint(point) ?? 0) > slack) return true;
+    const ray = this.view.rayTo(point);
+    return (this.cast(ray)?.distance ?? Infinity) < ray.origin.distanceTo(point) - slack;
   }
 
   redraw(): void {

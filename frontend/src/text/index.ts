@@ -109,7 +109,7 @@ export const text = {
 
   help: {
     title: "Controls",
-    groups: { tools: "Tools", view: "View", model: "With the model focused", page: "Page" },
+    groups: { tools: "Tools", marks: "Marks", view: "View", model: "With the model focused", page: "Page" },
     pointer: "Mouse and touch",
     gestures: [
       ["Orbit", "Drag"],
@@ -118,6 +118,7 @@ export const text = {
     ],
     keys: { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓" } as Record<string, string>,
     control: "Ctrl",
+    shift: "Shift",
     licences: "Third-party licences",
   },
 
@@ -127,6 +128,7 @@ export const text = {
     hide: (name: string) => `Hide ${name}`,
     show: (name: string) => `Show ${name}`,
     hidden: "hidden",
+    mark: "Mark this part",
     showAll: "Show all",
     helpers: "Show helper volumes",
     roles: {

@@ -1,0 +1,15 @@
+// The messages of threads, comparisons and checks.
+
+import type { components } from "./schema";
+
+type Schemas = components["schemas"];
+
+export type Candidate = Schemas["Candidate"];
+export type Carry = Schemas["Carry"];
+export type Highlight = Schemas["Highlight"];
+export type Reply = Schemas["Reply"];
+export type Requirement = Schemas["Requirement"];
+
+export type CheckPlace = Schemas["CheckPlace"];
+export type CheckResult = Schemas["CheckResult"];
+export type Report = Schemas["ValidateAnswer"];

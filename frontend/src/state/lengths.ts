@@ -1,0 +1,31 @@
+// Millimetres or inches are a display choice. A number whose units nobody has declared is never converted.
+
+import type { Units } from "../api/messages";
+import { text } from "../text";
+import { stored } from "./stored";
+
+export const displayUnit = stored<"mm" | "in">("unit", "mm");
+
+export const MILLIMETRES = { mm: 1, cm: 10, m: 1000, in: 25.4, ft: 304.8 };
+
+/** How many display units one of a file's units is. */
+export const displayScale = (units: Units): number =>
+  units === "unspecified" ? 1 : MILLIMETRES[units] / MILLIMETRES[displayUnit.value];
+
+export const unitName = (units: Units): string => (units === "unspecified" ? text.model.noUnit : displayUnit.value);
+
+const decimals = new Intl.NumberFormat("en", { maximumFractionDigits: 3, useGrouping: false, signDisplay: "negative" });
+const hundredths = new Intl.NumberFormat("en", {
+  maximumFractionDigits: 2,
+  useGrouping: false,
+  signDisplay: "negative",
+});
+
+/** A length in a file's units, as a bare number of display units. */
+export function formatNumber(length: number, units: Units): string {
+  const shown = length * displayScale(units);
+  return (unitName(units) === "mm" && Math.abs(shown) >= 1 ? hundredths : decimals).format(shown).replace("-", "−");
+}
+
+export const formatLength = (length: number, units: Units): string =>
+  `${formatNumber(length, units)} ${unitName(units)}`;
