@@ -52,7 +52,7 @@ class Dispatch:
 
     def _admit(self, call: Call, *, lock: bool = False) -> Call:
         caller, request, project = call.caller, self.request, None
-        if name := getattr(request, "project", None):
+        if "project" in self.operation.path_fields and (name := getattr(request, "project", None)):
             project = access.find_project(caller, name)
             if not project and not (self.operation.creates_project and caller.reaches_every_project):
                 raise access.no_project(caller, name)
