@@ -5,7 +5,7 @@ import logging
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from meshcue.contract import rounding
 from meshcue.contract.checks import CheckPlace, CheckResult, Status
@@ -80,7 +80,7 @@ def check(
     title: str,
     next: str,
     *,
-    slow: Callable[[SubjectT], bool] | bool = False,
+    slow: Callable[[Any], bool] | bool = False,
     waits_for_full: Callable[[Level], bool] | bool = False,
 ) -> Callable[[Callable[[SubjectT], Finding]], Check[SubjectT]]:
     """Makes a check of a function, whose docstring is the method in the reference."""
