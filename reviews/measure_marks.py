@@ -38,9 +38,7 @@ def measure(caller: Caller, scope: Scope, request: PointingInput) -> MeasureAnch
         )
         for reference, tie in zip(references, ties, strict=True)
     ]
-    fitted = ("feature",) if len(tied) > 1 else ("feature", "surface")
-    residuals = [thing.place.feature.residual or 0 for thing in tied if thing.sort in fitted and thing.place.feature]
-    return MeasureAnchor.model_validate(fields | {"things": tied, "uncertainty": 3 * sum(residuals)})
+    return MeasureAnchor.model_validate(fields | {"things": tied})
 
 
 def _reference(place: SurfaceAnchor) -> Reference:

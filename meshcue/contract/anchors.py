@@ -19,6 +19,10 @@ class SurfaceAnchor(Message):
     point: Point
     normal: Point
     thickness: float | None = None
+    thickness_uncertainty: float | None = None
+    """From flat triangles standing in for a curved wall."""
+    displaced: bool | None = None
+    """The marked spot is gone from this version, and this is the nearest that is left."""
     feature: Feature | None = None
     triangle: tuple[Point, Point, Point]
 
@@ -65,7 +69,7 @@ class MeasureAnchor(Measurement):
     things: list[ThingAnchor]
     """For `a`, then `b`."""
     uncertainty: float = 0
-    """Of its lengths, from the residuals of fitted features."""
+    """Of `distance`, from flat triangles standing in for curved surfaces."""
 
 
 Extent = RegionAnchor | EdgeAnchor | PartAnchor | ArrowAnchor | SketchAnchor | MeasureAnchor

@@ -24,6 +24,7 @@ class Located:
     distance: float
     """From the point that was asked for."""
     thickness: float | None = None
+    thickness_uncertainty: float | None = None
     feature: Feature | None = None
     runs: list[int] | None = None
     """The feature's triangles, on request."""
@@ -55,11 +56,6 @@ def near_point(artifact: str, point: Point, part: int | None) -> Located:
 def examined(artifact: str, locate: Callable[[], Located], first_part_id: int, *, triangles: bool = False) -> Located:
     """The place with its wall and feature, or without what could not be worked out: the place matters more."""
     located, scene = locate(), scenes.warm(artifact)
-    with _forgiving("The thickness"):
-        from models3d.geometry.rays import thickness_at
-
-        thickness = thickness_at(scene, located.part, located.point, located.normal)
-        located = replace(located, thickness=thickness and rounding.significant(thickness))
     with _forgiving("The feature"):
         from models3d.geometry.features.describing import describe, triangle_runs
         from models3d.geometry.features.parts import feature_at, look_ahead
@@ -67,7 +63,16 @@ def examined(artifact: str, locate: Callable[[], Located], first_part_id: int, *
         feature = feature_at(scene, located.part, located.face)
         look_ahead(scene, feature)
         runs = triangle_runs(feature) if triangles else None
-        return replace(located, feature=describe(feature, first_part_id), runs=runs)
+        located = replace(located, feature=describe(feature, first_part_id), runs=runs)
+    with _forgiving("The thickness"):
+        from models3d.geometry.faceting import thickness_error
+        from models3d.geometry.rays import thickness_at
+
+        if thickness := thickness_at(scene, located.part, located.point, located.normal):
+            ray, is_fitted = (located.point, located.normal), located.feature and located.feature.kind != "freeform"
+            doubt = thickness_error(scene, located.part, located.face, ray, thickness, may_be_flat=bool(is_fitted))
+            uncertainty = rounding.significant(doubt, 2) or None
+            located = replace(located, thickness=rounding.significant(thickness), thickness_uncertainty=uncertainty)
     return located
 
 

@@ -34,7 +34,23 @@ def measure(
     fields = answer.wire()
     for name, tie in zip("ab", ties, strict=False):
         fields[name] |= {"sort": tie.sort, "outline": tie.outline}
+    if answer.points and not answer.exact:
+        ends = answer.points, answer.points[::-1]
+        fields["uncertainty"] = sum(_faceting(view, tie, span) for tie, span in zip(ties, ends, strict=True))
     return fields, ties
+
+
+def _faceting(view: View, tie: Tie, span: tuple[Point, Point]) -> float:
+    from models3d.geometry.faceting import error_at, gap_error
+
+    place = tie.place
+    assert place.face is not None and place.barycentric  # noqa: PT018
+    anchor = measuring.anchor_of(view, Reference("surface", (), place.part_id, place.face, place.barycentric))
+    if tie.sort == "surface":
+        return error_at(view.scene(), anchor.part, anchor.face)[0]
+    if tie.sort in ("feature", "part") or len(tie.outline or ()) > 2:
+        return gap_error(view.scene(), anchor, span, of_feature=tie.sort == "feature")
+    return 0
 
 
 def _tie(view: View, reference: Reference, pick: Reference | None, realised: Point | None) -> Tie:

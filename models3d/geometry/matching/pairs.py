@@ -72,7 +72,17 @@ class Matching:
 
     def pairs_at(self, file: int, part: int, triangle: int) -> list[Pair]:
         """Of the old body that has this triangle."""
-        return [pair for pair in self._by_old_part.get((file, part), ()) if pair.old.holds(triangle)]
+        return [pair for pair in self.pairs_of(file, part) if pair.old.holds(triangle)]
+
+    def pairs_of(self, file: int, part: int) -> list[Pair]:
+        """Of an old part, or of its shells."""
+        return self._by_old_part.get((file, part), [])
+
+    def old_body(self, file: int, part: int, triangle: int) -> Body:
+        return _holding([pair.old for pair in self.pairs_of(file, part)] + self.removed, file, part, triangle)
+
+    def new_body(self, file: int, part: int, triangle: int) -> Body:
+        return _holding([pair.new for pair in self.pairs] + self.added, file, part, triangle)
 
     @cached_property
     def _by_old_part(self) -> dict[tuple[int, int], list[Pair]]:
@@ -80,3 +90,7 @@ class Matching:
         for pair in self.pairs:
             found[pair.old.file, pair.old.part].append(pair)
         return found
+
+
+def _holding(bodies: list[Body], file: int, part: int, triangle: int) -> Body:
+    return next(body for body in bodies if (body.file, body.part) == (file, part) and body.holds(triangle))

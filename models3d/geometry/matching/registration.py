@@ -45,8 +45,9 @@ def register(old: Body, new: Body, expected: list[Matrix]) -> Registration:
     moved_area, moved_detail = misfits(old, new, motions)
     tied = np.flatnonzero(moved_area + moved_detail <= (moved_area + moved_detail).min() + _CHANCE)
     best = min(tied, key=lambda index: np.abs(motions[index] - staying.motion)[:3, :3].sum().round(2))
+    is_near = norms(place_points(staying.motion, old.moments.centre) - new.moments.centre) < 0.2 * new.size
     # An edit often lets some motion fit a little better, as when one face of a plate has more area than the other.
-    needed = 0.25 if _same_place(old, new, staying.motion) else 0.5 if staying.agreement > 0.25 else 0.8
+    needed = 0.25 if _same_place(old, new, staying.motion) else 0.5 if is_near else 0.8
     is_better = moved_area[best] < needed * by_area[first] and moved_detail[best] < by_detail[first] - _CHANCE
     if not is_better or apart(old, motions[best], staying.motion) < _SAME_FIT:
         return staying

@@ -29,6 +29,11 @@ def bodies_of(old: Sequence[Model], new: Sequence[Model]) -> tuple[list[Body], l
     return _bodies(old, best[0]), _bodies(new, best[1])
 
 
+def frame_of(millimetres: float, up: str) -> Matrix:
+    """From a file's frame to the common one."""
+    return np.diag([millimetres] * 3 + [1.0]) @ (_FROM_Y_UP if up == "y" else np.eye(4))
+
+
 def rests(old: Body, new: Body) -> list[Matrix]:
     """The motions that are none. Exporters differ in whether they turn a model to suit a format's up axis."""
     unturned = np.eye(4)
@@ -39,8 +44,7 @@ def rests(old: Body, new: Body) -> list[Matrix]:
 def _bodies(side: Sequence[Model], unit: float) -> list[Body]:
     bodies = []
     for file, model in enumerate(side):
-        frame = np.diag([model.millimetres or unit] * 3 + [1.0]) @ (_FROM_Y_UP if model.up == "y" else np.eye(4))
-        scene = model.scene
+        scene, frame = model.scene, frame_of(model.millimetres or unit, model.up)
         bodies += [
             Body(file, index, part.name or model.name, scene, frame, scene.meshes[part.mesh])
             for index, part in enumerate(scene.parts)

@@ -75,7 +75,7 @@ def covered(scene: Scene, part: int, patch: Patch) -> Covered | None:
     check_triangle(mesh, max([sum(patch.runs[-2:]) - 1, 0, *(cells.face for cells in patch.partial or ())]))
     whole = expanded(runs[::2], runs[1::2])
     taken = np.isin([cells.face for cells in patch.partial or ()], whole)
-    strips = _strips([cells for cells, is_whole in zip(patch.partial or (), taken, strict=True) if not is_whole])
+    strips = strips_of([cells for cells, is_whole in zip(patch.partial or (), taken, strict=True) if not is_whole])
     faces = np.concatenate([whole, strips.faces])
     if not len(faces):
         return None
@@ -92,7 +92,7 @@ def covered(scene: Scene, part: int, patch: Patch) -> Covered | None:
     return Covered(float(areas.sum()), bounds, Anchor(part, int(faces[nearest]), (first, second, third)))
 
 
-def _strips(partial: list[Cells]) -> Strips:
+def strips_of(partial: list[Cells]) -> Strips:
     counts = [len(cells.runs) // 2 for cells in partial]
     faces = np.repeat(np.array([cells.face for cells in partial], np.int64), counts)
     divisions = np.repeat(np.array([cells.divisions for cells in partial], np.int64), counts)
