@@ -13,6 +13,7 @@ from meshcue.contract.views import View
 from reviews import parts, stage, tracking, versions
 from reviews.access import Caller
 from reviews.models import Mark, Placement, Version, VersionFile
+from reviews.overlays import overlay_of
 
 _SIZE, _SHEET_SIZE = (1024, 768), (1344, 768)
 _SIX: tuple[Heading, ...] = ("front", "right", "top", "back", "left", "bottom")
@@ -79,7 +80,8 @@ def sights_of(version: Version, marks: Iterable[Mark]) -> list[Sight]:
             point = _on_triangle(first["triangle"], first["barycentric"])
             label = Label.model_validate(first | {"text": mark.label, "point": point})
             # A saved view names the parts and the frame of its own version.
-            sights.append(Sight(label=label, view=View.model_validate(mark.view) if mark.view and made_here else None))
+            view = View.model_validate(mark.view) if mark.view and made_here else None
+            sights.append(Sight(label=label, overlay=overlay_of(anchors), view=view))
     return sights
 
 

@@ -95,4 +95,4 @@ def answers_in(name: str, answer: Json) -> list[tuple[str, Json]]:
 
 
 def pictures_in(answer: Json) -> list[Json]:
-    return [answer["picture"]] if "picture" in answer else answer.get("pictures", [])
+    return [picture for picture in (answer.get("picture"), *answer.get("pictures", [])) if picture]

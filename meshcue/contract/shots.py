@@ -7,6 +7,7 @@ instead, and moves with the part.
 from collections.abc import Sequence
 from typing import Literal
 
+from meshcue.contract.coverage import Patch
 from meshcue.contract.formats import Up
 from meshcue.contract.message import Message, Point
 from meshcue.contract.views import Camera, Cut, View
@@ -45,11 +46,10 @@ class Line(Message):
 
 
 class Highlight(Message):
-    """Triangles of a part, or convex polygons on its surface. With neither, the whole part."""
+    """A patch of a part's surface, or the whole part."""
 
     part_id: int
-    faces: tuple[int, ...] = ()
-    polygons: tuple[tuple[Point, ...], ...] = ()
+    patch: Patch | None = None
     color: Color = MARK_COLOR
 
 

@@ -57,12 +57,13 @@ def examined(artifact: str, locate: Callable[[], Located], first_part_id: int, *
     """The place with its wall and feature, or without what could not be worked out: the place matters more."""
     located, scene = locate(), scenes.warm(artifact)
     with _forgiving("The feature"):
-        from models3d.geometry.features.describing import describe, triangle_runs
+        from models3d.geometry.features.describing import describe
         from models3d.geometry.features.parts import feature_at, look_ahead
+        from models3d.geometry.pointing.coverage import runs_of
 
         feature = feature_at(scene, located.part, located.face)
         look_ahead(scene, feature)
-        runs = triangle_runs(feature) if triangles else None
+        runs = runs_of(feature.triangles) if triangles else None
         located = replace(located, feature=describe(feature, first_part_id), runs=runs)
     with _forgiving("The thickness"):
         from models3d.geometry.faceting import thickness_error

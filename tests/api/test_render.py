@@ -175,3 +175,27 @@ def test_one_picture_shows_marks_on_opposite_sides_from_a_saved_view_and_another
     ]
     assert panels[0]["shot"]["camera"]["position"] == camera["position"]
     assert review.person.render(mark="a", size=100)["camera"] == camera
+
+
+@pytest.mark.parametrize(
+    "mark",
+    [
+        {"kind": "region", "radius": 3},
+        {"kind": "part"},
+        {"kind": "edge", "point": [5, 0.1, 10]},
+        {"kind": "arrow", "to": [9, 5, 10]},
+        {"kind": "sketch", "sketch": {"shapes": [{"type": "circle", "points": [[5, 5, 10]], "radius": 3}]}},
+    ],
+    ids=lambda mark: mark["kind"],
+)
+def test_a_mark_is_drawn_with_its_extent(review, server, mark):
+    def tinted():
+        pixels = np.asarray(fetched(server, review.person.render(view="top", size=400)).convert("RGB"), int)
+        return np.count_nonzero(pixels[..., 0] - pixels[..., 2] > 40)
+
+    review.publish()
+    review.pin()
+    letter_alone = tinted()
+    review.person.delete_mark(mark="A")
+    review.person.mark(**{"point": [5, 5, 10]} | mark)
+    assert tinted() > letter_alone + 80

@@ -100,11 +100,3 @@ def _direction(vector: Vector | None, *, exact: bool) -> Point | None:
     if vector is None:
         return None
     return rounding.direction(vector) if exact else rounding.coordinates(vector, 1e4)
-
-
-def triangle_runs(feature: PlacedFeature) -> list[int]:
-    """The first triangle and the count of each run of consecutive ones, in one flat list."""
-    starts = np.flatnonzero(np.diff(feature.triangles, prepend=-2) != 1)
-    counts = np.diff(starts, append=len(feature.triangles))
-    runs: list[int] = np.column_stack([feature.triangles[starts], counts]).ravel().tolist()
-    return runs

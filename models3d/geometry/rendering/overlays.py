@@ -5,8 +5,10 @@ from itertools import groupby
 
 import numpy as np
 
+from meshcue.contract.coverage import Patch
 from meshcue.contract.shots import Highlight, Label, Line
 from models3d.geometry.placements import Floats, place_points
+from models3d.geometry.pointing.coverage import expanded, strips_of
 from models3d.geometry.rendering import colors
 from models3d.geometry.rendering.labels import Badge
 from models3d.geometry.rendering.lens import Lens, unit
@@ -61,17 +63,23 @@ def draw_highlights(canvas: colors.Canvas, highlights: Sequence[Highlight], stag
         covered = np.zeros(len(buffers.parts), bool)
         for highlight in alike:
             own = np.flatnonzero(buffers.parts == highlight.part_id)
-            if not highlight.polygons or highlight.faces:
-                covered[own[np.isin(buffers.faces[own], highlight.faces)] if highlight.faces else own] = True
-            if highlight.polygons:
-                covered[_under_polygons(highlight, own, staging, buffers)] = True
+            if highlight.patch is None:
+                covered[own] = True
+                continue
+            runs = np.array(highlight.patch.runs, np.int64)
+            covered[own[np.isin(buffers.faces[own], expanded(runs[::2], runs[1::2]))]] = True
+            if highlight.patch.partial:
+                covered[_under_cells(highlight.patch, own, staging, buffers)] = True
         colors.blend(canvas, np.flatnonzero(covered), color, _TINT)
 
 
-def _under_polygons(highlight: Highlight, pixels: Rows, staging: Staging, buffers: Buffers) -> Rows:
-    fans = [(first, *rest[step : step + 2]) for first, *rest in highlight.polygons for step in range(len(rest) - 1)]
-    corners = place_points(staging.move_of(highlight.part_id), np.array(fans).reshape(-1, 3))
-    raster = Raster(buffers.lens, len(fans).bit_length())
+def _under_cells(patch: Patch, pixels: Rows, staging: Staging, buffers: Buffers) -> Rows:
+    file, index = staging.find(patch.part_id)
+    part, strips = file.scene.parts[index], strips_of(patch.partial or [])
+    mesh = file.scene.meshes[part.mesh]
+    trapezia = strips.weights() @ mesh.vertices[mesh.triangles[strips.faces]]
+    corners = place_points(file.moves[index] @ part.placement, trapezia[:, [0, 1, 3, 0, 3, 2]].reshape(-1, 3))
+    raster = Raster(buffers.lens, len(corners).bit_length())
     raster.draw(buffers.lens.clip(corners), np.arange(len(corners)).reshape(-1, 3).T)
     pixels = pixels[raster.keys[pixels] > 0]
     depths = raster.depths(pixels)

@@ -7,9 +7,10 @@ import pytest
 from pytest import approx
 
 from meshcue.contract.errors import MeshCueError
-from models3d.geometry.features.describing import describe, triangle_runs
+from models3d.geometry.features.describing import describe
 from models3d.geometry.features.parts import feature_at, features_of, look_ahead, surface_at
 from models3d.geometry.nearest import nearest_anchor
+from models3d.geometry.pointing.coverage import runs_of
 from models3d.geometry.scene import Mesh, Part, Scene
 from tests.cad_builder import box, cut, cylinder, plate_with_hole
 from tests.designs.building import read, write_stl
@@ -51,7 +52,7 @@ def test_a_mesh_that_is_inside_out_has_the_same_hole(tmp_path):
 def test_every_triangle_of_a_feature_gives_its_id_and_its_runs_give_them_back(as_scene):
     scene = as_scene(blind_plate())
     hole = feature_near(scene, (20, 10, 2))
-    runs = np.reshape(triangle_runs(hole), (-1, 2))
+    runs = np.reshape(runs_of(hole.triangles), (-1, 2))
     triangles = [first + step for first, count in runs for step in range(count)]
     assert triangles == hole.triangles.tolist()
     assert {describe(feature_at(scene, 0, triangle), 7).id for triangle in triangles} == {f"7:{hole.triangle}"}

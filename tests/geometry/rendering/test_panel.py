@@ -7,6 +7,7 @@ import pytest
 from PIL import Image as Pillow
 from pytest import approx
 
+from meshcue.contract.coverage import Cells, Patch
 from meshcue.contract.materials import Material, Texture
 from meshcue.contract.shots import MARK_COLOR, Highlight, Label, Line, Overlay
 from meshcue.contract.views import Cut
@@ -147,10 +148,23 @@ def test_crowded_labels_cover_neither_each_other_nor_the_border():
     assert not any(a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3] for a, b in combinations(boxes, 2))
 
 
+def cells_of(scene, part_id, wanted, divisions=32):
+    part = scene.parts[part_id]
+    mesh = scene.meshes[part.mesh]
+    partial = []
+    for face, corners in enumerate(mesh.vertices[mesh.triangles] @ part.placement[:3, :3].T + part.placement[:3, 3]):
+        runs = []
+        for i, j in np.ndindex(divisions, divisions):
+            if wanted(*corners[0] + np.array([i + 0.5, j + 0.5]) @ (corners[1:] - corners[0]) / divisions):
+                runs += [2 * (i * divisions + j), 2]
+        partial.append(Cells(face=face, divisions=divisions, runs=runs))
+    return Patch(part_id=part_id, partial=partial)
+
+
 def test_highlights_lines_and_arrows_move_with_their_part():
-    patch = ((0, -1, 3), (0.8, -1, 3), (0.8, -1, 3.8), (0, -1, 3.8))
+    patch = cells_of(STACK, 1, lambda x, y, z: y == -1 and 0 < x < 0.8 and 3 < z < 3.8)
     overlay = Overlay(
-        highlights=[Highlight(part_id=0, color=(0, 255, 0)), Highlight(part_id=1, polygons=[patch], color=(0, 0, 255))],
+        highlights=[Highlight(part_id=0, color=(0, 255, 0)), Highlight(part_id=1, patch=patch, color=(0, 0, 255))],
         lines=[Line(points=[(-1, -1, 2.5), (3, -1, 2.5)], part_id=1, arrow=True)],
     )
     drawn = Drawn(STACK, (400, 300), heading="front", explode=1, overlay=overlay)
