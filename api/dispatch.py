@@ -77,6 +77,8 @@ class Dispatch:
     @property
     def computes(self) -> bool:
         """It has slow work, which `compute` does before any transaction."""
+        if hasattr(self._handler, "needs_geometry"):
+            return bool(self._handler.needs_geometry(self.request))
         return hasattr(self._handler, "prepare") or (self.operation.read_only and not self.operation.records_only)
 
     def compute(self, call: Call) -> Any:
@@ -89,7 +91,9 @@ class Dispatch:
         if not (self.operation.read_only and self.computes):
             # Admitted again, because the project may have changed hands during the slow work.
             call = self._admit(call, lock=not self.operation.read_only)
-            prepared = [computed] if self.computes else []
+            prepared = []
+            if hasattr(self._handler, "prepare"):
+                prepared.append(computed if self.computes else self._handler.prepare(call, self.request))
             computed = self._handler.handle(call, self.request, *prepared)
         answer: Answer = computed.wire()
         return answer

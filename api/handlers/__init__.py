@@ -1,6 +1,9 @@
 """One module an operation, named after it.
 
-`handle(call, request)` gives the answer. For a write it runs in a transaction, with the project's row locked, so slow
-work goes in `prepare(call, request)`: that runs first, and its result is `handle`'s third argument. A `handle` that
-waits is a coroutine. A long operation runs as a job, unless its `is_quick(call, request)` says that it need not.
+`handle(call, request)` gives the answer, and is a coroutine if it waits. For a write it runs in a transaction, with the
+project's row locked. A module may also have:
+
+- `prepare(call, request)`, for a write's slow work. It runs first, and gives `handle`'s third argument.
+- `needs_geometry(request)`, where `prepare` is slow only for some requests. For the others it runs in the transaction.
+- `is_quick(call, request)`, where a long operation need not always run as a job.
 """

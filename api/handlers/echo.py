@@ -5,6 +5,10 @@ from meshcue.contract.operations.echo import EchoAnswer, EchoInput
 from reviews import places, submissions
 
 
+def needs_geometry(request: EchoInput) -> bool:
+    return bool(request.regions)
+
+
 def prepare(call: Call, request: EchoInput) -> tuple[int, list[Highlight]]:
     if request.submission:
         submission = submissions.find(call.project, request.submission)

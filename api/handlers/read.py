@@ -13,6 +13,10 @@ _MOST_PICTURES = 8
 _NO_PICTURE = Notice(code="NO_PICTURE", message="The picture of these marks could not be drawn. Try `render`.")
 
 
+def needs_geometry(request: ReadInput) -> bool:
+    return request.picture
+
+
 def prepare(call: Call, request: ReadInput) -> dict[int, str | None]:
     """The picture's key by the submission's number, or None where drawing failed."""
     if not request.picture:

@@ -57,6 +57,12 @@ def test_geometry_after_a_write_that_it_depends_on_is_refused_up_front(review, a
         review.agent.batch(calls=[call("wait")])
 
 
+def test_an_agent_can_read_and_echo_in_one_batch(review):
+    review.send()
+    results = review.agent.batch(calls=[call("read"), call("echo", summary="Understood")])["results"]
+    assert results[1]["answer"]["submission"]["status"] == "echoed"
+
+
 def test_a_batch_grants_nothing_that_a_call_would_not(review, outsider):
     with refused("NOT_FOUND", 404):
         outsider.batch(project=review.project, calls=[call("status")])
