@@ -34,6 +34,12 @@ def test_a_thin_fin_is_found_with_its_thickness():
     assert trips("PRN-001", alone(CUBE, placement((1, 0.02, -1))), (0, 0, -20), (20, 0.4, 0)).value == approx(0.4)
 
 
+def test_a_fin_with_draft_and_the_web_beside_a_hole_are_thin():
+    fin = profile([(5, 4), (5.7, 4), (5.55, 7), (5.15, 7)], 10).translate((0, 15, 0))
+    trips("PRN-001", BASE + fin, (5, 5, 4), (5.7, 15, 7))
+    assert trips("PRN-001", BASE - rod(5, 4, (2.8, 10, 0)), (0, 9, 0), (0.4, 11, 4)).value == approx(0.3, abs=0.03)
+
+
 @pytest.mark.parametrize("sides", [5, 7, 32])
 def test_a_thin_pin_is_found(sides):
     trips("PRN-001", BASE + rod(0.6, 10, (10, 10, 4), sides), (9, 9, 4), (11, 11, 14))
@@ -47,7 +53,7 @@ def test_a_thin_fin_is_found_on_a_dense_mesh():
 @pytest.mark.parametrize(
     "shape",
     [
-        *(profile([(0, 0), (40, 0), (0, 40 * np.tan(np.radians(angle)))]) for angle in (12, 20, 30, 45)),
+        *(profile([(0, 0), (40, 0), (0, 40 * np.tan(np.radians(angle)))]) for angle in (5, 10, 12, 20, 30, 45)),
         profile([(0, 0), (20, 0), (20, 0.2), (19, 1.2), (0, 1.2)]),
         Manifold.cylinder(30, 5, 0, 32),
         Manifold.cylinder(30, 6, 0, 4),

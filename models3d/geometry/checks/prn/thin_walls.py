@@ -13,22 +13,23 @@ from models3d.geometry.rays import thickness_at
 # Facets make a round wall of exactly the limit this much thinner.
 _FACETING = 0.99
 _MOST_CONFIRMED = 40
+_SLIMMEST_EDGE = np.cos(np.radians(4))
+# The share of the way from where two faces would meet, at which a wedge must still be narrowing.
+_NEAR_TIP = 0.1
 
 
 @check("PRN-001", "Wall too thin", "Thicken the wall to the limit, or print it larger.", slow=True)
 def thin_walls(subject: Subject) -> Finding:
     """Casts rays inwards from samples all over each part, on through bodies that touch or overlap. A wall is where the
-    far face is within 10° of parallel, or where the material is a rod that is thin across too; so a sharp edge or a
-    chamfer is none. A thin patch counts from twice the limit squared in area. On CAD the true faces are measured."""
+    far face is within 10° of parallel, or where the material is a rod that is thin across too; so a chamfer is none.
+    Nor is a wedge from 4° that runs from a sharp edge into material as thick as the limit. A thin patch counts from
+    twice the limit squared in area. On CAD the true faces are measured."""
     limit, spots, thinnest = subject.limits.wall, [], np.inf
     for piece, samples in subject.shared(samples_of).items():
         found = walls(piece, samples, limit)
         thin = found.distances < _FACETING * limit
         thinnest = min(thinnest, found.distances[~thin & (found.squareness > PARALLEL)].min(initial=np.inf))
-        tapering = np.flatnonzero(thin & (found.squareness > FACING) & (found.squareness <= PARALLEL))
-        rows = np.union1d(
-            np.flatnonzero(thin & (found.squareness > PARALLEL)), _rods(piece, samples, found, tapering, limit)
-        )
+        rows = _walls_among(piece, samples, found, np.flatnonzero(thin & (found.squareness > FACING)), limit)
         for patch in samples.patches(piece, rows, min(2 * limit**2, 0.1 * piece.areas.sum())):
             row = narrowest(samples, found.distances, patch)
             thickness = float(found.distances[row])
@@ -45,12 +46,24 @@ def thin_walls(subject: Subject) -> Finding:
     return Finding(True, f"A wall is {thinnest:.3g} mm thick.", thinnest, limit, "mm", subject.places(spots, 3 * limit))
 
 
-def _rods(piece: Piece, samples: Samples, found: Soundings, rows: Rows, limit: float) -> Rows:
-    """A wedge widens away from its edge. A rod with an odd number of sides soon ends in that direction too."""
-    middles = samples.points[rows] - samples.normals[rows] * found.distances[rows, None] / 2
-    widening = -(samples.normals[rows] + piece.normals[found.faces[rows]])
-    widening /= norms(widening)[:, None]
-    return rows[piece.cast(middles, widening)[0] + piece.cast(middles, -widening)[0] < 1.5 * limit]
+def _walls_among(piece: Piece, samples: Samples, found: Soundings, rows: Rows, limit: float) -> Rows:
+    """Two faces that are not parallel are followed both ways along the line midway between them."""
+    is_wall = found.squareness[rows] > _SLIMMEST_EDGE
+    tapering = rows[~is_wall]
+    widths, squareness = found.distances[tapering], found.squareness[tapering]
+    middles = samples.points[tapering] - samples.normals[tapering] * widths[:, None] / 2
+    widening = -(samples.normals[tapering] + piece.normals[found.faces[tapering]])
+    slopes = norms(widening)
+    widening /= slopes[:, None]
+    to_body, to_edge = piece.cast(middles, widening)[0], piece.cast(middles, -widening)[0]
+    is_blade = (slopes * to_edge > (1 - _NEAR_TIP) * widths) & (widths + slopes * to_body > limit)
+    # Beside a hole, the wall narrows like a wedge and then widens again.
+    tips = middles - widening * ((1 - _NEAR_TIP) * widths / slopes)[:, None]
+    across = samples.normals[tapering]
+    is_blade &= piece.cast(tips, across)[0] + piece.cast(tips, -across)[0] < 2 * _NEAR_TIP * widths
+    # A rod with an odd number of sides has no parallel faces, but soon ends both ways.
+    is_wall[~is_wall] = ((squareness > PARALLEL) & ~is_blade) | (to_body + to_edge < 1.5 * limit)
+    return np.asarray(rows[is_wall], np.intp)
 
 
 def _on_true_faces(subject: Subject, spot: Spot) -> Spot:
