@@ -88,7 +88,7 @@ def _levels(**ids: str) -> dict[str, Any]:
 
 
 _EVERYWHERE = _levels(
-    warn="FILE-002 FILE-004 GEO-001 GEO-002 GEO-003 GEO-006 GEO-007", info="FILE-001 FILE-003 GEO-004"
+    fail="REQ-001", warn="FILE-002 FILE-004 GEO-001 GEO-002 GEO-003 GEO-006 GEO-007", info="FILE-001 FILE-003 GEO-004"
 )
 _REAL_TIME = _EVERYWHERE | _levels(
     fail="MAT-001 PERF-001",

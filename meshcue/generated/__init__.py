@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from meshcue.generated import plugin, reference
+from meshcue.generated import checks, plugin, reference
 
 FILES: dict[str, Callable[[], str]] = {
+    "docs/checks.md": checks.page,
     "docs/operations.md": reference.page,
     "skills/review/SKILL.md": plugin.skill,
     "scripts/plugin/greeting.json": plugin.greeting,

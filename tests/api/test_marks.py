@@ -94,3 +94,15 @@ def test_a_requirement_keeps_its_unit_and_needs_the_files(review):
     assert (requirement["value"], requirement["unit"], requirement["verdict"]) == (approx(1), "in", "pass")
     with refused("INVALID_INPUT", saying="thickness"):
         review.pin(requirement=WIDER)
+
+
+def test_the_gate_fails_until_the_reviews_requirements_are_met(review, publish):
+    def checked():
+        return next(check for check in review.agent.validate()["checks"] if check["id"] == "REQ-001")
+
+    failing = checked()
+    assert (failing["status"], failing["places"][0]["point"]) == ("fail", approx([22.5, 10, 3], abs=0.1))
+    publish(6.6)
+    assert checked()["status"] == "pass"
+    review.person.reply(mark="A", requirement=WIDER | {"value": 7})
+    assert checked()["status"] == "fail"

@@ -1,17 +1,17 @@
-from typing import Any
+"""docs/checks.md, from the checks and the profiles."""
 
-from django.core.management.base import BaseCommand
+from typing import Any
 
 from meshcue.contract import checks
 from meshcue.contract.profiles import BUILT_IN, Limits, report_order
+from meshcue.generated.markdown import table
 from models3d.findings import Check
-from reviews.checks import supplied
 
 _INTRODUCTION = """\
 # Checks
 
 `validate` checks a model against a profile, and gives each fault a place on the model.
-`python manage.py docs_checks` generates this page from the checks.
+`python manage.py write_docs` generates this page from the checks.
 
 ```sh
 meshcue validate bracket.stl --profile print --fail-on fail --junit report.xml
@@ -49,16 +49,9 @@ with all its parts, as it stands; negative parts are not subtracted.
 """
 
 
-class Command(BaseCommand):
-    help = "Prints docs/checks.md."
-    requires_system_checks = ()
-
-    def handle(self, *args: Any, **options: Any) -> str:
-        return reference()
-
-
-def reference() -> str:
+def page() -> str:
     from models3d.geometry.checks.registry import CHECKS
+    from reviews.checks import supplied
 
     every: list[Check[Any]] = [*CHECKS.values(), *supplied.CHECKS]
     every.sort(key=lambda check: report_order(check.id))
@@ -75,9 +68,9 @@ def reference() -> str:
         _INTRODUCTION.strip(),
         "## Profiles",
         "A check marked * waits for `mode: full`. In `limits`, a check's id takes `fail`, `warn`, `info` or `off`.",
-        _table(["Id", "Check", *BUILT_IN], levels),
+        table(["Id", "Check", *BUILT_IN], levels),
         "## Limits",
-        _table(["Name", "Meaning", *BUILT_IN], limits),
+        table(["Name", "Meaning", *BUILT_IN], limits),
         "## Methods",
         *(f"### {check.id} {check.title}\n\n{check.method}\n\nRemedy: {check.next}" for check in every),
         "## Maps",
@@ -93,7 +86,3 @@ def _level(check: Check[Any], level: Any) -> str:
 
 def _limit(value: float | None) -> str:
     return "" if value is None else f"{value:,g}"
-
-
-def _table(header: list[str], rows: list[list[str]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in (header, ["---"] * len(header), *rows))
