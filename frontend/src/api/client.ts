@@ -72,6 +72,13 @@ async function finished<Result extends object>(answer: Result | { job: Job }): P
     : finished<Result>(await call("job", { job: id, timeout: JOB_SECONDS }));
 }
 
+/** For an operation that may answer with a job. */
+export const callLong = async <Name extends OperationName>(name: Name, input: Input<Name>): Promise<Answer<Name>> =>
+  (await finished((await call(name, input)) as object)) as Answer<Name>;
+
+export const callToEnd = async <Name extends OperationName>(name: Name, input: Input<Name>): Promise<Answer<Name>> =>
+  (await finished((await call(name, input)) as object)) as Answer<Name>;
+
 type PagedName = "projects" | "status" | "marks" | "submissions";
 
 /** Every page of a paged answer, in order. */
@@ -79,8 +86,7 @@ export async function callPages<Name extends PagedName>(
   name: Name,
   input: Input<Name>,
 ): Promise<[Answer<Name>, ...Answer<Name>[]]> {
-  const page = async (offset: number) =>
-    (await finished((await call(name, Object.assign({ offset, limit: PAGE_SIZE }, input))) as object)) as Answer<Name>;
+  const page = (offset: number) => callToEnd(name, Object.assign({ offset, limit: PAGE_SIZE }, input));
   const moreAfter = (answer: Answer<Name>) => (answer as Answer<PagedName>).more;
   const pages: [Answer<Name>, ...Answer<Name>[]] = [await page(0)];
   for (let more = moreAfter(pages[0]); more;) {

@@ -1,8 +1,10 @@
 import { effect, signal } from "@preact/signals";
 import { Plane, Vector3 } from "three";
-import { selectedParts, visibility } from "../state/parts";
-import { edgesShown, theme } from "../state/preferences";
+import { colorByPart, ghosts, selectedParts, visibility } from "../state/parts";
+import { shading, theme } from "../state/preferences";
+import { graphicsLost } from "../state/scene";
 import { explode, section } from "../state/view";
+import { partColor } from "../viewer/palette";
 import type { Viewer } from "../viewer/viewer";
 import { model } from "./loading";
 
@@ -22,18 +24,25 @@ export function bindAppearance(viewer: Viewer): void {
   theme.subscribe(() => queueMicrotask(readTokens));
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", readTokens);
 
+  viewer.canvas.addEventListener("webglcontextlost", () => (graphicsLost.value = true));
+  viewer.canvas.addEventListener("webglcontextrestored", () => (graphicsLost.value = false));
+
   effect(() => {
-    const visible = visibility.value;
-    model.value?.showParts((partId) => visible[partId] ?? true, selectedParts.value, explode.value);
+    model.value?.arrange({ visible: visibility.value, ghosts: ghosts.value, explosion: explode.value });
     const [cut, frame] = [section.value, model.value?.frame];
     const normal = cut && new Vector3(...cut.normal).normalize();
-    viewer.cut(
-      normal &&
-        frame &&
-        new Plane().setFromNormalAndCoplanarPoint(normal, new Vector3(...cut.point)).applyMatrix4(frame),
-    );
+    const plane = normal && new Plane().setFromNormalAndCoplanarPoint(normal, new Vector3(...cut.point));
+    viewer.cut(frame && plane?.applyMatrix4(frame), colorByPart.value);
     arrangement.value = arrangement.peek() + 1;
-    model.value?.showEdges(edgesShown.value);
+  });
+
+  effect(() => {
+    if (!arrangement.value) return;
+    model.value?.style(shading.value, {
+      selected: selectedParts.value,
+      colorOf: colorByPart.value ? partColor : undefined,
+    });
+    viewer.solid = shading.value === "edges" || shading.value === "shaded";
     viewer.redraw();
   });
 }

@@ -1,7 +1,9 @@
 import { effect, untracked } from "@preact/signals";
 import { Vector3, type Box3 } from "three";
+import { MOUSE_SCHEMES } from "../mouse-schemes";
 import { camera, heading, HEADINGS } from "../state/camera";
-import { orthographic } from "../state/preferences";
+import { selectedParts } from "../state/parts";
+import { mouseScheme, orthographic } from "../state/preferences";
 import { markable, scene } from "../state/scene";
 import { boxAround, onStage } from "../viewer/assembly";
 import { navigate } from "../viewer/navigation";
@@ -25,20 +27,22 @@ function staysInView(before: Box3, after: Box3): boolean {
 export function bindCamera(viewer: Viewer): void {
   const { view } = viewer;
 
-  const fittedFrom = (from: Heading) => {
-    const parts = viewer.model?.assembly ?? [];
-    const visible = parts.filter((part) => part.visible);
-    return fitted(from, boxAround(visible.length ? visible : parts), view.aspect);
-  };
+  const fittedFrom = (from: Heading) =>
+    viewer.model ? fitted(from, viewer.model.visibleBox, view.aspect) : view.destination;
 
-  navigate(viewer);
+  navigate(viewer, () => MOUSE_SCHEMES[mouseScheme.peek()]);
   effect(() => {
     view.orthographic = orthographic.value;
     viewer.redraw();
   });
 
   camera.value = {
-    fit: (standard) => view.glideTo(fittedFrom(standard ? HEADINGS[standard] : view.destination)),
+    fit: (from) => view.glideTo(fittedFrom(from ?? view.destination)),
+    fitSelection() {
+      const parts = viewer.model?.assembly.filter((part) => selectedParts.peek().has(part.id));
+      if (parts?.length) view.glideTo(fitted(view.destination, boxAround(parts), view.aspect));
+    },
+    picture: () => viewer.picture(),
     orbit: (yaw, pitch) => view.glideTo(orbited(view.destination, view.destination.target, yaw, pitch)),
     zoom: (factor) => view.glideTo(zoomed(view.destination, view.destination.target, factor)),
     describe: () => viewer.model && cameraOf(view, viewer.model.frame),
@@ -47,7 +51,8 @@ export function bindCamera(viewer: Viewer): void {
       orthographic.value = saved.height != null;
       view.glideTo(poseOf(saved, viewer.model.frame, view.aspect));
     },
-    applyToolAtCentre: () => viewer.pointer.click?.({ x: view.width / 2, y: view.height / 2 }),
+    applyToolAtCentre: () =>
+      (viewer.borrowedPointer ?? viewer.pointer).click?.({ x: view.width / 2, y: view.height / 2 }),
     reveal(place) {
       const part = markable.peek() && viewer.model?.assembly[place.part_id];
       const target = part && onStage(part, place.point);
@@ -65,7 +70,7 @@ export function bindCamera(viewer: Viewer): void {
   effect(() => {
     if (!model.value || !scene.value) return;
     const { name: version, model: measures } = scene.value.version;
-    const now = { box: model.value.box, version, ups: measures.files.map((file) => file.up).join() };
+    const now = { box: model.value.assembledBox, version, ups: measures.files.map((file) => file.up).join() };
     const turned = before?.version === version && before.ups !== now.ups;
     if (!before || turned || !staysInView(before.box, now.box)) {
       untracked(() => view.moveTo(fittedFrom(before ? view.pose : HEADINGS.home)));

@@ -29,7 +29,7 @@ async function load(viewer: Viewer | undefined, version: string, abort: AbortSig
   );
 
   const present = async (staged: typeof files, alongside?: () => void) => {
-    const next = viewer && (await Model.create(staged, viewer.palette));
+    const next = viewer && (await Model.create(staged, viewer, abort));
     if (abort.aborted) next?.dispose();
     abort.throwIfAborted();
     viewer?.show(next);
@@ -49,6 +49,7 @@ async function load(viewer: Viewer | undefined, version: string, abort: AbortSig
         file,
         manifest,
       })),
+      answer.groups ?? [],
     );
   });
 

@@ -4,6 +4,8 @@ import { webGlMissing } from "../state/scene";
 import { Viewer } from "../viewer/viewer";
 import { bindAppearance } from "./appearance";
 import { bindCamera } from "./camera";
+import { bindFaceChoice } from "./face-choice";
+import { bindGrid, bindSectionHandle } from "./gauges";
 import { bindLabels } from "./labels";
 import { bindLoading } from "./loading";
 import { bindMarks } from "./marks";
@@ -15,6 +17,9 @@ export function bindStage(canvas: HTMLCanvasElement): void {
   if (!viewer) return;
   bindAppearance(viewer);
   bindCamera(viewer);
+  bindFaceChoice(viewer);
+  bindSectionHandle(viewer);
+  bindGrid(viewer);
   bindMarks(viewer);
   bindLabels(viewer);
 }

@@ -14,7 +14,7 @@ export interface Command {
   shift?: boolean;
   icon?: LucideIcon;
   /** Where it has a button. */
-  bar?: "strip" | "top";
+  bar?: "strip" | "top" | "rail" | "shading" | "display";
   run(): void;
   enabled?(): boolean;
   pressed?(): boolean;

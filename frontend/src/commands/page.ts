@@ -1,7 +1,9 @@
-import { CircleHelp, Monitor, Moon, PanelLeft, PanelRight, Sun, Upload } from "lucide-preact";
+import { CircleHelp, Download, Monitor, Moon, PanelLeft, PanelRight, Sun, Upload } from "lucide-preact";
 import { chooseFiles } from "../state/dropped";
+import { exportOpen } from "../state/exporting";
 import { helpOpen, panels, showPanel, theme, THEMES } from "../state/preferences";
 import { publish } from "../state/publishing";
+import { scene } from "../state/scene";
 import { canSend, send } from "../state/sending";
 import { text } from "../text";
 import type { Command } from "./command";
@@ -54,6 +56,17 @@ export const PAGE_COMMANDS: Command[] = [
     enabled: () => canSend.value,
   },
   publishCommand,
+  {
+    id: "export",
+    label: text.commands.export,
+    group: "page",
+    key: "d",
+    shift: true,
+    icon: Download,
+    bar: "top",
+    run: () => (exportOpen.value = true),
+    enabled: () => scene.value !== undefined,
+  },
   themeCommand,
   {
     id: "help",

@@ -1,64 +1,79 @@
-import { X } from "lucide-preact";
-import { useEffect, useRef } from "preact/hooks";
 import { keyName } from "../commands/command";
 import { COMMANDS } from "../commands/table";
-import { helpOpen } from "../state/preferences";
+import { MOUSE_SCHEMES, type DragAction, type MouseScheme } from "../mouse-schemes";
+import { helpOpen, mouseScheme } from "../state/preferences";
 import { text } from "../text";
-import { IconButton } from "./buttons";
+import { Dropdown } from "./Dropdown";
+import { Dialog } from "./Dialog";
 
-function Group({ title, rows }: { title: string; rows: readonly (readonly [string, string])[] }) {
+const words = text.help;
+type Rows = readonly (readonly [string, string])[];
+
+function Keys({ rows }: { rows: Rows }) {
   return (
-    <section>
-      <h3>{title}</h3>
-      <dl>
-        {rows.map(([action, how]) => (
-          <div key={action}>
-            <dt>{action}</dt>
-            <dd>
-              <kbd>{how}</kbd>
-            </dd>
-          </div>
-        ))}
-      </dl>
-    </section>
+    <dl>
+      {rows.map(([action, how]) => (
+        <div key={action}>
+          <dt>{action}</dt>
+          <dd>
+            <kbd>{how}</kbd>
+          </dd>
+        </div>
+      ))}
+    </dl>
   );
 }
 
-export function Help() {
-  const dialog = useRef<HTMLDialogElement>(null);
-  const open = helpOpen.value;
-  useEffect(() => dialog.current?.showModal(), [open]);
-  if (!open) return null;
+function gesturesOf({ drags, wheel }: MouseScheme): Rows {
+  const ways = (action: DragAction) =>
+    drags
+      .filter((drag) => drag.action === action)
+      .map(({ button, shift, control }) =>
+        [control && words.control, shift && words.shift, words.drags[button]].filter(Boolean).join(" "),
+      );
+  return [
+    [words.actions.orbit, ways("orbit").join(", ")],
+    [words.actions.pan, wheel === "pan" ? words.scroll : ways("pan").join(", ")],
+    [words.actions.zoom, [wheel === "pan" ? words.pinch : words.wheel, ...ways("zoom")].join(", ")],
+  ];
+}
 
-  const close = () => dialog.current?.close();
+export function Help() {
+  if (!helpOpen.value) return null;
   return (
-    <dialog
-      ref={dialog}
-      class="help"
-      aria-label={text.help.title}
-      onClose={() => (helpOpen.value = false)}
-      onClick={(event) => event.target === dialog.current && close()}
-    >
-      <div class="panel-head">
-        <h2>{text.help.title}</h2>
-        <IconButton icon={X} label={text.close} onClick={close} />
-      </div>
+    <Dialog title={words.title} kind="help" closed={() => (helpOpen.value = false)}>
       <div class="help-groups">
-        <Group title={text.help.pointer} rows={text.help.gestures} />
-        {Object.entries(text.help.groups).map(([group, title]) => (
-          <Group
-            key={group}
-            title={title}
-            rows={COMMANDS.filter((command) => command.group === group).map((command) => [
-              command.label,
-              keyName(command),
-            ])}
-          />
-        ))}
+        <section>
+          <div class="help-mouse">
+            <h3>{words.mouse}</h3>
+            <Dropdown
+              label={words.mouse}
+              names={words.schemes}
+              value={mouseScheme.value}
+              choose={(name) => (mouseScheme.value = name)}
+            />
+          </div>
+          <Keys rows={gesturesOf(MOUSE_SCHEMES[mouseScheme.value])} />
+        </section>
+        <section>
+          <h3>{words.touch}</h3>
+          <Keys rows={words.touchGestures} />
+        </section>
+        {Object.entries(words.groups).map(([group, title]) => {
+          const commands = COMMANDS.filter((command) => command.group === group);
+          return (
+            commands.length > 0 && (
+              <section key={group}>
+                <h3>{title}</h3>
+                <Keys rows={commands.map((command) => [command.label, keyName(command)])} />
+              </section>
+            )
+          );
+        })}
         <a href={`${import.meta.env.BASE_URL}licenses.txt`} target="_blank">
-          {text.help.licences}
+          {words.licences}
         </a>
       </div>
-    </dialog>
+    </Dialog>
   );
 }

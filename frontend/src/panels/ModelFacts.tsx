@@ -1,26 +1,8 @@
 import type { ModelFile } from "../api/messages";
 import { declare, scene } from "../state/scene";
 import { text } from "../text";
+import { Dropdown } from "./Dropdown";
 import { formatSize } from "./format";
-
-interface ChoiceProps<Value extends string> {
-  label: string;
-  names: Record<Value, string>;
-  value: Value;
-  choose: (value: Value) => void;
-}
-
-function Choice<Value extends string>({ label, names, value, choose }: ChoiceProps<Value>) {
-  return (
-    <select aria-label={label} value={value} onChange={(event) => choose(event.currentTarget.value as Value)}>
-      {Object.entries<string>(names).map(([option, name]) => (
-        <option key={option} value={option}>
-          {name}
-        </option>
-      ))}
-    </select>
-  );
-}
 
 function FileFacts({ measures, statesUnits }: { measures: ModelFile; statesUnits: boolean }) {
   const words = text.model;
@@ -39,7 +21,7 @@ function FileFacts({ measures, statesUnits }: { measures: ModelFile; statesUnits
           {statesUnits ? (
             words.unitNames[units]
           ) : (
-            <Choice
+            <Dropdown
               label={words.units}
               names={words.unitNames}
               value={units}
@@ -49,7 +31,7 @@ function FileFacts({ measures, statesUnits }: { measures: ModelFile; statesUnits
         </dd>
         <dt>{words.up}</dt>
         <dd>
-          <Choice label={words.up} names={words.axes} value={up} choose={(up) => declare({ up, file })} />
+          <Dropdown label={words.up} names={words.axes} value={up} choose={(up) => declare({ up, file })} />
         </dd>
       </dl>
     </div>

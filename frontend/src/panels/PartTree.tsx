@@ -1,14 +1,19 @@
-import { ChevronDown, ChevronRight, Eye, EyeOff, MessageSquarePlus } from "lucide-preact";
+import { ChevronDown, ChevronRight, CircleDashed, Eye, EyeOff, Focus, MessageSquarePlus } from "lucide-preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { camera } from "../state/camera";
 import type { OutlineRow } from "../state/outline";
 import {
   collapsedKeys,
+  isGhost,
   isHidden,
   listedRows,
   partMarker,
+  partQuery,
   selectedKey,
   setCollapsed,
+  toggleGhost,
   toggleHidden,
+  toggleIsolated,
 } from "../state/parts";
 import { text } from "../text";
 import { IconButton } from "./buttons";
@@ -18,13 +23,15 @@ const SPARE_ROWS = 6;
 const DEEPEST_INDENT = 8;
 const rowId = (index: number) => `part-row-${index}`;
 
+/** Its buttons are not named after the part, or one called "pin" would answer to the name of a tool. */
 function Row({ row, index }: { row: OutlineRow; index: number }) {
   const isGroup = row.partId === undefined;
   const { partId } = row;
   const markPart = partMarker.value;
-  const collapsed = collapsedKeys.value.has(row.key);
+  const collapsed = !partQuery.value && collapsedKeys.value.has(row.key);
   const selected = selectedKey.value === row.key;
   const hidden = isHidden(row);
+  const ghost = isGhost(row);
   const name = row.name || text.parts.unnamedGroup;
   const Chevron = collapsed ? ChevronRight : ChevronDown;
   const role = row.role && row.role !== "model" && text.parts.roles[row.role];
@@ -37,13 +44,14 @@ function Row({ row, index }: { row: OutlineRow; index: number }) {
       id={rowId(index)}
       class="part-row"
       role="treeitem"
-      aria-label={[name, role, hidden && text.parts.hidden].filter(Boolean).join(", ")}
+      aria-label={[name, role, hidden && text.parts.hidden, ghost && text.parts.ghosted].filter(Boolean).join(", ")}
       aria-level={row.depth + 1}
       aria-selected={selected}
       aria-expanded={isGroup ? !collapsed : undefined}
-      data-hidden={hidden}
+      data-hidden={hidden || ghost}
       style={{ "--index": index, "--depth": Math.min(row.depth, DEEPEST_INDENT) }}
-      onClick={() => (selectedKey.value = selected ? undefined : row.key)}
+      onClick={({ detail }) => (selectedKey.value = selected && detail < 2 ? undefined : row.key)}
+      onDblClick={({ target }) => !(target as Element).closest("button, .fold") && camera.value?.fitSelection()}
     >
       <span class="fold" onClick={isGroup ? fold : undefined}>
         {isGroup && <Chevron aria-hidden="true" />}
@@ -55,9 +63,20 @@ function Row({ row, index }: { row: OutlineRow; index: number }) {
       {selected && partId !== undefined && markPart && (
         <IconButton icon={MessageSquarePlus} label={text.parts.mark} onClick={() => markPart(partId)} />
       )}
+      {selected && (
+        <IconButton icon={Focus} label={text.parts.isolate} tabIndex={-1} onClick={() => toggleIsolated(row)} />
+      )}
+      {(selected || ghost) && (
+        <IconButton
+          icon={CircleDashed}
+          label={ghost ? text.parts.solid : text.parts.ghost}
+          tabIndex={-1}
+          onClick={() => toggleGhost(row)}
+        />
+      )}
       <IconButton
         icon={hidden ? EyeOff : Eye}
-        label={hidden ? text.parts.show(name) : text.parts.hide(name)}
+        label={hidden ? text.parts.show : text.parts.hide}
         tabIndex={-1}
         onClick={() => toggleHidden(row)}
       />
@@ -117,9 +136,9 @@ export function PartTree() {
     <div
       ref={list}
       class="part-tree"
-      role="tree"
-      tabIndex={0}
-      aria-label={text.parts.title}
+      role={rows.length ? "tree" : undefined}
+      tabIndex={rows.length ? 0 : undefined}
+      aria-label={rows.length ? text.parts.title : undefined}
       aria-activedescendant={at >= first && at < end ? rowId(at) : undefined}
       data-flat={rows[0]?.partId !== undefined && rows.every((row) => row.partId !== undefined)}
       onScroll={measure}

@@ -1,19 +1,35 @@
+import { Box } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { callPages } from "../api/client";
+import { messageOf } from "../api/failure";
 import type { ProjectBrief } from "../api/messages";
 import { projectPath } from "../api/page";
+import { API_ROOT } from "../api/routes";
 import { publishCommand, themeCommand } from "../commands/page";
-import { report } from "../state/alert";
-import { persistently } from "../state/connection";
+import { access, persistently } from "../state/connection";
 import { text } from "../text";
 import { Alerts } from "./banners";
 import { CommandButton } from "./buttons";
+import { Closed } from "./Closed";
 import { DropZone } from "./DropZone";
 import { Explanation } from "./Explanation";
 import { formatAge, formatMoment } from "./format";
 import { Logo } from "./TopBar";
 
 const words = text.projects;
+
+function Thumbnail({ project, version }: { project: string; version?: string | null }) {
+  const [failed, setFailed] = useState(false);
+  if (!version || failed) {
+    return (
+      <span class="thumbnail">
+        <Box aria-hidden="true" />
+      </span>
+    );
+  }
+  const address = `${API_ROOT}/projects/${encodeURIComponent(project)}/thumbnail?version=${encodeURIComponent(version)}`;
+  return <img class="thumbnail" src={address} alt="" loading="lazy" onError={() => setFailed(true)} />;
+}
 
 function Table({ projects }: { projects: ProjectBrief[] }) {
   return (
@@ -29,8 +45,11 @@ function Table({ projects }: { projects: ProjectBrief[] }) {
         {projects.map(({ name, title, active, agent_name, open_marks, unread, changed }) => (
           <tr key={name}>
             <td>
-              <a href={projectPath(name)}>{title}</a>
-              {unread > 0 && <span class="tag">{words.unread(unread)}</span>}
+              <div class="project-name">
+                <Thumbnail project={name} version={active} />
+                <a href={projectPath(name)}>{title}</a>
+                {unread > 0 && <span class="tag">{words.unread(unread)}</span>}
+              </div>
             </td>
             <td>{active}</td>
             <td>{agent_name}</td>
@@ -45,17 +64,20 @@ function Table({ projects }: { projects: ProjectBrief[] }) {
 
 export function ProjectList() {
   const [projects, setProjects] = useState<ProjectBrief[]>();
+  const [failure, setFailure] = useState<string>();
+  const load = () => {
+    setFailure(undefined);
+    persistently(() => callPages("projects", {})).then(
+      (pages) => setProjects(pages.flatMap((page) => page.projects)),
+      (error: unknown) => setFailure(messageOf(error)),
+    );
+  };
   useEffect(() => {
-    const load = () => {
-      persistently(() => callPages("projects", {})).then(
-        (pages) => setProjects(pages.flatMap((page) => page.projects)),
-        report,
-      );
-    };
     load();
     addEventListener("focus", load);
     return () => removeEventListener("focus", load);
   }, []);
+  if (access.value !== "granted") return <Closed />;
 
   return (
     <>
@@ -74,6 +96,14 @@ export function ProjectList() {
           <CommandButton command={publishCommand} labelled />
         </div>
         <Alerts />
+        {!projects && !failure && <span class="spinner" role="status" aria-label={text.loading} />}
+        {!projects && failure && (
+          <Explanation title={text.connection.failed} detail={failure}>
+            <button type="button" class="button" onClick={load}>
+              {text.retry}
+            </button>
+          </Explanation>
+        )}
         {projects?.length === 0 && (
           <Explanation title={words.empty} detail={words.emptyDetail}>
             <code>{words.emptyCommand}</code>

@@ -1,14 +1,18 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { shownVersion, status } from "../state/project";
 import { markable, reloadScene, scene, sceneFailure, webGlMissing } from "../state/scene";
+import { wantedFace } from "../state/section";
 import { text } from "../text";
 import { activeTool } from "../tools/table";
 import { Alerts, Notices, VersionBanner } from "./banners";
 import { Explanation } from "./Explanation";
+import { Gauge } from "./Gauge";
 import { Labels } from "./Labels";
 import { NoteEditor } from "./NoteEditor";
 import { ToolStrip } from "./ToolStrip";
+import { SectionHandle, ViewControls } from "./ViewControls";
 import { ViewCube } from "./ViewCube";
+import { ViewRail } from "./ViewRail";
 
 export interface StageProps {
   attachViewer: (canvas: HTMLCanvasElement) => void;
@@ -19,7 +23,7 @@ function Obstacle() {
   if (status.value && !shownVersion.value) {
     return <Explanation title={text.versions.none} detail={text.versions.noneDetail} />;
   }
-  if (!sceneFailure.value) return null;
+  if (!sceneFailure.value) return markable.value ? null : <span class="spinner" />;
   return (
     <Explanation title={text.connection.failed} detail={sceneFailure.value}>
       <button type="button" class="button" onClick={reloadScene}>
@@ -50,17 +54,21 @@ export function Stage({ attachViewer }: StageProps) {
         tabIndex={0}
         onMouseDown={keepNoteFocused}
         aria-label={scene.value ? text.stage.model(scene.value.version.name) : text.loading}
-        data-cursor={markable.value ? activeTool.value.cursor : "default"}
+        data-cursor={wantedFace.value ? "crosshair" : markable.value ? activeTool.value.cursor : "default"}
       />
       <div class="crosshair" />
+      <Gauge />
       <Labels />
+      <SectionHandle />
       <Obstacle />
       <div class="banners">
+        <ViewControls />
         <Alerts />
         <VersionBanner />
         <Notices />
       </div>
       {scene.value && !webGlMissing.value && <ViewCube />}
+      {scene.value && !webGlMissing.value && <ViewRail />}
       <ToolStrip />
       <NoteEditor />
     </main>

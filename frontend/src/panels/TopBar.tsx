@@ -1,8 +1,11 @@
+import { Ellipsis } from "lucide-preact";
 import { COMMANDS } from "../commands/table";
+import { onPhone } from "../state/preferences";
 import { status } from "../state/project";
 import { text } from "../text";
 import { CommandButton } from "./buttons";
-import { Presence } from "./Presence";
+import { Menu, MenuRow } from "./Menu";
+import { Presence, PresenceRows } from "./Presence";
 import { VersionStrip } from "./VersionStrip";
 
 export function Logo() {
@@ -10,6 +13,9 @@ export function Logo() {
 }
 
 export function TopBar() {
+  const commands = COMMANDS.filter((command) => command.bar === "top");
+  // A phone has room for the switches of its sheets, and the rest go into a menu.
+  const folded = onPhone.value ? commands.filter((command) => !command.pressed) : [];
   return (
     <header class="top-bar">
       <a class="icon-button" href="/" aria-label={text.projects.all} title={text.projects.all}>
@@ -19,9 +25,20 @@ export function TopBar() {
       <VersionStrip />
       <Presence />
       <div class="top-commands">
-        {COMMANDS.filter((command) => command.bar === "top").map((command) => (
-          <CommandButton key={command.id} command={command} />
-        ))}
+        {commands
+          .filter((command) => !folded.includes(command))
+          .map((command) => (
+            <CommandButton key={command.id} command={command} />
+          ))}
+        {onPhone.value && (
+          <Menu icon={Ellipsis} label={text.commands.more} side="below">
+            <PresenceRows />
+            <hr />
+            {folded.map((command) => (
+              <MenuRow key={command.id} command={command} />
+            ))}
+          </Menu>
+        )}
       </div>
     </header>
   );

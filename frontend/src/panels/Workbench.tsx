@@ -1,8 +1,9 @@
 import { access } from "../state/connection";
 import { panels } from "../state/preferences";
 import { text } from "../text";
+import { Closed } from "./Closed";
 import { DropZone } from "./DropZone";
-import { Explanation } from "./Explanation";
+import { Export } from "./Export";
 import { Help } from "./Help";
 import { PartsPanel } from "./PartsPanel";
 import { ReviewPanel } from "./ReviewPanel";
@@ -10,18 +11,7 @@ import { Stage, type StageProps } from "./Stage";
 import { TopBar } from "./TopBar";
 
 export function Workbench({ attachViewer }: StageProps) {
-  const words = text.connection;
-  if (access.value !== "granted") {
-    const signedOut = access.value === "signed-out";
-    return (
-      <main class="closed">
-        <Explanation
-          title={signedOut ? words.signedOut : words.gone}
-          detail={signedOut ? words.signedOutDetail : words.goneDetail}
-        />
-      </main>
-    );
-  }
+  if (access.value !== "granted") return <Closed />;
   return (
     <div class="workbench" data-parts={panels.value.parts} data-review={panels.value.review}>
       <TopBar />
@@ -29,6 +19,7 @@ export function Workbench({ attachViewer }: StageProps) {
       <Stage attachViewer={attachViewer} />
       <ReviewPanel />
       <Help />
+      <Export />
       <DropZone prompt={text.publish.dropVersion} />
     </div>
   );

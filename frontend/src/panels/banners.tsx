@@ -5,7 +5,7 @@ import { alert } from "../state/alert";
 import { offline } from "../state/connection";
 import { shownVersion, status } from "../state/project";
 import { publishing } from "../state/publishing";
-import { declare, scene } from "../state/scene";
+import { declare, graphicsLost, scene } from "../state/scene";
 import { heldBack, showVersion } from "../state/versions";
 import { text } from "../text";
 import { IconButton } from "./buttons";
@@ -40,6 +40,13 @@ export function Alerts() {
   return (
     <>
       {offline.value && <Banner icon={CloudOff} message={text.connection.offlineDetail} />}
+      {graphicsLost.value && (
+        <Banner
+          icon={CircleAlert}
+          message={text.stage.graphicsLost}
+          action={{ label: text.stage.reload, run: () => location.reload() }}
+        />
+      )}
       {alert.value && (
         <Banner icon={CircleAlert} role="alert" message={alert.value} dismiss={() => (alert.value = undefined)} />
       )}

@@ -1,4 +1,5 @@
 import type { Units } from "../api/messages";
+import { displayScale, unitName } from "../state/lengths";
 import { text } from "../text";
 
 const figures = new Intl.NumberFormat("en", { maximumSignificantDigits: 4, useGrouping: false });
@@ -8,7 +9,7 @@ const relative = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
 const unitOf = (units: Units) => (units === "unspecified" ? text.model.noUnit : units);
 
 export const formatSize = ([low, high]: [number[], number[]], units: Units): string =>
-  `${high.map((end, axis) => figures.format(end - (low[axis] ?? 0))).join(" × ")} ${unitOf(units)}`;
+  `${high.map((end, axis) => figures.format((end - (low[axis] ?? 0)) * displayScale(units))).join(" × ")} ${unitName(units)}`;
 
 export function formatPoint(point: number[], units: Units): string {
   const decimals = { unspecified: 3, mm: 2, cm: 3, m: 4, in: 3, ft: 4 }[units];

@@ -19,8 +19,11 @@ export const HEADINGS = {
 export type StandardView = keyof typeof HEADINGS;
 
 export interface CameraControls {
-  /** Frames the visible parts, from a standard view or from where the camera is. */
-  fit(view?: StandardView): void;
+  /** Frames the visible parts, from a heading or from where the camera is. */
+  fit(from?: { yaw: number; pitch: number }): void;
+  fitSelection(): void;
+  /** A PNG of what is on the stage. */
+  picture(): Promise<Blob>;
   orbit(yaw: number, pitch: number): void;
   zoom(factor: number): void;
   /** Brings a place into view, if it is not. */

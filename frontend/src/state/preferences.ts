@@ -1,9 +1,12 @@
 import { effect, signal } from "@preact/signals";
+import type { SchemeName } from "../mouse-schemes";
 import { stored } from "./stored";
 
 export const THEMES = ["auto", "light", "dark"] as const;
 export const theme = stored<(typeof THEMES)[number]>("theme", "auto");
-export const edgesShown = stored("edges", true);
+export const shading = signal<"edges" | "shaded" | "wireframe" | "xray">("edges");
+export const gridShown = stored("grid", false);
+export const mouseScheme = stored<SchemeName>("mouse", "default");
 export const orthographic = stored("orthographic", false);
 export const helpOpen = signal(false);
 
@@ -13,6 +16,9 @@ effect(() => {
 
 // The width at which styles/phone.css turns the panels into sheets.
 const phone = matchMedia("(max-width: 820px)");
+
+export const onPhone = signal(phone.matches);
+phone.addEventListener("change", () => (onPhone.value = phone.matches));
 
 type Panel = "parts" | "review";
 const defaultPanels = () => ({ parts: !phone.matches, review: !phone.matches });

@@ -11,6 +11,8 @@ import { shownVersion } from "./project";
 export const scene = signal<Scene | undefined>(undefined);
 export const sceneFailure = signal<string | undefined>(undefined);
 export const webGlMissing = signal(false);
+/** The browser has taken the graphics away, and may give them back. */
+export const graphicsLost = signal(false);
 /** Counts the reasons to load the shown version again. */
 export const sceneRevision = signal(0);
 

@@ -18,7 +18,7 @@ const OWN_CALL_SHARE = 1 / 32;
 const SMALL_VERTICES = 4_096;
 const MOST_COPIED_VERTICES = 100_000;
 
-const ATTRIBUTES = [
+export const ATTRIBUTES = [
   { name: "position", field: "positions", kind: Float32Array, size: 3 },
   { name: "normal", field: "normals", kind: Int16Array, size: 3 },
   { name: "uv", field: "uvs", kind: Float32Array, size: 2 },

@@ -14,6 +14,9 @@ export interface Look {
   tint: number[];
 }
 
+export type Shading = "shaded" | "edges" | "wireframe" | "xray";
+
+const SEE_THROUGH = { transparent: true, depthWrite: false };
 const WHITE = [1, 1, 1, 1];
 /** About as dark as real black plastic. Anything darker shows no shape, and sinks into the dark stage. */
 const DARKEST = 0.28;
@@ -36,22 +39,56 @@ function tintOf(source: Material | undefined): number[] {
 
 /** Makes each distinct material of a model once, and frees them together. */
 export class Materials {
-  readonly edge: three.Material;
+  readonly edge = new three.LineBasicMaterial({ ...SEE_THROUGH, opacity: 0.85 });
+  readonly ghost = new three.MeshStandardMaterial({ ...SURFACE, ...SEE_THROUGH, opacity: 0.16, flatShading: true });
+  readonly wire = new three.MeshBasicMaterial({ ...SEE_THROUGH, opacity: 0.3, wireframe: true });
+  private readonly uniforms;
+  private readonly looks = new Map<Piece, Map<string, Look>>();
+  private solid = true;
   private readonly surfaces = new Map<string, three.Material>();
   private readonly textures: three.Texture[] = [];
 
   constructor(
-    private readonly table: PartTable,
+    table: PartTable,
     private readonly palette: Palette,
+    private readonly clippingPlanes: three.Plane[],
     private readonly pictures: Map<Display, Pictures>,
   ) {
-    const edge = new three.LineBasicMaterial({ transparent: true, opacity: 0.85, depthWrite: false });
-    edge.color = palette.edge;
-    edge.defines = { EDGES: true };
-    this.edge = shade(edge, table, palette.selection);
+    this.uniforms = { ...table.uniforms, selectionColor: { value: palette.selection }, seeThrough: { value: false } };
+    this.ghost.color = this.wire.color = palette.outline;
+    this.adopt(this.edge, { EDGES: true });
+    this.adopt(this.ghost, { GHOSTS: true });
+    this.adopt(this.wire, { WIRES: true });
+    this.shadeAs("edges", false);
+  }
+
+  shadeAs(shading: Shading, anyGhost: boolean): void {
+    this.solid = shading === "shaded" || shading === "edges";
+    for (const material of this.surfaces.values()) material.visible = this.solid;
+    this.uniforms.seeThrough.value = shading === "xray";
+    this.ghost.visible = shading === "xray" || (this.solid && anyGhost);
+    this.wire.visible = shading === "wireframe";
+    this.edge.visible = shading !== "shaded";
+    // With no surface behind them, dark lines would be lost on a dark stage.
+    this.edge.color = this.solid ? this.palette.edge : this.palette.text;
+    this.edge.opacity = this.solid ? 0.85 : 0.55;
   }
 
   lookOf(part: PlacedPart, piece: Piece): Look {
+    const known = this.looks.get(piece) ?? new Map<string, Look>();
+    const key = part.helper ? "helper" : String(part.material);
+    const look = known.get(key) ?? this.findLook(part, piece);
+    this.looks.set(piece, known.set(key, look));
+    return look;
+  }
+
+  private adopt(material: three.Material, defines: Record<string, boolean>): void {
+    material.defines = { ...material.defines, ...defines };
+    material.clippingPlanes = this.clippingPlanes;
+    shade(material, this.uniforms);
+  }
+
+  private findLook(part: PlacedPart, piece: Piece): Look {
     const source = part.helper ? undefined : part.display.manifest.materials[piece.material ?? part.material ?? -1];
     const pictures = this.pictures.get(part.display) ?? [];
     const key = JSON.stringify(
@@ -64,8 +101,9 @@ export class Materials {
     let material = this.surfaces.get(key);
     if (!material) {
       material = source ? this.fromFile(source, piece, pictures) : this.plain(part, piece);
-      material.defines = { ...material.defines, PAINTED: Boolean(piece.colors) && !part.helper };
-      this.surfaces.set(key, shade(material, this.table, this.palette.selection));
+      material.visible = this.solid;
+      this.adopt(material, { PAINTED: Boolean(piece.colors) && !part.helper });
+      this.surfaces.set(key, material);
     }
     return { material, tint: tintOf(source) };
   }
@@ -73,7 +111,7 @@ export class Materials {
   private plain(part: PlacedPart, piece: Piece): three.Material {
     const material = new three.MeshStandardMaterial({ ...SURFACE, roughness: 0.7, flatShading: !piece.normals });
     if (part.helper) {
-      material.setValues({ transparent: true, opacity: 0.25, depthWrite: false });
+      material.setValues({ ...SEE_THROUGH, opacity: 0.25 });
       material.color = this.palette.ghost;
     } else if (!piece.colors) {
       material.color = this.palette.matte;
@@ -118,7 +156,8 @@ export class Materials {
   }
 
   dispose(): void {
-    for (const resource of [this.edge, ...this.surfaces.values(), ...this.textures]) resource.dispose();
+    for (const resource of [this.edge, this.ghost, this.wire, ...this.surfaces.values(), ...this.textures])
+      resource.dispose();
     for (const picture of [...this.pictures.values()].flat()) picture?.data.close();
   }
 }

@@ -1,78 +1,65 @@
-import {
-  Group,
-  LineSegments,
-  Mesh,
-  Sphere,
-  type Box3,
-  type BufferGeometry,
-  type Material,
-  type Matrix4,
-  type Vector3,
-} from "three";
+import { Group, type Box3, type Matrix4, type Plane, type Vector3 } from "three";
 import { assemble, boxAround, explode, type Assembly, type StagedFile } from "./assembly";
-import { batch, drawnVertices, type Use, type Vertices } from "./batches";
+import { Detail, type Budget } from "./detail";
+import { Drawing } from "./drawing";
 import { growTrees } from "./forest";
-import { Materials } from "./materials";
+import { Materials, type Shading } from "./materials";
 import type { Palette } from "./palette";
-import { PartTable } from "./part-table";
+import { PartTable, type Emphasis } from "./part-table";
 import { decodePictures } from "./textures";
 
-function usesByMaterial(assembly: Assembly, materials: Materials): Map<Material, Use[]> {
-  const grouped = new Map<Material, Map<object, Use>>();
-  const add = (material: Material, key: object, vertices: Vertices, placement: Use["placements"][number]) => {
-    const uses = grouped.get(material) ?? new Map<object, Use>();
-    const use = uses.get(key) ?? { vertices, placements: [] };
-    use.placements.push(placement);
-    grouped.set(material, uses.set(key, use));
-  };
-  for (const part of assembly) {
-    const { pieces, edges } = part.shape;
-    for (const piece of pieces) {
-      const { material, tint } = materials.lookOf(part, piece);
-      add(material, piece, piece, { partId: part.id, tint });
-    }
-    if (edges) add(materials.edge, edges, { positions: edges }, { partId: part.id });
-  }
-  return new Map([...grouped].map(([material, uses]) => [material, [...uses.values()]]));
+/** What a model takes from the viewer that will draw it. */
+export interface Setting {
+  palette: Palette;
+  clippingPlanes: Plane[];
+  budget: Budget;
+}
+
+/** Lists are by part id. */
+export interface Arrangement {
+  visible: readonly boolean[];
+  ghosts: readonly boolean[];
+  explosion: number;
 }
 
 /** A version as it is drawn. Whoever makes one disposes of it. */
 export class Model {
   readonly root = new Group();
+  /** Around all parts, where they are shown now. */
   readonly box: Box3;
+  /** The same before any explosion. */
+  readonly assembledBox: Box3;
   /** Settles when rays have become cheap enough to cast many of them. */
   readonly treesGrown: Promise<void>;
-  private readonly geometries: BufferGeometry[] = [];
+  private readonly edges: Drawing;
   private readonly life = new AbortController();
+  private explosion = 0;
 
-  static async create(files: StagedFile[], palette: Palette): Promise<Model> {
+  static async create(files: StagedFile[], setting: Setting, abort: AbortSignal): Promise<Model> {
     const pictures = await Promise.all(
       files.map(async ({ display }) => [display, await decodePictures(display)] as const),
     );
     const assembly = assemble(files);
     const table = new PartTable(assembly);
-    return new Model(assembly, table, new Materials(table, palette, new Map(pictures)));
+    const materials = new Materials(table, setting.palette, setting.clippingPlanes, new Map(pictures));
+    try {
+      return new Model(assembly, await Detail.create(assembly, materials, setting.budget, abort), table, materials);
+    } catch (error) {
+      materials.dispose();
+      throw error;
+    }
   }
 
   private constructor(
     readonly assembly: Assembly,
+    readonly detail: Detail,
     private readonly table: PartTable,
     private readonly materials: Materials,
   ) {
     this.box = boxAround(assembly);
-    const grouped = usesByMaterial(assembly, materials);
-    const modelVertices = drawnVertices([...grouped.values()].flat());
-    for (const [material, uses] of grouped) {
-      for (const geometry of batch(uses, modelVertices)) {
-        const object =
-          material === materials.edge ? new LineSegments(geometry, material) : new Mesh(geometry, material);
-        // The shader places the vertices, so bounds that three.js would compute for culling and sorting mean nothing.
-        object.frustumCulled = false;
-        geometry.boundingSphere = new Sphere();
-        this.geometries.push(geometry);
-        this.root.add(object);
-      }
-    }
+    this.assembledBox = this.box.clone();
+    this.edges = Drawing.ofEdges(assembly, materials);
+    this.root.add(detail.root, this.edges);
     this.treesGrown = growTrees(assembly, this.life.signal);
   }
 
@@ -81,15 +68,34 @@ export class Model {
     return this.assembly[0]!.stand;
   }
 
-  showParts(isVisible: (partId: number) => boolean, selected: ReadonlySet<number>, explosion: number): void {
-    explode(this.assembly, explosion);
-    this.box.copy(boxAround(this.assembly));
-    for (const part of this.assembly) part.visible = isVisible(part.id);
-    this.table.write(selected);
+  /** Around the parts that are shown, or all of them when none is. */
+  get visibleBox(): Box3 {
+    const box = boxAround(this.assembly.filter((part) => part.visible));
+    return box.isEmpty() ? this.box.clone() : box;
   }
 
-  showEdges(visible: boolean): void {
-    this.materials.edge.visible = visible;
+  /** Follow it with `style`, which tells the GPU. */
+  arrange({ visible, ghosts, explosion }: Arrangement): void {
+    let moved = explosion !== this.explosion;
+    if (moved) {
+      explode(this.assembly, (this.explosion = explosion));
+      this.box.copy(boxAround(this.assembly));
+    }
+    for (const part of this.assembly) {
+      const shown = visible[part.id] ?? true;
+      moved ||= shown !== part.visible;
+      part.visible = shown;
+      part.ghost = ghosts[part.id] ?? false;
+    }
+    if (moved) this.detail.disturb();
+  }
+
+  style(shading: Shading, emphasis: Emphasis): void {
+    this.table.write(emphasis);
+    this.materials.shadeAs(
+      shading,
+      this.assembly.some((part) => part.ghost && part.visible),
+    );
   }
 
   /** Vertices leave the shader relative to the eye, so the root goes with it. */
@@ -101,6 +107,7 @@ export class Model {
   dispose(): void {
     this.life.abort();
     this.root.removeFromParent();
-    for (const resource of [...this.geometries, this.materials, this.table]) resource.dispose();
+    this.edges.free();
+    for (const resource of [this.detail, this.materials, this.table]) resource.dispose();
   }
 }

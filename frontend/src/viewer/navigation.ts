@@ -1,11 +1,10 @@
 import { MathUtils, Vector3 } from "three";
+import { dragAction, type MouseScheme } from "../mouse-schemes";
 import { depthOf, focused, orbited, panned, zoomed } from "./pose";
 import type { Drag } from "./pointer";
 import type { Pixel } from "./view";
 import type { Viewer } from "./viewer";
 
-/** By mouse button. Shift makes any drag a pan. */
-const DRAGS = ["orbit", "pan", "pan"] as const;
 /** A press that ever strays further is a drag, even if it comes back. */
 const CLICK_PIXELS = { fine: 4, touch: 10 };
 const RADIANS_PER_PIXEL = 0.007;
@@ -20,13 +19,15 @@ const apart = (one: Pixel, other: Pixel) => Math.hypot(one.x - other.x, one.y - 
 const midway = (one: Pixel, other: Pixel) => ({ x: (one.x + other.x) / 2, y: (one.y + other.y) / 2 });
 
 /** Moves the camera with mouse, pen and touch. The viewer's `pointer` has the first say on a press. */
-export function navigate(viewer: Viewer): void {
+export function navigate(viewer: Viewer, scheme: () => MouseScheme): void {
   const { canvas, view } = viewer;
   const pointers = new Map<number, Pixel>();
   let press: { start: Pixel; button: number; pivot?: Vector3 } | undefined;
   let taken: { drag: Drag; moved: boolean } | undefined;
   let hoverFrame = 0;
   let wheel: { pixel: Pixel; pivot: Vector3; time: number } | undefined;
+
+  const handler = () => viewer.borrowedPointer ?? viewer.pointer;
 
   const pixelOf = (event: MouseEvent): Pixel => {
     const { left, top } = canvas.getBoundingClientRect();
@@ -35,7 +36,7 @@ export function navigate(viewer: Viewer): void {
 
   /** The surface under a pixel, which also becomes the depth that panning follows. */
   const grab = (pixel: Pixel): Vector3 | undefined => {
-    const point = viewer.pick(pixel)?.stagePoint;
+    const point = viewer.pickAny(pixel)?.stagePoint;
     if (point) view.moveTo(focused(view.pose, point));
     return point;
   };
@@ -59,8 +60,8 @@ export function navigate(viewer: Viewer): void {
 
   const hover = (pixel: Pixel | undefined, event: PointerEvent) => {
     cancelAnimationFrame(hoverFrame);
-    if (pixel) hoverFrame = requestAnimationFrame(() => viewer.pointer.hover?.(pixel, event));
-    else viewer.pointer.hover?.(undefined, event);
+    if (pixel) hoverFrame = requestAnimationFrame(() => handler().hover?.(pixel, event));
+    else handler().hover?.(undefined, event);
   };
   canvas.addEventListener("pointerleave", (event) => hover(undefined, event));
 
@@ -69,7 +70,7 @@ export function navigate(viewer: Viewer): void {
     const pixel = pixelOf(event);
     pointers.set(event.pointerId, pixel);
     taken?.drag.cancel();
-    const drag = !press && event.button === 0 ? viewer.pointer.press?.(pixel, event) : undefined;
+    const drag = !press && event.button === 0 ? handler().press?.(pixel, event) : undefined;
     taken = drag && { drag, moved: false };
     if (press) press.pivot ??= grab(press.start) ?? view.pose.target;
     else press = { start: pixel, button: event.button };
@@ -93,11 +94,14 @@ export function navigate(viewer: Viewer): void {
     pointers.set(event.pointerId, to);
 
     const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
+    const action = dragAction(scheme(), press.button, event);
     if (other) {
       zoom(atTargetDepth(midway(from, other)), Math.max(apart(from, other), 1) / Math.max(apart(to, other), 1));
       pan(midway(from, other), midway(to, other));
-    } else if (event.shiftKey || DRAGS[press.button] === "pan") {
+    } else if (action === "pan") {
       pan(from, to);
+    } else if (action === "zoom") {
+      zoom(press.pivot, Math.exp((to.y - from.y) * ZOOM_PER_PIXEL * 4));
     } else {
       const [yaw, pitch] = [(from.x - to.x) * RADIANS_PER_PIXEL, (to.y - from.y) * RADIANS_PER_PIXEL];
       view.moveTo(orbited(view.pose, press.pivot, yaw, pitch));
@@ -111,7 +115,7 @@ export function navigate(viewer: Viewer): void {
     press = taken = undefined;
     if (event.type !== "pointerup") ended?.drag.cancel();
     else if (ended) ended.drag.end(pixelOf(event), ended.moved, event);
-    else if (button === 0 && !pivot) viewer.pointer.click?.(start, event);
+    else if (button === 0 && !pivot) handler().click?.(start, event);
   };
   canvas.addEventListener("pointerup", release);
   canvas.addEventListener("pointercancel", release);
@@ -126,12 +130,18 @@ export function navigate(viewer: Viewer): void {
     (event) => {
       event.preventDefault();
       const pixel = pixelOf(event);
+      const scale = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : PIXELS_PER_LINE;
+      // A trackpad's pinch arrives as a wheel with Ctrl, in much smaller steps.
+      const pinch = event.ctrlKey;
+      if (scheme().wheel === "pan" && !pinch) {
+        pan(pixel, { x: pixel.x - event.deltaX * scale, y: pixel.y - event.deltaY * scale });
+        return;
+      }
       const continues = wheel && event.timeStamp - wheel.time < WHEEL_REST_MS && apart(wheel.pixel, pixel) < 2;
       const pivot = continues && wheel ? wheel.pivot : (grab(pixel) ?? atTargetDepth(pixel));
       wheel = { pixel, pivot, time: event.timeStamp };
-      const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : PIXELS_PER_LINE);
-      // A trackpad's pinch arrives as a wheel with Ctrl, in much smaller steps.
-      zoom(pivot, Math.exp(MathUtils.clamp(pixels * ZOOM_PER_PIXEL * (event.ctrlKey ? 6 : 1), -0.5, 0.5)));
+      const speed = pinch ? 6 : scheme().wheel === "zoom-reversed" ? -1 : 1;
+      zoom(pivot, Math.exp(MathUtils.clamp(event.deltaY * scale * ZOOM_PER_PIXEL * speed, -0.5, 0.5)));
     },
     { passive: false },
   );

@@ -1,16 +1,23 @@
 // Each part's placement and state, in a texture that the vertex shader reads. Thousands of parts can then share a
 // draw call, and hiding or moving one touches no geometry.
 
-import { DataTexture, FloatType, RGBAFormat, Vector3 } from "three";
+import { DataTexture, FloatType, RGBAFormat, Vector3, type Color } from "three";
 import type { Assembly } from "./assembly";
 
-const WIDTH = 1024;
-const TEXELS_PER_PART = 4;
+const TEXELS_PER_PART = 5;
+const WIDTH = 256 * TEXELS_PER_PART;
+
+export interface Emphasis {
+  selected: ReadonlySet<number>;
+  /** A colour in place of a part's own. */
+  colorOf?: (partId: number) => Color | undefined;
+}
 
 /**
  * Three texels hold the matrix's columns and the translation as float32; the fourth holds what that rounding lost, and
  * the part's size: 0 when it is hidden, and negative when it is selected. The eye is split likewise and subtracted
- * first, so a part 5,000,000 units away is drawn without jitter.
+ * first, so a part 5,000,000 units away is drawn without jitter. The fifth holds a colour, then 1 if that is used
+ * plus 2 for a ghost.
  */
 export const PART_TABLE_GLSL = /* glsl */ `
   uniform highp sampler2D partTable;
@@ -18,7 +25,7 @@ export const PART_TABLE_GLSL = /* glsl */ `
   uniform vec3 eyeLow;
   attribute float partId;
 
-  struct Part { mat3 basis; vec3 fromEye; float size; bool hidden; bool selected; };
+  struct Part { mat3 basis; vec3 fromEye; float size; bool hidden; bool selected; vec4 color; bool ghost; };
 
   Part readPart() {
     int first = int(partId + 0.5) * ${TEXELS_PER_PART};
@@ -27,8 +34,10 @@ export const PART_TABLE_GLSL = /* glsl */ `
     vec4 y = texelFetch(partTable, texel + ivec2(1, 0), 0);
     vec4 z = texelFetch(partTable, texel + ivec2(2, 0), 0);
     vec4 rest = texelFetch(partTable, texel + ivec2(3, 0), 0);
+    vec4 look = texelFetch(partTable, texel + ivec2(4, 0), 0);
+    vec4 color = vec4(look.rgb, mod(look.a, 2.0));
     vec3 fromEye = (vec3(x.w, y.w, z.w) - eyeHigh) + (rest.xyz - eyeLow);
-    return Part(mat3(x.xyz, y.xyz, z.xyz), fromEye, abs(rest.w), rest.w == 0.0, rest.w < 0.0);
+    return Part(mat3(x.xyz, y.xyz, z.xyz), fromEye, abs(rest.w), rest.w == 0.0, rest.w < 0.0, color, look.a > 1.5);
   }
 `;
 
@@ -44,11 +53,11 @@ export class PartTable {
       eyeHigh: { value: new Vector3() },
       eyeLow: { value: new Vector3() },
     };
-    this.write(new Set());
+    this.write({ selected: new Set() });
   }
 
-  write(selected: ReadonlySet<number>): void {
-    for (const { id, shapeToStage, box, visible } of this.assembly) {
+  write({ selected, colorOf }: Emphasis): void {
+    for (const { id, shapeToStage, box, visible, ghost } of this.assembly) {
       const start = id * TEXELS_PER_PART * 4;
       this.values.set(shapeToStage.elements, start);
       for (let axis = 0; axis < 3; axis++) {
@@ -57,6 +66,9 @@ export class PartTable {
         this.values[start + 12 + axis] = translation - Math.fround(translation);
       }
       this.values[start + 15] = box.min.distanceTo(box.max) * (!visible ? 0 : selected.has(id) ? -1 : 1);
+      const color = colorOf?.(id);
+      color?.toArray(this.values, start + 16);
+      this.values[start + 19] = (color ? 1 : 0) + (ghost ? 2 : 0);
     }
     this.uniforms.partTable.value.needsUpdate = true;
   }

@@ -85,16 +85,16 @@ function hitPiece(part: PlacedPart, piece: Piece, shapeRay: Ray, eye: Vector3): 
 /** How far along the ray it enters a part's box: 0 from inside, Infinity when it misses. */
 function entryDistance({ box: { min, max } }: PlacedPart, { origin, direction }: Ray): number {
   const slack = (max.x - min.x + max.y - min.y + max.z - min.z) * BOX_SLACK;
-  let entry = 0;
-  let exit = Infinity;
-  for (let axis = 0; axis < 3; axis++) {
-    const low = (min.getComponent(axis) - slack - origin.getComponent(axis)) / direction.getComponent(axis);
-    const high = (max.getComponent(axis) + slack - origin.getComponent(axis)) / direction.getComponent(axis);
-    entry = Math.max(entry, Math.min(low, high));
-    exit = Math.min(exit, Math.max(low, high));
-    if (entry > exit) return Infinity;
-  }
-  return entry;
+  // Written out, because it runs for each of 50,000 parts on every hover.
+  const lowX = (min.x - slack - origin.x) / direction.x;
+  const highX = (max.x + slack - origin.x) / direction.x;
+  const lowY = (min.y - slack - origin.y) / direction.y;
+  const highY = (max.y + slack - origin.y) / direction.y;
+  const lowZ = (min.z - slack - origin.z) / direction.z;
+  const highZ = (max.z + slack - origin.z) / direction.z;
+  const entry = Math.max(0, Math.min(lowX, highX), Math.min(lowY, highY), Math.min(lowZ, highZ));
+  const exit = Math.min(Math.max(lowX, highX), Math.max(lowY, highY), Math.max(lowZ, highZ));
+  return entry <= exit ? entry : Infinity;
 }
 
 /** The first visible surface along a ray on the stage. */

@@ -1,14 +1,16 @@
 // Patches three.js's own shaders: parts come from the part table, and the light from a studio fixed to the camera.
 
-import type { Color, Material } from "three";
-import { PART_TABLE_GLSL, type PartTable } from "./part-table";
+import type { IUniform, Material } from "three";
+import { PART_TABLE_GLSL } from "./part-table";
 
 const VERTEX_HEAD = /* glsl */ `
   ${PART_TABLE_GLSL}
   attribute vec4 tint;
   attribute vec4 paint;
   varying vec4 vTint;
+  varying vec4 vPartColor;
   varying float vSelected;
+  uniform bool seeThrough;
 
   vec4 toLinear(vec4 srgb) {
     vec3 curved = pow((srgb.rgb + 0.055) / 1.055, vec3(2.4));
@@ -18,7 +20,8 @@ const VERTEX_HEAD = /* glsl */ `
   void main() {
     Part part = readPart();
     vSelected = float(part.selected);
-    #ifdef EDGES
+    vPartColor = part.color;
+    #if defined(EDGES) || defined(GHOSTS) || defined(WIRES)
       vTint = vec4(1.0);
     #else
       vTint = toLinear(tint);
@@ -38,7 +41,13 @@ const PLACE_NORMAL = /* glsl */ `
 const FADE_AND_HIDE = /* glsl */ `
   #ifdef EDGES
     float share = part.size * projectionMatrix[1][1] / (2.0 * abs(gl_Position.w));
-    vTint.a = smoothstep(0.0, 0.06, share);
+    vTint.a = smoothstep(0.0, 0.06, share) * (part.ghost ? 0.25 : 1.0);
+  #elif defined(WIRES)
+    vTint.a = part.ghost ? 0.25 : 1.0;
+  #elif defined(GHOSTS)
+    part.hidden = part.hidden || !(part.ghost || seeThrough);
+  #else
+    part.hidden = part.hidden || part.ghost;
   #endif
   if (part.hidden) gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
 `;
@@ -46,6 +55,7 @@ const FADE_AND_HIDE = /* glsl */ `
 const FRAGMENT_HEAD = /* glsl */ `
   uniform vec3 selectionColor;
   varying vec4 vTint;
+  varying vec4 vPartColor;
   varying float vSelected;
 
   // What a surface sees in a direction in view space: a bright ceiling, a dim floor and a soft box by the camera.
@@ -60,6 +70,7 @@ const FRAGMENT_HEAD = /* glsl */ `
 const TINT = /* glsl */ `
   diffuseColor *= vTint;
   #ifndef EDGES
+    diffuseColor.rgb = mix(diffuseColor.rgb, vPartColor.rgb, vPartColor.a);
     diffuseColor.rgb = mix(diffuseColor.rgb, selectionColor, 0.94 * vSelected);
   #endif
 `;
@@ -87,9 +98,9 @@ const after = (source: string, additions: Record<string, string>) =>
     source,
   );
 
-export function shade<Kind extends Material>(material: Kind, table: PartTable, selectionColor: Color): Kind {
+export function shade<Kind extends Material>(material: Kind, uniforms: Record<string, IUniform>): Kind {
   material.onBeforeCompile = (shader) => {
-    Object.assign(shader.uniforms, table.uniforms, { selectionColor: { value: selectionColor } });
+    Object.assign(shader.uniforms, uniforms);
     shader.vertexShader = after(shader.vertexShader.replace("void main() {", VERTEX_HEAD), {
       beginnormal_vertex: PLACE_NORMAL,
       begin_vertex: "transformed = part.basis * transformed + part.fromEye;",

@@ -1,9 +1,11 @@
 import { Box3, DirectionalLight, Group, Scene, Vector3, WebGLRenderer, type Plane, type Ray } from "three";
 import type { PlacedPart } from "./assembly";
+import { budgetOf, type Budget } from "./detail";
 import type { Model } from "./model";
 import { createPalette } from "./palette";
 import { castCutRay, type Hit } from "./picking";
 import type { PointerHandler } from "./pointer";
+import { Section } from "./section";
 import { View, type Pixel } from "./view";
 
 /** Directions are in view space: a key light over the left shoulder, and a weak fill from the right. */
@@ -14,6 +16,9 @@ const LIGHTS = [
 
 /** A mark on a curved CAD face lies on the true surface, up to about this share of its part's size under the mesh. */
 const SAG = 0.005;
+
+/** A large model gets its finer picture once nothing has moved for this long. */
+const REST_MS = 250;
 
 export interface SectionHit {
   stagePoint: Vector3;
@@ -32,13 +37,22 @@ export class Viewer {
   readonly overlay = new Group();
   /** The section, for the `clippingPlanes` of an overlay's material. The array is always this one. */
   readonly clippingPlanes: Plane[] = [];
+  readonly caps = new Section(this.palette);
+  readonly budget: Budget;
   pointer: PointerHandler = {};
+  /** Takes the place of `pointer` while the view waits for a face to be chosen. */
+  borrowedPointer?: PointerHandler;
+  /** False while surfaces are seen through, and have no caps. */
+  solid = true;
   /** On the stage. */
   section?: Plane;
   model?: Model;
   private readonly renderer: WebGLRenderer;
   private readonly scene = new Scene();
   private frame = 0;
+  private pendingCut?: () => void;
+  private restTimer?: ReturnType<typeof setTimeout>;
+  private seenAs: unknown[] = [];
 
   /** Nothing where the browser has no WebGL 2. */
   static on(canvas: HTMLCanvasElement): Viewer | undefined {
@@ -52,8 +66,9 @@ export class Viewer {
   ) {
     this.renderer = new WebGLRenderer({ canvas, context });
     this.scene.background = this.palette.stage;
+    this.budget = budgetOf(context);
     this.renderer.localClippingEnabled = true;
-    this.scene.add(this.view.rig, this.overlay);
+    this.scene.add(this.view.rig, this.caps.root, this.overlay);
     for (const { direction, intensity } of LIGHTS) {
       const light = new DirectionalLight("white", intensity);
       light.position.fromArray(direction);
@@ -84,9 +99,13 @@ export class Viewer {
     this.redraw();
   }
 
-  cut(section: Plane | undefined): void {
+  /** Call it again whenever parts move or hide. The caps are worked out once, when they are next needed. */
+  cut(section: Plane | undefined, colorByPart: boolean): void {
     this.section = section;
-    this.clippingPlanes.splice(0, 1, ...(section ? [section.clone().negate()] : []));
+    this.pendingCut = () => {
+      this.caps.update(this.model, section, colorByPart);
+      this.clippingPlanes.splice(0, 1, ...(this.caps.plane ? [this.caps.plane.clone().negate()] : []));
+    };
     this.redraw();
   }
 
@@ -96,13 +115,21 @@ export class Viewer {
   }
 
   cast(ray: Ray): Hit | undefined {
-    return this.model && castCutRay(this.model.assembly, ray, this.section);
+    return this.capAlong(ray) ? undefined : this.model && castCutRay(this.model.assembly, ray, this.caps.plane);
   }
 
   /** The section plane at a pixel, on a cap or beside one. */
   pickSection(pixel: Pixel): SectionHit | undefined {
-    const stagePoint = this.section && this.view.rayThrough(pixel).intersectPlane(this.section, new Vector3());
-    return stagePoint && this.section ? { stagePoint, stageNormal: this.section.normal.clone() } : undefined;
+    const ray = this.view.rayThrough(pixel);
+    const stagePoint = this.section && ray.intersectPlane(this.section, new Vector3());
+    if (!stagePoint || !this.section) return undefined;
+    return { stagePoint, stageNormal: this.section.normal.clone(), part: this.capAlong(ray)?.part };
+  }
+
+  /** Whatever is seen at a pixel, surface or cap. */
+  pickAny(pixel: Pixel): Required<SectionHit> | undefined {
+    const ray = this.view.rayThrough(pixel);
+    return this.capAlong(ray) ?? this.cast(ray);
   }
 
   /** Whether a point of a part is hidden, cut away or behind something. */
@@ -110,7 +137,16 @@ export class Viewer {
     const slack = SAG * part.box.min.distanceTo(part.box.max);
     if (!part.visible || (this.section?.distanceToPoint(point) ?? 0) > slack) return true;
     const ray = this.view.rayTo(point);
-    return (this.cast(ray)?.distance ?? Infinity) < ray.origin.distanceTo(point) - slack;
+    const first = this.capAlong(ray) ?? this.cast(ray);
+    return first !== undefined && ray.origin.distanceTo(first.stagePoint) < ray.origin.distanceTo(point) - slack;
+  }
+
+  picture(): Promise<Blob> {
+    // The canvas holds a frame only until the browser has shown it.
+    this.draw();
+    return new Promise((resolve, reject) =>
+      this.canvas.toBlob((blob) => (blob ? resolve(blob) : reject(new DOMException("", "EncodingError")))),
+    );
   }
 
   redraw(): void {
@@ -122,8 +158,37 @@ export class Viewer {
     this.frame = 0;
     this.view.advance(this.model?.box ?? new Box3());
     this.model?.seenFrom(this.view.camera.position);
+    this.finishCut();
+    this.caps.seenAlong(this.view.rayTo(this.view.pose.target), this.view.orthographic, this.solid);
+    this.chooseDetail();
     this.renderer.render(this.scene, this.view.camera);
     for (const listener of this.afterFrame) listener();
+  }
+
+  private finishCut(): void {
+    this.pendingCut?.();
+    this.pendingCut = undefined;
+  }
+
+  private capAlong(ray: Ray): Required<SectionHit> | undefined {
+    this.finishCut();
+    const { plane } = this.caps;
+    if (!plane || !this.solid || plane.distanceToPoint(ray.origin) <= 0) return undefined;
+    const stagePoint = ray.intersectPlane(plane, new Vector3());
+    const part = stagePoint && this.caps.partAt(stagePoint);
+    return part ? { stagePoint, stageNormal: plane.normal.clone(), part } : undefined;
+  }
+
+  private chooseDetail(): void {
+    const { model, view } = this;
+    const seenAs = [view.pose, view.camera, view.width, view.height];
+    if (seenAs.some((value, index) => value !== this.seenAs[index])) model?.detail.disturb();
+    this.seenAs = seenAs;
+    clearTimeout(this.restTimer);
+    if (!model?.detail.coarse) return;
+    this.restTimer = setTimeout(() => {
+      if (model === this.model) void model.detail.refine(view).then(() => this.redraw());
+    }, REST_MS);
   }
 
   private resize(): void {

@@ -1,0 +1,108 @@
+// A large model is drawn from a coarse copy while anything moves, and from a finer one, made for the view, at rest.
+
+import { Group } from "three";
+import type { Assembly } from "./assembly";
+import type { Pace } from "./clustering";
+import { Drawing } from "./drawing";
+import type { Materials } from "./materials";
+import { thinned, triangleCount, type Drawn } from "./thinning";
+import type { View } from "./view";
+
+/** Triangles a frame. */
+export interface Budget {
+  moving: number;
+  resting: number;
+}
+
+const BUDGETS = {
+  software: { moving: 80_000, resting: 400_000 },
+  handheld: { moving: 600_000, resting: 2_000_000 },
+  desktop: { moving: 2_000_000, resting: 4_000_000 },
+};
+const SLICE_MS = 12;
+
+export function budgetOf(context: WebGL2RenderingContext): Budget {
+  const names = context.getExtension("WEBGL_debug_renderer_info");
+  const renderer = String(context.getParameter(names?.UNMASKED_RENDERER_WEBGL ?? context.RENDERER));
+  if (/swiftshader|llvmpipe|software|basic render/i.test(renderer)) return BUDGETS.software;
+  return matchMedia("(pointer: coarse)").matches ? BUDGETS.handheld : BUDGETS.desktop;
+}
+
+function paceUntil(abort: AbortSignal): Pace {
+  let since = performance.now();
+  return async () => {
+    if (performance.now() - since < SLICE_MS) return;
+    // A message, because a background tab runs only one timer a second.
+    const { port1, port2 } = new MessageChannel();
+    await new Promise((resolve) => {
+      port1.onmessage = resolve;
+      port2.postMessage(null);
+    });
+    port1.close();
+    abort.throwIfAborted();
+    since = performance.now();
+  };
+}
+
+const inFull = (assembly: Assembly): Drawn[] =>
+  assembly.flatMap((part) => part.shape.pieces.map((piece) => ({ part, piece, vertices: piece })));
+
+export class Detail {
+  readonly root = new Group();
+  private resting?: Drawing;
+  private refining?: AbortController;
+
+  static async create(assembly: Assembly, materials: Materials, budget: Budget, abort: AbortSignal): Promise<Detail> {
+    const full = inFull(assembly);
+    const triangles = full.reduce((sum, { piece }) => sum + triangleCount(piece), 0);
+    const drawn =
+      triangles > budget.moving ? await thinned(assembly, budget.moving, undefined, paceUntil(abort)) : full;
+    return new Detail(assembly, materials, budget, triangles, Drawing.ofSurfaces(drawn, materials));
+  }
+
+  private constructor(
+    private readonly assembly: Assembly,
+    private readonly materials: Materials,
+    private readonly budget: Budget,
+    private readonly triangles: number,
+    private readonly moving: Drawing,
+  ) {
+    this.root.add(moving);
+  }
+
+  /** Whether a better picture can be had by `refine`, and is not on its way. */
+  get coarse(): boolean {
+    return (this.refining?.signal.aborted ?? true) && this.triangles > this.budget.moving;
+  }
+
+  /** The camera or the parts have moved. */
+  disturb(): void {
+    this.refining?.abort();
+    this.moving.visible = true;
+    if (this.resting) this.resting.visible = false;
+  }
+
+  /** It changes nothing if it is disturbed meanwhile. */
+  async refine(view: View): Promise<void> {
+    this.refining?.abort();
+    const { signal } = (this.refining = new AbortController());
+    const { assembly, materials, budget } = this;
+    if (this.triangles > budget.resting) {
+      const drawn = await thinned(assembly, budget.resting, view, paceUntil(signal)).catch((error: unknown) => {
+        if (!signal.aborted) throw error;
+      });
+      if (!drawn || signal.aborted) return;
+      this.resting?.free();
+      this.resting = Drawing.ofSurfaces(drawn, materials);
+    }
+    this.root.add((this.resting ??= Drawing.ofSurfaces(inFull(assembly), materials)));
+    this.resting.visible = true;
+    this.moving.visible = false;
+  }
+
+  dispose(): void {
+    this.refining?.abort();
+    this.moving.free();
+    this.resting?.free();
+  }
+}
