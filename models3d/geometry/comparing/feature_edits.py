@@ -1,0 +1,86 @@
+"""Which features changed, by the regions that lie on them. A feature that is only fitted otherwise has none."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from models3d.geometry.box_tree import groups, norms
+from models3d.geometry.comparing.edits import Edit, FeatureEdit, edit_of
+from models3d.geometry.comparing.faceting import is_drawn
+from models3d.geometry.comparing.gauging import Gauge
+from models3d.geometry.comparing.regions import Points, Regions
+from models3d.geometry.comparing.study import Link
+from models3d.geometry.features.wording import text_of
+from models3d.geometry.matching import FeaturePair, Pair, match_features
+from models3d.geometry.topology import connected_labels
+
+
+def with_features(link: Link, gauge: Gauge, regions: Regions) -> list[Edit]:
+    """Regions on one feature become one edit, such as the place that a hole has left and the place where it is."""
+    if not regions.found:
+        return []
+    changed = [
+        FeatureEdit(pair, features)
+        for pair in link.pairs
+        if is_drawn(pair.old) and is_drawn(pair.new)
+        for features in match_features(pair)
+        if _tells(pair, features)
+    ]
+    count, ties = len(regions.found), [np.empty((0, 2), np.int32)]
+    for is_new, skin in ((True, gauge.source), (False, gauge.target)):
+        feature_of = np.full(len(skin.areas), -1, np.int32)
+        for index, edit in enumerate(changed):
+            body, feature = (edit.pair.new, edit.features.new) if is_new else (edit.pair.old, edit.features.old)
+            if feature:
+                own = feature.triangles if body.triangles is None else np.intersect1d(feature.triangles, body.triangles)
+                feature_of[skin.rows_of(skin.bodies.index(body), own)] = index
+        for index, region in enumerate(regions.found):
+            touched = np.setdiff1d(feature_of[region.on(new=is_new)], [-1])
+            ties.append(np.column_stack([np.full(len(touched), index), count + touched]))
+    first, second = np.vstack(ties).astype(np.int32).T
+    labels = connected_labels(count + len(changed), first, second)
+    found = []
+    for members in groups(labels):
+        if own_regions := [regions.found[member] for member in members[members < count]]:
+            features = [changed[member - count] for member in members[members >= count]]
+            found.append(edit_of(gauge, Points.joined(own_regions), regions.spacing, features))
+    return found
+
+
+def words_of(pair: Pair, features: FeaturePair) -> tuple[str, str]:
+    """Its status, and what happened to it in the new file's units."""
+    old, new = features.old, features.new
+    if old is None:
+        assert new
+        return "added", f"{text_of(new)} added"
+    kept = new.dimensions if new and pair.growth == 1 else {}
+    sizes = {
+        name: kept[name]
+        if name in kept and name not in features.changes
+        else value * (1 if name.endswith("angle") else pair.unit_scale)
+        for name, value in old.dimensions.items()
+    }
+    before = text_of(replace(old, dimensions=sizes, exact=old.exact and (new is None or new.exact)))
+    if new is None:
+        return "removed", f"{before} removed"
+    after, distance = text_of(new), float(norms(features.shift))
+    moved = f"moved {distance:.4g}"
+    if new.kind == "plane" == old.kind and not features.changes:
+        return "moved", f"flat face {moved}"
+    if before == after:
+        return "moved", f"{after} {moved}"
+    (start, *rest), (end, *other_rest) = before.split(), after.split()
+    text = f"{start} → {end}" if rest == other_rest else f"{before} → {after}"
+    return "changed", f"{text}, {moved}" if distance else text
+
+
+def _tells(pair: Pair, features: FeaturePair) -> bool:
+    """Flat faces come and go with any edit, and a through hole is as deep as its wall is thick."""
+    old, new = features.old, features.new
+    if any(feature and feature.kind == "freeform" for feature in (old, new)):
+        return False
+    if old is None or new is None:
+        return not any(feature and feature.kind == "plane" for feature in (old, new))
+    if new.kind == "plane" and not features.changes:
+        return new.axis is not None and abs(features.shift @ new.axis) > 0.9 * norms(features.shift) > 0
+    return bool(features.shift.any()) or words_of(pair, features)[0] == "changed"

@@ -1,0 +1,98 @@
+"""Signed distances from points on one skin to another, less what their facets account for."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from models3d.geometry.box_tree import Rows, dots, norms
+from models3d.geometry.comparing.faceting import Faceting
+from models3d.geometry.comparing.skins import Mask, Skin
+from models3d.geometry.placements import Floats
+
+# In sizes of the skin: the least difference that counts, between CAD files and between any others.
+_FINEST_CAD = 3e-5
+_FINEST = 1e-4
+_FLOAT32 = 4e-7
+
+
+@dataclass(frozen=True, eq=False)
+class Gauged:
+    values: Floats
+    """Positive where the newer side has more material."""
+    allowances: Floats
+    """How much of each value may be due to facets."""
+    triangles: Rows
+    """The nearest of the other skin."""
+    weights: Floats
+    feet: Floats
+
+    @property
+    def excess(self) -> Floats:
+        return np.asarray(np.abs(self.values) - self.allowances)
+
+
+@dataclass(frozen=True, eq=False)
+class Gauge:
+    source: Skin
+    target: Skin
+    facetings: tuple[Faceting, Faceting]
+    sign: int
+    """1 from the newer side, and -1 from the older."""
+    resolution: float
+    """Nearer points are taken as they are, which spares recognising a part that has not changed."""
+
+    @classmethod
+    def between(cls, new: Skin, old: Skin, *, literal: bool = False) -> "Gauge":
+        facetings = Faceting(new, literal=literal), Faceting(old, literal=literal)
+        return cls(new, old, facetings, 1, _resolution(new, old))
+
+    def reverse(self) -> "Gauge":
+        return Gauge(self.target, self.source, self.facetings[::-1], -self.sign, self.resolution)
+
+    def measure(self, triangles: Rows, points: Floats) -> Gauged:
+        """`points` lie on those triangles of the source."""
+        nearest, weights, feet = self.target.nearest(points)
+        offsets = points - feet
+        values, allowances = norms(offsets), np.zeros(len(points))
+        far = np.flatnonzero(values > self.resolution / 2)
+        facing = self.target.normals.take(nearest, axis=0)
+        facing[far] = self.target.pseudonormals(nearest[far], weights[far])
+        values *= np.where(dots(offsets, facing) < 0, -1, 1)
+        if len(far):
+            outwards = offsets[far] / values[far, None]
+            own, other = (
+                self.facetings[0].at(triangles[far], points[far]),
+                self.facetings[1].at(nearest[far], feet[far]),
+            )
+            values[far] += dots(own.offsets - other.offsets, outwards)
+            # Square on to a recognised surface, the distance to it is exact, whereas a facet's normal leans.
+            direct = self.facetings[1].onto_surfaces(nearest[far], points[far] + own.offsets)[0]
+            is_square = direct.any(axis=1) & (-dots(direct, offsets[far]) > 0.96 * norms(direct) * norms(offsets[far]))
+            is_square &= dots(outwards, self.target.normals[nearest[far]]) > 0.99
+            values[far[is_square]] = (norms(direct) * np.sign(-dots(direct, outwards)))[is_square]
+            cosines = dots(own.normals, other.normals)
+            parallel_planes = own.flat & other.flat & (cosines > 1 - 1e-8)
+            allowances[far] = np.where(parallel_planes, 0, own.doubts + other.doubts)
+            # Where the surfaces do not face each other, the gap may be one between two outlines of a round edge.
+            squareness = np.clip(np.minimum(cosines, dots(outwards, self.target.normals[nearest[far]])), 0, 1)
+            askew = np.minimum(1.5 * np.sqrt(1 - squareness**2), 1.2)
+            rows = far[askew > 0.01]
+            if len(rows):
+                outlines = self.facetings[0].nearby(triangles[rows]) + self.facetings[1].nearby(nearest[rows])
+                allowances[rows] += askew[askew > 0.01] * outlines
+        return Gauged(self.sign * values, allowances, nearest, weights, feet)
+
+    def beyond_rim(self, gauged: Gauged) -> Mask:
+        return self.target.on_rim(gauged.triangles, gauged.weights) & (np.abs(gauged.values) > self.resolution)
+
+
+def _resolution(*skins: Skin) -> float:
+    bodies = [body for skin in skins for body in skin.bodies]
+    share = _FINEST_CAD if all(body.mesh.brep is not None for body in bodies) else _FINEST
+    rounding = max(
+        _FLOAT32
+        * float(np.abs(body.mesh.vertices[body.mesh.triangles[0]]).max() * norms(body.placement[0, :3]))
+        * (body.mesh.vertices.dtype == np.float32)
+        for body in bodies
+    )
+    return share * min(skin.size for skin in skins) + rounding

@@ -1,0 +1,81 @@
+"""Comparing two versions into the store, and tying marks to a stored comparison."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING
+
+from meshcue.contract.differences import Differences
+from models3d import store
+from models3d.tasks import carrying, scenes
+from models3d.tasks.sides import Anchors, Side
+
+if TYPE_CHECKING:
+    from models3d.geometry.comparing.study import Study
+
+# Raised whenever a comparison would come out otherwise, so that stored ones are made again.
+COMPARING_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Order:
+    """Everything that a comparison depends on."""
+
+    old: Side
+    new: Side
+    units: str
+    stands: tuple[tuple[float, ...], ...]
+    """For each new file: 4 × 4, column-major, to its version's stage."""
+    tolerance: float | None = None
+    align: bool = False
+
+    def key(self, suffix: str) -> str:
+        return f"comparisons/{hashlib.sha256(repr((COMPARING_VERSION, self)).encode()).hexdigest()}.{suffix}"
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A mark as it lies on one of the two versions."""
+
+    label: str
+    on_new: bool
+    anchors: Anchors
+    quantity: str | None = None
+    """Of its requirement."""
+
+
+@lru_cache(maxsize=1)
+def study_of(order: Order) -> "Study":
+    """Kept for the map and the pictures that tend to follow."""
+    from models3d.geometry.comparing.study import Study
+    from models3d.geometry.matching import Model
+
+    old, new = (
+        [Model(scenes.warm(file.artifact), file.unnamed_part, file.millimetres, file.up) for file in side]
+        for side in (order.old, order.new)
+    )
+    return Study(old, new, partial(carrying.matching_of, order.old, order.new), order.tolerance, align=order.align)
+
+
+def compare(order: Order) -> None:
+    from models3d.geometry.comparing.report import report_of
+
+    report = report_of(study_of(order), order)
+    with store.writing(order.key("json")) as file:
+        file.write(report.model_dump_json().encode())
+
+
+def draw_map(order: Order) -> None:
+    from models3d.geometry.comparing.maps import write_map
+
+    with store.writing(order.key("map")) as file:
+        write_map(study_of(order), order, file)
+
+
+def tied(order: Order, claims: list[Claim]) -> tuple[Differences, list[list[float]]]:
+    from models3d.geometry.comparing.report import Report
+    from models3d.geometry.comparing.ties import with_marks
+
+    report = Report.model_validate_json(store.path(order.key("json")).read_bytes())
+    changes = with_marks(report.differences.changes, report.footprints, claims)
+    return report.differences.model_copy(update={"changes": changes}), report.stages
