@@ -10,6 +10,11 @@ export type Highlight = Schemas["Highlight"];
 export type Reply = Schemas["Reply"];
 export type Requirement = Schemas["Requirement"];
 
+export type Change = Schemas["Change"];
+export type Comparison = Schemas["CompareAnswer"];
+export type FeatureChange = Schemas["FeatureChange"];
+export type PartChange = Schemas["PartChange"];
+
 export type CheckPlace = Schemas["CheckPlace"];
 export type CheckResult = Schemas["CheckResult"];
 export type Report = Schemas["ValidateAnswer"];

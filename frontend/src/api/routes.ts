@@ -35,6 +35,7 @@ export const ROUTES = {
   profiles: ["GET", "/profiles"],
   check_map: ["POST", "/projects/{project}/check-maps"],
   export: ["POST", "/projects/{project}/exports"],
+  compare: ["POST", "/projects/{project}/compare"],
   job: ["GET", "/jobs/{job}"],
   cancel: ["DELETE", "/jobs/{job}"],
 } as const satisfies { [Name in keyof operations]?: RouteOf<operations[Name]> };

@@ -85,6 +85,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project}/compare": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Say what changed since another version, and which changes no mark asked for
+         * @description Say what changed since another version, and which changes no mark asked for.
+         */
+        post: operations["compare"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project}/declarations": {
         parameters: {
             query?: never;
@@ -1047,6 +1067,70 @@ export interface components {
             /** Runs */
             runs: number[];
         };
+        /** Change */
+        Change: {
+            /**
+             * Kind
+             * @description Material was `added`, `removed` or both (`reshaped`); the others concern a whole part.
+             * @enum {string}
+             */
+            kind: "added" | "removed" | "reshaped" | "moved" | "part_added" | "part_removed";
+            /**
+             * Text
+             * @default null
+             */
+            text?: string | null;
+            /** Part */
+            part: string;
+            /**
+             * Part Id
+             * @description A removed part has none.
+             * @default null
+             */
+            part_id?: number | null;
+            /**
+             * File
+             * @description In a version of several files: the one whose frame the numbers are in.
+             * @default null
+             */
+            file?: string | null;
+            /**
+             * Point
+             * @description Where the versions are furthest apart.
+             */
+            point: [
+                number,
+                number,
+                number
+            ];
+            /** Bounds */
+            bounds: [
+                [
+                    number,
+                    number,
+                    number
+                ],
+                [
+                    number,
+                    number,
+                    number
+                ]
+            ];
+            /** Area */
+            area: number;
+            /** Distance */
+            distance: number;
+            /**
+             * Marks
+             * @description Those that asked for it.
+             */
+            marks?: string[];
+            /**
+             * Unrequested
+             * @default null
+             */
+            unrequested?: boolean | null;
+        };
         /** Changes */
         Changes: {
             /**
@@ -1165,6 +1249,84 @@ export interface components {
          * @enum {string}
          */
         Code: "INVALID_INPUT" | "UNAUTHENTICATED" | "FORBIDDEN" | "NOT_FOUND" | "METHOD_NOT_ALLOWED" | "CONFLICT" | "RESUME_REQUIRED" | "REVIEW_BUSY" | "NOTHING_TO_SEND" | "CANCELLED" | "REQUEST_TOO_LARGE" | "FILE_UNREADABLE" | "MODEL_FORMAT" | "MODEL_EMPTY" | "MODEL_LIMIT" | "TEXTURE_LIMIT" | "NO_SURFACE" | "UNDETERMINED" | "WORKER_FAILED" | "SERVER_UNAVAILABLE" | "SERVER_RELEASE" | "DATA_FOLDER" | "INTERNAL";
+        /** CompareAnswer */
+        CompareAnswer: {
+            /** Units */
+            units: string;
+            /** Max Distance */
+            max_distance: number;
+            /**
+             * Volume
+             * @description Before and after; null where a part is not closed.
+             */
+            volume: [
+                number | null,
+                number | null
+            ];
+            /**
+             * Size
+             * @description Likewise: the sides of the bounds.
+             */
+            size: [
+                [
+                    number,
+                    number,
+                    number
+                ],
+                [
+                    number,
+                    number,
+                    number
+                ]
+            ];
+            /**
+             * Changes
+             * @description The deepest first.
+             */
+            changes: components["schemas"]["Change"][];
+            /**
+             * Parts
+             * @default null
+             */
+            parts?: components["schemas"]["PartChange"][] | null;
+            /**
+             * Features
+             * @default null
+             */
+            features?: components["schemas"]["FeatureChange"][] | null;
+            /** @default null */
+            deviation?: components["schemas"]["Deviation"] | null;
+            /**
+             * Transform
+             * @description With `align`: the rows of the 4 × 4 motion that lays this version on `against`, in this version's frame.
+             * @default null
+             */
+            transform?: number[][] | null;
+            /**
+             * Note
+             * @default null
+             */
+            note?: string | null;
+            /** @default null */
+            more?: components["schemas"]["More"] | null;
+            /** Version */
+            version: string;
+            /** Against */
+            against: string;
+            /**
+             * Unrequested
+             * @description How many changes no mark asked for.
+             */
+            unrequested: number;
+            /**
+             * Against Stages
+             * @description For each file of `against`: 4 × 4, column-major, from its own frame to this version's stage.
+             * @default null
+             */
+            against_stages?: number[][] | null;
+            /** @default null */
+            download?: components["schemas"]["Download"] | null;
+        };
         /** Counterbore */
         Counterbore: {
             /** Diameter */
@@ -1257,6 +1419,43 @@ export interface components {
             next?: string | null;
             /** Notices */
             notices: components["schemas"]["Notice"][];
+        };
+        /**
+         * Deviation
+         * @description Of the surface as it is placed or aligned, by area. Positive is more material than `against`.
+         */
+        Deviation: {
+            /** Min */
+            min: number;
+            /** Max */
+            max: number;
+            /** Mean */
+            mean: number;
+            /** Std */
+            std: number;
+            /** Rms */
+            rms: number;
+            /**
+             * P95
+             * @description 95% of it is nearer than this.
+             */
+            p95: number;
+            /**
+             * Tolerance
+             * @description As it was given, or else from the noise.
+             */
+            tolerance: number;
+            /**
+             * Within
+             * @description The share within `tolerance`, from 0 to 1.
+             */
+            within: number;
+            /**
+             * Coverage
+             * @description The share of the reference that a partial scan covers. The rest counts for nothing.
+             * @default null
+             */
+            coverage?: number | null;
         };
         /** DisplayGroup */
         DisplayGroup: {
@@ -1801,6 +2000,42 @@ export interface components {
              * @default null
              */
             triangles?: number[] | null;
+        };
+        /** FeatureChange */
+        FeatureChange: {
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "added" | "removed" | "moved" | "changed";
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "hole" | "slot" | "boss" | "fillet" | "chamfer" | "cylinder" | "cone" | "sphere" | "torus" | "plane" | "freeform";
+            /** Text */
+            text: string;
+            /** Part */
+            part: string;
+            /**
+             * Id
+             * @default null
+             */
+            id?: string | null;
+            /**
+             * Against Id
+             * @default null
+             */
+            against_id?: string | null;
+            /**
+             * Point
+             * @default null
+             */
+            point?: [
+                number,
+                number,
+                number
+            ] | null;
         };
         /** FinishAnswer */
         FinishAnswer: {
@@ -3435,6 +3670,57 @@ export interface components {
                 number
             ] | null;
         };
+        /** PartChange */
+        PartChange: {
+            /** Part */
+            part: string;
+            /**
+             * Part Id
+             * @default null
+             */
+            part_id?: number | null;
+            /**
+             * Against Part Id
+             * @default null
+             */
+            against_part_id?: number | null;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "added" | "removed" | "moved" | "changed" | "renamed";
+            /**
+             * Was
+             * @description Its earlier name.
+             * @default null
+             */
+            was?: string | null;
+            /**
+             * Distance
+             * @description How far its centre moved, whatever its status.
+             * @default null
+             */
+            distance?: number | null;
+            /**
+             * Angle
+             * @default null
+             */
+            angle?: number | null;
+            /**
+             * Scale
+             * @default null
+             */
+            scale?: number | null;
+            /**
+             * Volume
+             * @description Before and after; null where it is absent or not closed.
+             * @default null
+             */
+            volume?: [
+                number | null,
+                number | null
+            ] | null;
+        };
         /** Patch */
         Patch: {
             /** Part Id */
@@ -4851,6 +5137,70 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["CheckMapAnswer"];
+                };
+            };
+            /** @description Still running: follow it with `job`. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    compare: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description Default: the active version. */
+                    version?: string;
+                    /**
+                     * @description Skip this many entries.
+                     * @default 0
+                     */
+                    offset?: number;
+                    /** @default 30 */
+                    limit?: number;
+                    /** @description Any version. Default: the parent. */
+                    against?: string;
+                    /** @description Ignore less than this, and add deviation statistics. */
+                    tolerance?: number;
+                    /** @description Best-fit first, as for a scan. */
+                    align?: boolean;
+                    /** @description For a viewer: add `against_stages`. */
+                    stage?: boolean;
+                    /** @description For a viewer: add the `download` of a deviation map. */
+                    map?: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CompareAnswer"];
                 };
             };
             /** @description Still running: follow it with `job`. */

@@ -16,7 +16,7 @@ import type { Viewer } from "../viewer/viewer";
 /** What the viewer draws. It changes together with `scene`, and once more when finished display files come. */
 export const model = signal<Model | undefined>(undefined);
 
-async function fetchDisplay(url: string, finished: boolean, abort: AbortSignal): Promise<Display> {
+export async function fetchDisplay(url: string, finished: boolean, abort: AbortSignal): Promise<Display> {
   const address = new URL(url, location.href);
   if (finished) address.searchParams.set("finished", "true");
   return readDisplay(await persistently(() => download(address.href, { signal: abort }), abort));

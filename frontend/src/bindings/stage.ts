@@ -4,6 +4,7 @@ import { webGlMissing } from "../state/scene";
 import { Viewer } from "../viewer/viewer";
 import { bindAppearance } from "./appearance";
 import { bindCamera } from "./camera";
+import { bindResults } from "./comparing";
 import { bindFaceChoice } from "./face-choice";
 import { bindGrid, bindSectionHandle } from "./gauges";
 import { bindLabels } from "./labels";
@@ -22,4 +23,5 @@ export function bindStage(canvas: HTMLCanvasElement): void {
   bindGrid(viewer);
   bindMarks(viewer);
   bindLabels(viewer);
+  bindResults(viewer);
 }

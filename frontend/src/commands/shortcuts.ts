@@ -19,6 +19,6 @@ export function listenForShortcuts(): void {
     const command = COMMANDS.find((candidate) => answers(candidate, event) && candidate.enabled?.() !== false);
     if (!command) return;
     event.preventDefault();
-    command.run();
+    if (!event.repeat || !command.once) command.run();
   });
 }

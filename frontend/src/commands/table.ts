@@ -5,6 +5,7 @@ import { activeTool, TOOLS } from "../tools/table";
 import type { Command } from "./command";
 import { MARK_COMMANDS } from "./marks";
 import { PAGE_COMMANDS } from "./page";
+import { VERSION_COMMANDS } from "./versions";
 import { VIEW_COMMANDS } from "./view";
 
 const toolCommands = TOOLS.map((tool): Command => ({
@@ -19,4 +20,4 @@ const toolCommands = TOOLS.map((tool): Command => ({
   pressed: () => activeTool.value === tool,
 }));
 
-export const COMMANDS: Command[] = [...toolCommands, ...MARK_COMMANDS, ...VIEW_COMMANDS, ...PAGE_COMMANDS];
+export const COMMANDS: Command[] = [...VERSION_COMMANDS, ...toolCommands, ...MARK_COMMANDS, ...VIEW_COMMANDS, ...PAGE_COMMANDS];

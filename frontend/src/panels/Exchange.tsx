@@ -5,6 +5,7 @@ import { project } from "../api/page";
 import { wokeAgent } from "../state/outbox";
 import { agentName, shownVersion, status, submissions } from "../state/project";
 import { text } from "../text";
+import { threadWords } from "../text/threads";
 import { IconButton } from "./buttons";
 import { Echo } from "./Echo";
 import { formatClock, formatMoment } from "./format";
@@ -43,10 +44,11 @@ function Receipt({ submission: { id, status: progress } }: { submission: Submiss
 }
 
 function Message({ submission, latest }: { submission: SubmissionEntry; latest: boolean }) {
-  const { yours, author, labels, version, note, sent, answers, go_ahead, unfinished, echo } = submission;
+  const { yours, author, labels, replied_to, version, note, sent, answers, go_ahead, unfinished, echo } = submission;
   const facts = [
     answers && (go_ahead ? words.confirmed : words.corrected),
     labels.length > 0 && words.sent(labels, version),
+    replied_to.length > 0 && threadWords.repliedTo(replied_to),
     unfinished && words.unfinished,
   ];
   return (

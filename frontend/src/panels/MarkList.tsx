@@ -9,6 +9,7 @@ import { text } from "../text";
 import { IconButton } from "./buttons";
 import { Explanation } from "./Explanation";
 import { formatPoint } from "./format";
+import { StateTag, Thread } from "./threads/Thread";
 
 function MarkRow({ mark }: { mark: ShownMark }) {
   const { id, label, place, note, state, author, refusal } = mark;
@@ -32,6 +33,7 @@ function MarkRow({ mark }: { mark: ShownMark }) {
         <p class="mark-head">
           <strong class="clipped">{place ? (mark.part ?? partName(place.part_id)) : text.marks.lost}</strong>
           <span class="clipped">{aside}</span>
+          {label && <StateTag label={label} />}
         </p>
         {note && (
           <p class="written" dir="auto">
@@ -39,6 +41,7 @@ function MarkRow({ mark }: { mark: ShownMark }) {
           </p>
         )}
         {place && <p class="coordinates">{formatPoint(place.point, unitsOfPart(place.part_id))}</p>}
+        {label && <Thread label={label} />}
         {refusal && <p class="error">{refusal}</p>}
       </div>
       {(state === "unsent" || state === "refused") && !submitting.value && (

@@ -1,24 +1,80 @@
 import { X } from "lucide-preact";
+import { report } from "../state/checks";
 import { marks } from "../state/marks";
 import { showPanel } from "../state/preferences";
 import { shownVersion, status } from "../state/project";
+import { REVIEW_TABS, reviewTab, type ReviewTab } from "../state/review-tab";
+import { unrequested } from "../state/walk";
 import { text } from "../text";
+import { checkWords } from "../text/checks";
+import { versionWords } from "../text/versions";
 import { IconButton } from "./buttons";
 import { Exchange } from "./Exchange";
 import { MarkList } from "./MarkList";
+import { onDemand } from "./onDemand";
+import { Result } from "./Result";
 import { SendBox } from "./SendBox";
+
+const TITLES = { marks: text.marks.title, changes: versionWords.title, checks: checkWords.title };
+const PANES = {
+  marks: MarkList,
+  changes: onDemand(async () => (await import("./changes/ChangesPane")).ChangesPane),
+  checks: onDemand(async () => (await import("./checks/ChecksPane")).ChecksPane),
+};
+
+function TabNews({ tab }: { tab: ReviewTab }) {
+  if (tab === "marks") return <span class="muted">{marks.value.length || ""}</span>;
+  if (tab === "changes") {
+    const amount = unrequested.value.length;
+    return amount ? <Result result="warn" name={versionWords.walk.unrequestedCount(amount)} /> : null;
+  }
+  const verdict = report.answer.value?.verdict;
+  return verdict ? <Result result={verdict} name={checkWords.verdicts[verdict]} /> : null;
+}
+
+function stepBetweenTabs(event: KeyboardEvent): void {
+  const index = REVIEW_TABS.indexOf(reviewTab.value);
+  const wanted = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: -1 }[event.key];
+  const tab = wanted === undefined ? undefined : REVIEW_TABS.at(wanted % REVIEW_TABS.length);
+  if (!tab) return;
+  event.preventDefault();
+  reviewTab.value = tab;
+  document.getElementById(`${tab}-tab`)?.focus();
+}
+
+function Tabs() {
+  return (
+    <div class="tabs" role="tablist" aria-label={versionWords.tabs} onKeyDown={stepBetweenTabs}>
+      {REVIEW_TABS.map((tab) => (
+        <button
+          key={tab}
+          id={`${tab}-tab`}
+          type="button"
+          role="tab"
+          aria-selected={tab === reviewTab.value}
+          aria-controls="review-pane"
+          tabIndex={tab === reviewTab.value ? 0 : -1}
+          onClick={() => (reviewTab.value = tab)}
+        >
+          {TITLES[tab]} <TabNews tab={tab} />
+        </button>
+      ))}
+    </div>
+  );
+}
 
 export function ReviewPanel() {
   const version = status.value?.versions.find(({ name }) => name === shownVersion.value);
+  const tab = reviewTab.value;
+  const Pane = PANES[tab];
   return (
     <aside class="panel review-panel" aria-label={text.marks.title}>
       <div class="panel-head">
-        <h2>{text.marks.title}</h2>
-        <span class="count">{marks.value.length || ""}</span>
+        <Tabs />
         <IconButton icon={X} label={text.close} onClick={() => showPanel("review", false)} />
       </div>
-      <div class="review-body">
-        {version?.summary && (
+      <div key={tab} id="review-pane" class="review-body" role="tabpanel" aria-labelledby={`${tab}-tab`}>
+        {version?.summary && tab !== "checks" && (
           <section class="summary">
             <h3>{text.versions.changes(version.name)}</h3>
             <p class="written" dir="auto">
@@ -26,9 +82,9 @@ export function ReviewPanel() {
             </p>
           </section>
         )}
-        {version && <MarkList />}
+        {version && <Pane />}
       </div>
-      <Exchange />
+      {tab === "marks" && <Exchange />}
       {version && <SendBox version={version.name} />}
     </aside>
   );

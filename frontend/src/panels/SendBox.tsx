@@ -1,10 +1,9 @@
 import { Hourglass } from "lucide-preact";
 import { offline } from "../state/connection";
 import { overallNote, overallNotes } from "../state/drafts";
-import { unsentMarks } from "../state/marks";
 import { submitting } from "../state/outbox";
 import { agentName } from "../state/project";
-import { canSend, goAhead, send } from "../state/sending";
+import { canSend, goAhead, send, unsentCount } from "../state/sending";
 import { text } from "../text";
 import { NoteBox } from "./NoteBox";
 
@@ -29,9 +28,9 @@ export function SendBox({ version }: { version: string }) {
       <button type="button" class="filled-button" disabled={!canSend.value} onClick={send}>
         {submitting.value && <Hourglass aria-hidden="true" />}
         <span class="clipped">{text.send.button(agentName.value)}</span>
-        {unsentMarks.value.length > 0 && (
+        {unsentCount.value > 0 && (
           <span class="count" aria-hidden="true">
-            {unsentMarks.value.length}
+            {unsentCount.value}
           </span>
         )}
       </button>

@@ -9,6 +9,7 @@ import { Explanation } from "./Explanation";
 import { Gauge } from "./Gauge";
 import { Labels } from "./Labels";
 import { NoteEditor } from "./NoteEditor";
+import { ResultBanners, StageResults } from "./StageResults";
 import { ToolStrip } from "./ToolStrip";
 import { SectionHandle, ViewControls } from "./ViewControls";
 import { ViewCube } from "./ViewCube";
@@ -59,12 +60,14 @@ export function Stage({ attachViewer }: StageProps) {
       <div class="crosshair" />
       <Gauge />
       <Labels />
+      <StageResults />
       <SectionHandle />
       <Obstacle />
       <div class="banners">
         <ViewControls />
         <Alerts />
         <VersionBanner />
+        <ResultBanners />
         <Notices />
       </div>
       {scene.value && !webGlMissing.value && <ViewCube />}

@@ -3,7 +3,11 @@ import { openNotes, overallNotes } from "../state/drafts";
 import { shownVersion, status } from "../state/project";
 import { showVersion } from "../state/versions";
 import { text } from "../text";
+import { versionWords } from "../text/versions";
 import { formatMoment } from "./format";
+
+/** A version takes two grid columns, so that a link can start and end at its middle, and a third leads to the next. */
+const firstLine = (index: number) => 3 * index + 1;
 
 export function VersionStrip() {
   const { versions = [], active } = status.value ?? {};
@@ -13,20 +17,32 @@ export function VersionStrip() {
     strip.current?.querySelector("[aria-pressed=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [shown, versions.length]);
 
+  const positions = new Map(versions.map(({ name }, index) => [name, index]));
+  let branches = 0;
+  const linkTo = (index: number, parent: number | undefined) => {
+    if (parent === undefined) return null;
+    if (parent === index - 1) return <span class="link" style={{ gridColumn: `${firstLine(index) - 1} / span 1` }} />;
+    const gridColumn = `${firstLine(parent) + 1} / ${firstLine(index) + 1}`;
+    return <span class="branch" data-side={branches++ % 2 ? "above" : "below"} style={{ gridColumn }} />;
+  };
+
   return (
     <nav ref={strip} class="version-strip" aria-label={text.versions.title}>
-      {versions.map(({ name, summary, published, unsent }) => {
+      {versions.flatMap(({ name, parent, summary, published, unsent }, index) => {
         const facts = [
           name === active && text.versions.current,
+          parent && versionWords.madeFrom(parent),
           formatMoment(published),
           unsent > 0 && text.versions.unsent(unsent),
           summary,
         ];
-        return (
+        return [
+          linkTo(index, positions.get(parent ?? "")),
           <button
             key={name}
             type="button"
             class="quiet-button"
+            style={{ gridColumn: `${firstLine(index)} / span 2` }}
             aria-pressed={name === shown}
             aria-current={name === active}
             title={facts.filter(Boolean).join("\n")}
@@ -34,8 +50,8 @@ export function VersionStrip() {
           >
             <span class="clipped">{name}</span>
             {(unsent > 0 || openNotes.get(name) || overallNotes.get(name)) && <span class="dot marked" />}
-          </button>
-        );
+          </button>,
+        ];
       })}
     </nav>
   );

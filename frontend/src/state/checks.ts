@@ -1,13 +1,13 @@
 // The shown version's report from the quality gate.
 
 import { computed, signal } from "@preact/signals";
-import { call, callLong, download } from "../api/client";
+import { call, callLong } from "../api/client";
 import type { Point } from "../api/messages";
 import { project } from "../api/page";
 import { checkWords } from "../text/checks";
 import { following } from "./answers";
 import { formatLength } from "./lengths";
-import { overhangBands, thicknessBands, type PaintedMap } from "./maps";
+import { downloadMap, overhangBands, thicknessBands, type PaintedMap } from "./maps";
 import { placeWanted } from "./places";
 import { shownVersion } from "./project";
 import { reviewTab } from "./review-tab";
@@ -62,8 +62,8 @@ export const checkMap = following(
     isOpen.value &&
     chosenMap.value !== "none" && { conditions: conditions.value, version: shownVersion.value, kind: chosenMap.value },
   async ({ version, kind }, signal): Promise<PaintedMap> => {
-    const { pathname, search } = new URL((await callLong("check_map", { project, version, kind })).download.url);
-    return { title: checkWords.maps[kind], file: await download(pathname + search, { signal }), ...LOOKS[kind] };
+    const { download } = await callLong("check_map", { project, version, kind });
+    return { title: checkWords.maps[kind], file: await downloadMap(download.url, signal), ...LOOKS[kind] };
   },
 );
 
@@ -73,8 +73,10 @@ export function runOnEveryPublish(profile: string | undefined): void {
 }
 
 /** Without a normal, the part lies on its lowest side again. */
-export function setBedFace(part_id: number, bed_face?: Point | null): void {
-  void write("gate", { project, version: shownVersion.peek(), part_id, bed_face }).then(gate.renew);
+export function setBedFace(part_id: number, normal?: Point | null): void {
+  void write("gate", { project, version: shownVersion.peek(), part_id, bed_face: normal ?? undefined }).then(
+    gate.renew,
+  );
 }
 
 export function askForBedFace(): void {

@@ -2,6 +2,7 @@ import { computed, effect, untracked } from "@preact/signals";
 import { project } from "../api/page";
 import { followProject } from "../api/socket";
 import { text } from "../text";
+import { gate } from "./checks";
 import { socketDown } from "./connection";
 import { startOutbox } from "./outbox";
 import { showPanel } from "./preferences";
@@ -17,6 +18,7 @@ function listen(after: number): void {
     },
     received(message) {
       if ("kind" in message && message.kind === "declared") reloadScene();
+      if ("kind" in message && message.kind === "gated") gate.renew();
       void refresh();
     },
     closed() {

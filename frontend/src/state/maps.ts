@@ -1,6 +1,7 @@
 // A quantity painted on the model in bands of colour: wall thickness, overhang or deviation.
 
 import { signal } from "@preact/signals";
+import { download } from "../api/client";
 
 export interface Bands {
   /** Ascending. A value that equals an edge belongs to the band above it. */
@@ -13,8 +14,8 @@ export interface PaintedMap {
   title: string;
   /** A file in the layout of `meshcue/contract/checks.py`. */
   file: ArrayBuffer;
-  /** From the limit that the file states. */
-  bands: (limit: number) => Bands;
+  /** From the figures that the file states. */
+  bands: (limit: number, reach: number) => Bands;
   format: (value: number) => string;
 }
 
@@ -22,6 +23,12 @@ export interface PaintedMap {
 export const legend = signal<(Bands & Pick<PaintedMap, "title" | "format">) | undefined>(undefined);
 /** `value` is NaN on a surface that has none. */
 export const probe = signal<{ x: number; y: number; value: number } | undefined>(undefined);
+
+/** From this page's own host, whichever the server believes that it has. */
+export function downloadMap(url: string, signal: AbortSignal): Promise<ArrayBuffer> {
+  const { pathname, search } = new URL(url, location.href);
+  return download(pathname + search, { signal });
+}
 
 const SOUND = "#d5d9df";
 /** Told apart by lightness too, for those who see no red or green. */

@@ -9,6 +9,8 @@ import { shownVersion } from "./project";
 export interface Site {
   part_id: number;
   point: Point;
+  /** Nothing is left of what was there, and the part only gives the frame. */
+  gone?: boolean;
   /** The side to look from, where it is known. */
   normal?: Point | null;
   /** Of what is to be seen there. */

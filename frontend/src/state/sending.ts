@@ -6,7 +6,7 @@ import { corrections, fits, openNote, overallNote } from "./drafts";
 import { saveOpenNote, unsentMarks } from "./marks";
 import { enqueue, submitting } from "./outbox";
 import { showPanel } from "./preferences";
-import { shownVersion } from "./project";
+import { shownVersion, status } from "./project";
 import { storedForProject } from "./stored";
 
 export const goAhead = storedForProject("go-ahead", false);
@@ -16,7 +16,10 @@ export const inProgress = computed(
   () => openNote.value !== undefined || unsentMarks.value.length > 0 || overallNote.value.trim() !== "",
 );
 
-export const canSend = computed(() => inProgress.value && !submitting.value);
+/** The person's unsent marks on the shown version, and their unsent replies on any. */
+export const unsentCount = computed(() => unsentMarks.value.length + (status.value?.unsent_replies ?? 0));
+
+export const canSend = computed(() => (inProgress.value || unsentCount.value > 0) && !submitting.value);
 
 export function send(): void {
   const version = shownVersion.peek();

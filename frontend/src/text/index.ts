@@ -1,6 +1,6 @@
 // Every word on the page.
 
-const count = (amount: number, one: string, many = `${one}s`) =>
+export const count = (amount: number, one: string, many = `${one}s`) =>
   `${amount.toLocaleString("en")} ${amount === 1 ? one : many}`;
 
 export const text = {
@@ -130,6 +130,7 @@ export const text = {
     groups: {
       tools: "Tools",
       marks: "Marks",
+      versions: "Versions",
       view: "View",
       display: "Display",
       parts: "Parts",

@@ -7,6 +7,7 @@ const HEADER_BYTES = 8;
 
 interface Manifest {
   limit: number;
+  reach?: number;
   parts: { part_id: number; triangle_count: number; divisions: number; values: number }[];
 }
 
@@ -19,6 +20,7 @@ export interface Cells {
 
 export interface SurfaceMap {
   limit: number;
+  reach: number;
   /** The whole body, read as float32. */
   values: Float32Array;
   parts: Map<number, Cells>;
@@ -48,7 +50,12 @@ export function readMap(buffer: ArrayBuffer): SurfaceMap {
     }
     parts.set(part.part_id, cells);
   }
-  return { limit: manifest.limit, values: new Float32Array(buffer, body), parts };
+  return {
+    limit: manifest.limit,
+    reach: manifest.reach ?? manifest.limit,
+    values: new Float32Array(buffer, body),
+    parts,
+  };
 }
 
 /** Weights are kept this far inside their triangle, so that a spot on its border is in one of its cells. */

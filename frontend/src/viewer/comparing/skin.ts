@@ -1,4 +1,4 @@
-import { Group, Matrix4, type Object3D } from "three";
+import { Group, type Object3D } from "three";
 import type { PlacedPart } from "../assembly";
 
 interface Resource {
@@ -21,10 +21,10 @@ export class Skin {
     this.worn.push({ part, object });
   }
 
-  /** After parts have been moved or hidden. `shift` moves all of it on the stage. */
-  follow(shift = new Matrix4()): void {
+  /** After parts have been moved or hidden. */
+  follow(): void {
     for (const { part, object } of this.worn) {
-      object.matrix.multiplyMatrices(shift, part.shapeToStage);
+      object.matrix.copy(part.shapeToStage);
       object.matrixWorldNeedsUpdate = true;
       object.visible = part.visible && !part.ghost;
     }

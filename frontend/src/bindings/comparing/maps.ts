@@ -1,0 +1,45 @@
+import { computed, effect, type ReadonlySignal } from "@preact/signals";
+import { legend, probe, type PaintedMap } from "../../state/maps";
+import { paintMap } from "../../viewer/comparing/color-map";
+import { readMap, valueAt } from "../../viewer/comparing/map-file";
+import type { Pixel } from "../../viewer/view";
+import type { Viewer } from "../../viewer/viewer";
+import { model } from "../loading";
+import { wear } from "./wearing";
+
+export function bindMaps(viewer: Viewer, painted: ReadonlySignal<PaintedMap | undefined>): void {
+  const { canvas, view } = viewer;
+  const map = computed(() => painted.value && readMap(painted.value.file));
+
+  effect(() => {
+    if (!painted.value || !map.value || !model.value) return;
+    const { title, format } = painted.value;
+    const bands = painted.value.bands(map.value.limit, map.value.reach);
+    const takeOff = wear(viewer, paintMap(model.value.assembly, map.value, bands, viewer.clippingPlanes));
+    legend.value = { title, format, ...bands };
+    return () => {
+      takeOff();
+      legend.value = probe.value = undefined;
+    };
+  });
+
+  let cursor: Pixel | undefined;
+  const read = () => {
+    const shown = map.peek();
+    // The keyboard's cursor is the crosshair in the middle.
+    const pixel = cursor ?? (canvas.matches(":focus-visible") && { x: view.width / 2, y: view.height / 2 });
+    const hit = shown && pixel && viewer.pick(pixel);
+    probe.value = hit ? { ...pixel, value: valueAt(shown, hit.place) } : undefined;
+  };
+  const follow = (event: PointerEvent) => {
+    // A drag turns the model, and a ray for each of its frames would slow it.
+    const dragging = event.type === "pointermove" && event.buttons;
+    const left = event.type === "pointerleave" && event.pointerType !== "touch";
+    if (event.type === "pointerleave" && !left) return;
+    cursor = dragging || left ? undefined : { x: event.offsetX, y: event.offsetY };
+    read();
+  };
+  for (const type of ["pointerdown", "pointermove", "pointerleave"] as const) canvas.addEventListener(type, follow);
+  for (const type of ["focus", "blur"] as const) canvas.addEventListener(type, read);
+  viewer.afterFrame.add(read);
+}

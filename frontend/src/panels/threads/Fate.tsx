@@ -1,0 +1,44 @@
+// What has become of a mark on the shown version.
+
+import type { Carry, Requirement } from "../../api/findings";
+import { threadWords as words } from "../../text/threads";
+import { Result } from "../Result";
+
+const figures = new Intl.NumberFormat("en", { maximumSignificantDigits: 6, useGrouping: false });
+
+const amountOf = (number: string, { unit }: Requirement) =>
+  unit === "deg" ? `${number}°` : `${number} ${unit ?? ""}`.trim();
+
+/** As it was typed: a requirement keeps its unit. */
+function wanted(requirement: Requirement): string {
+  const { quantity, target, min, max } = requirement;
+  const [low, high] = [min, max].map((bound) => (bound == null ? undefined : figures.format(bound)));
+  let range = low && high ? `${low}–${high}` : low ? `≥ ${low}` : high && `≤ ${high}`;
+  if (target != null && max != null) range = `${figures.format(target)} ± ${figures.format(max - target)}`;
+  return range ? `${words.quantities[quantity]} ${amountOf(range, requirement)}` : words.quantities[quantity];
+}
+
+export function RequirementLine({ requirement }: { requirement: Requirement }) {
+  const { verdict, value, why, proposed } = requirement;
+  const measured = value == null ? "" : `: ${amountOf(figures.format(value), requirement)}`;
+  return (
+    <>
+      <p class="fact">
+        <Result result={verdict}>{words.verdicts[verdict] + measured}</Result>
+        <span class="muted">{wanted(requirement)}</span>
+        {proposed && <span class="tag">{words.proposed}</span>}
+      </p>
+      {why && <p class="fact muted">{why}</p>}
+    </>
+  );
+}
+
+export function CarryLine({ carry: { status, text, from, placed_by } }: { carry: Carry }) {
+  const told = status === "changed" && text;
+  const detail = [!told && text, status !== "lost" && words.since(from), placed_by && words.placedBy(placed_by)];
+  return (
+    <p class="fact">
+      <strong>{told || words.carries[status]}</strong> <span class="muted">{detail.filter(Boolean).join(" · ")}</span>
+    </p>
+  );
+}
