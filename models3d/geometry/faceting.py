@@ -69,7 +69,7 @@ def thickness_error(
         return sag
     far_sag, far_tilt = error_at(scene, part, int(far.faces[0]), may_be_flat=may_be_flat)
     slant = np.arccos(min(abs(float(dots(far.normals, normal[None])[0] / norms(normal))), 1))
-    steepest = min(slant + (tilt + far_tilt) / 2, 1.5)
+    steepest = min(slant + (tilt + far_tilt) / 4, 1.5)
     # The ray itself leans by up to half the bend, which matters most where it meets the far side at a slant.
     return float(sag + far_sag / np.cos(steepest) + thickness * tilt / 2 * np.tan(steepest))
 

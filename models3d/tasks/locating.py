@@ -65,6 +65,11 @@ def examined(artifact: str, locate: Callable[[], Located], first_part_id: int, *
         look_ahead(scene, feature)
         runs = runs_of(feature.triangles) if triangles else None
         located = replace(located, feature=describe(feature, first_part_id), runs=runs)
+    return with_thickness(artifact, located)
+
+
+def with_thickness(artifact: str, located: Located) -> Located:
+    scene = scenes.warm(artifact)
     with _forgiving("The thickness"):
         from models3d.geometry.faceting import thickness_error
         from models3d.geometry.rays import thickness_at

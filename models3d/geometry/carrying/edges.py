@@ -36,7 +36,9 @@ def follow_edge(matching: Matching, file: int, anchor: Anchor, *, tangent: bool)
     place = np.array(place_of(pair.old.scene, anchor).point)
     edge = edge_at(pair.old.scene, anchor.part, place, tangent=tangent)
     origin = nearest_on(edge, place)
-    if isinstance(fate, Fate) and not fate.displaced:
+    # At a corner, rounding decides which edge is the nearest, so the place has to move off it.
+    is_at_corner = not edge.closed and norms(edge.points[[0, -1]] - origin).min() < 1e-3 * edge.length
+    if isinstance(fate, Fate) and not fate.displaced and not is_at_corner:
         kept = compared(Fate(pair, origin, fate.anchor), edge, tangent=tangent)
         if kept and not kept.changes and not kept.shift.any():
             return kept

@@ -11,7 +11,7 @@ from models3d.geometry.carrying.departures import departure, noise_of, probes_on
 from models3d.geometry.carrying.fates import Fate, Lost, Offer, changed_sizes, number
 from models3d.geometry.carrying.offers import feature_offers, part_offers
 from models3d.geometry.carrying.walls import spot_on
-from models3d.geometry.faceting import error_at
+from models3d.geometry.faceting import error_at, facet_errors
 from models3d.geometry.features.feature import PlacedFeature
 from models3d.geometry.features.parts import feature_at
 from models3d.geometry.features.wording import text_of
@@ -24,6 +24,8 @@ from models3d.geometry.placements import Floats, place_points
 _ALIGNED = np.cos(np.radians(40))
 # In sizes of the part: the farthest that a spot follows a surface which has no feature to go by, or slides on a face.
 _REACH = 0.1
+# Of its diameter: how far a twelve-sided cylinder lies from the true one.
+_FACET = 0.02
 # Below this, a motion was fitted to too little for anything to rest on it.
 _LEAST_AGREEMENT = 0.3
 
@@ -173,7 +175,7 @@ def _on_feature(spot: _Spot, found: FeaturePair) -> Fate | Lost:
     if before.axis.any() and new.axis is not None and (cosine := abs(float(before.axis @ new.axis))) < 0.99999:
         changes += [f"tilted {number(float(np.degrees(np.arccos(cosine))), 3)}°"] * (not _is_same_surface(spot, new))
     # A mesh cuts the corners of a curved wall, and of a flat face's curved border.
-    slack = 0.01 * spot.reach if before.is_flat else 0.04 * before.girth + noise_of(spot.pair)
+    slack = 0.01 * spot.reach + (0 if before.is_flat else _sags(spot, anchor))
     if gap <= slack or (changes and not before.is_flat) or (changes and before.sizes):
         return Fate(spot.pair, spot.origin, anchor, tuple(changes), shift)
     if gap > spot.reach:
@@ -181,6 +183,14 @@ def _on_feature(spot: _Spot, found: FeaturePair) -> Fate | Lost:
         return Lost("The surface there is gone.", [Offer(spot.pair.new, point, text_of(new))])
     changes.append(f"the spot is gone, and its face now ends {number(gap, 3)} from it")
     return Fate(spot.pair, spot.origin, anchor, tuple(changes), shift, displaced=True)
+
+
+def _sags(spot: _Spot, anchor: Anchor) -> float:
+    before, after = (
+        float(facet_errors(body.scene, body.part, np.array([at.face]))[0][0])
+        for body, at in ((spot.pair.old, spot.anchor), (spot.pair.new, anchor))
+    )
+    return max(before * spot.pair.unit_scale + after, _FACET * spot.outline.girth)
 
 
 def _is_same_surface(spot: _Spot, new: PlacedFeature) -> bool:

@@ -153,10 +153,12 @@ class Body:
         facets, random = self.facets, np.random.default_rng(0)
         areas = facets.areas + 1e-300
         chances = (areas / areas.sum() + areas**0.3 / (areas**0.3).sum()) / 2
-        steps = random.permutation(_SAMPLES) + random.random(_SAMPLES)
-        chosen = np.minimum(np.searchsorted(np.cumsum(chances), steps / _SAMPLES), len(areas) - 1)
+        # On a large mesh, enough for the search to build its one whole tree at once, which comparing needs too.
+        count = int(np.clip(len(self.mesh.triangles) // 400, _SAMPLES, 4 * _SAMPLES))
+        steps = random.permutation(count) + random.random(count)
+        chosen = np.minimum(np.searchsorted(np.cumsum(chances), steps / count), len(areas) - 1)
         corners, weights = facets.corners[chosen], areas[chosen] / chances[chosen]
-        points = np.einsum("ij,ijk->ik", random.dirichlet((1, 1, 1), _SAMPLES), corners)
+        points = np.einsum("ij,ijk->ik", random.dirichlet((1, 1, 1), count), corners)
         return Samples(points, facets.normals[chosen], widths_of(corners), weights / weights.sum())
 
     @cached_property

@@ -26,7 +26,7 @@ _SIGNED_AXES = np.asarray(Rotation.create_group("O").as_matrix())
 
 
 @dataclass(frozen=True, eq=False)
-class _Flats:
+class Flats:
     """The faces across one direction."""
 
     direction: Floats
@@ -38,7 +38,7 @@ class _Flats:
 
 def guesses(old: Body, new: Body, preferred: Matrix) -> Floats:
     """(k, 4, 4). The turn of `preferred` is always among them."""
-    old_flats, new_flats = _flats(old), _flats(new)
+    old_flats, new_flats = flats_of(old), flats_of(new)
     turns = _turns_by_flats(old_flats, new_flats)
     kept = _closest(old, new, turns) if turns else []
     if len(old_flats) < 3 or not kept:
@@ -58,9 +58,9 @@ def fitted_to_vertices(old: Body, new: Body) -> list[Matrix]:
     return [motion_of(turn, start.mean(axis=0), end.mean(axis=0))]
 
 
-def _flats(body: Body) -> list[_Flats]:
+def flats_of(body: Body) -> list[Flats]:
     """The largest first."""
-    facets, found = body.facets, list[_Flats]()
+    facets, found = body.facets, list[Flats]()
     cells = np.abs(facets.normals @ np.array([[811.0, 347], [-463, 907], [359, -241]])).round() @ (1, 4096)
     labels = np.unique(cells, return_inverse=True)[1]
     areas, waiting = np.bincount(labels, facets.areas), np.ones(len(labels), dtype=bool)
@@ -81,7 +81,7 @@ def _flats(body: Body) -> list[_Flats]:
         sums = np.add.reduceat(weights, starts)
         largest = np.argsort(-sums)[:_LEVELS]
         means = np.add.reduceat(weights * levels, starts) / np.maximum(sums, 1e-300)
-        found.append(_Flats(direction, means[largest], sides[starts][largest], sums[largest]))
+        found.append(Flats(direction, means[largest], sides[starts][largest], sums[largest]))
     return sorted(found, key=lambda flats: -flats.areas.sum())[:_DIRECTIONS]
 
 
@@ -91,7 +91,7 @@ def _basis(first: Floats, second: Floats) -> Floats:
     return np.column_stack([first, across, np.cross(first, across)])
 
 
-def _turns_by_flats(old: list[_Flats], new: list[_Flats]) -> list[Floats]:
+def _turns_by_flats(old: list[Flats], new: list[Flats]) -> list[Floats]:
     second = next((flats.direction for flats in old[1:] if abs(flats.direction @ old[0].direction) < 0.9), None)
     if second is None:
         return []
@@ -100,7 +100,7 @@ def _turns_by_flats(old: list[_Flats], new: list[_Flats]) -> list[Floats]:
     return [_basis(one, other) @ _basis(first, second).T for one, other in alike]
 
 
-def _turns_by_axes(old: Body, new: Body, old_flats: list[_Flats], new_flats: list[_Flats]) -> list[Floats]:
+def _turns_by_axes(old: Body, new: Body, old_flats: list[Flats], new_flats: list[Flats]) -> list[Floats]:
     """Principal axes on each other; and for a round part, whose axes say nothing, every turn about its own."""
     start, end = (np.linalg.eigh(body.moments.covariance)[1] for body in (old, new))
     start, end = start * np.sign(np.linalg.det(start)), end * np.sign(np.linalg.det(end))
@@ -125,7 +125,7 @@ def _closest(old: Body, new: Body, turns: list[Floats]) -> list[Floats]:
     return [turns[index] for index in np.argsort(costs)[:_TURNS_KEPT] if costs[index] < 2 * costs.min() + 0.1]
 
 
-def _shifts(old: Body, new: Body, turn: Floats, old_flats: list[_Flats], new_flats: list[_Flats]) -> list[Matrix]:
+def _shifts(old: Body, new: Body, turn: Floats, old_flats: list[Flats], new_flats: list[Flats]) -> list[Matrix]:
     """Centre on centre, then slid so that flat faces meet, in the two likeliest ways along each direction."""
     centred = motion_of(turn, old.moments.centre, new.moments.centre)
     directions, options = list[Floats](), []

@@ -6,8 +6,9 @@ import numpy as np
 
 from models3d.geometry.box_tree import norms
 from models3d.geometry.matching.bodies import Body
-from models3d.geometry.matching.guesses import fitted_to_vertices, guesses
+from models3d.geometry.matching.guesses import fitted_to_vertices, flats_of, guesses
 from models3d.geometry.matching.overlay import apart, land, misfits, motion_of, refined
+from models3d.geometry.matching.symmetry import spin_axes, without_spin
 from models3d.geometry.placements import Floats, keeps_shape, place_points
 from models3d.geometry.scene import Matrix
 
@@ -17,6 +18,7 @@ _SAME_FIT = 1e-3
 # Shares of the samples: what remeshing alone leaves unexplained, and the difference that is chance.
 _NEGLIGIBLE = 0.004
 _CHANCE = 0.006
+_LOCAL_EDIT = 0.1
 _FINALISTS = 6
 
 
@@ -39,7 +41,8 @@ def register(old: Body, new: Body, expected: list[Matrix]) -> Registration:
     by_area, by_detail = misfits(old, new, np.array(expected))
     first = int(np.flatnonzero(by_detail <= by_detail.min() + _CHANCE)[0])
     staying = Registration(expected[first], 1 - float(by_area[first]))
-    if by_detail[first] <= _NEGLIGIBLE:
+    # Only flat faces slide or flip and stay mostly on themselves.
+    if by_detail[first] <= _NEGLIGIBLE or (by_detail[first] <= _LOCAL_EDIT and not flats_of(old)):
         return staying
     motions = _finalists(old, new, staying.motion, by_placement + fitted_to_vertices(old, new))
     moved_area, moved_detail = misfits(old, new, motions)
@@ -70,8 +73,10 @@ def _of_same_mesh(old: Body, new: Body, expected: list[Matrix], motion: Matrix) 
     for one in expected:
         is_centred = norms(place_points(one, old.moments.centre) - new.moments.centre) < 1e-4 * new.size
         is_turned = np.abs(one - motion)[:3, :3].max() > 0.05
-        if is_centred and is_turned and misfits(old, new, one[None])[1][0] <= _NEGLIGIBLE:
-            return Registration(one, 1)
+        if is_centred:
+            is_spun = apart(old, without_spin(old, spin_axes(old), motion, one), one) < _SAME_FIT
+            if is_spun or (is_turned and misfits(old, new, one[None])[1][0] <= _NEGLIGIBLE):
+                return Registration(one, 1)
     return Registration(motion, 1, same_mesh=True)
 
 
@@ -89,7 +94,8 @@ def _finalists(old: Body, new: Body, staying: Matrix, known: list[Matrix]) -> Fl
     if np.ptp(growth) < 0.01 and abs(growth.mean()) > 1e-3:
         scaled = staying[:3, :3] * np.sqrt(new.moments.area / old.moments.area)
         chosen.append(motion_of(scaled, old.moments.centre, new.moments.centre))
-    return np.array(chosen)
+    axes = spin_axes(old)
+    return np.array([without_spin(old, axes, motion, staying) for motion in chosen])
 
 
 def _same_place(old: Body, new: Body, motion: Matrix) -> bool:

@@ -9,6 +9,7 @@ from meshcue.contract import rounding
 from meshcue.contract.anchors import MeasureAnchor, SurfaceAnchor, ThingAnchor
 from meshcue.contract.readings import readings_of
 from meshcue.contract.things import ElementKind
+from models3d.geometry.anchors import Anchor, place_of
 from models3d.geometry.box_tree import norms
 from models3d.geometry.carrying.departures import noise_of
 from models3d.geometry.carrying.edges import follow_edge
@@ -81,7 +82,8 @@ def _follow(crossing: Crossing, thing: ThingAnchor) -> Fate:
         fate = found(crossing.follow(thing.place))
     if fate.displaced and thing.sort != "feature":
         raise LostError(Lost(f"One of its ends is gone: {', '.join(fate.changes)}."))
-    return replace(fate, changes=(), displaced=False) if fate.displaced else fate
+    # A corner stays what it is when one of its edges grows, and so does a feature that has lost the marked spot.
+    return replace(fate, changes=(), displaced=False) if fate.displaced or thing.sort == "vertex" else fate
 
 
 def _between(start: SideFile, end: SideFile) -> Matrix:
@@ -144,7 +146,8 @@ def _landmark(thing: ThingAnchor, fate: Fate, place: SurfaceAnchor) -> np.ndarra
     if thing.sort == "midpoint" and edge.curve:
         return edge.midpoint
     if thing.sort == "vertex" and not edge.closed:
-        old = edge_at(pair.old.scene, pair.old.part, thing.place.point)
+        old_anchor = Anchor(pair.old.part, thing.place.face, thing.place.barycentric)
+        old = edge_at(pair.old.scene, pair.old.part, place_of(pair.old.scene, old_anchor).point)
         near, far = sorted(old.points[[0, -1]], key=lambda end: float(norms(end - thing.place.point)))
         way = pair.transform[:3, :3] @ (near - far)
         return np.asarray(max(edge.points[[0, -1]], key=lambda end: float(end @ way)))

@@ -7,6 +7,7 @@ import numpy as np
 
 from meshcue.contract import rounding
 from meshcue.contract.anchors import SurfaceAnchor
+from meshcue.contract.features import Feature
 from meshcue.contract.threads import Candidate
 from models3d.geometry.anchors import Anchor
 from models3d.geometry.box_tree import norms
@@ -18,6 +19,7 @@ from models3d.geometry.matching import Matching, Pair
 from models3d.geometry.matching.overlay import motion_of
 from models3d.geometry.matching.units import rests
 from models3d.geometry.placements import place_points
+from models3d.geometry.segmentation.neighbourhood import SMALL
 from models3d.tasks import locating
 from models3d.tasks.sides import Carried, Side, SideFile
 
@@ -69,7 +71,16 @@ class Crossing:
             "file": file.name if len(self.target) > 1 else None,
             "displaced": fate.displaced or before.displaced or None,
         }
-        return SurfaceAnchor.model_validate(vars(locating.examined(file.artifact, locate, file.first_part_id)) | fields)
+        is_large = len(fate.pair.new.mesh.triangles) > SMALL and not fate.pair.new.mesh.brep
+        if is_large and not fate.changes and before.feature and before.feature.kind == "freeform":
+            # It is the same surface, and finding again that a scan has no feature there costs more than all else.
+            feature = Feature(
+                id=f"{fields['part_id']}:{anchor.face}", kind="freeform", text=before.feature.text, exact=False
+            )
+            located = locating.with_thickness(file.artifact, replace(locate(), feature=feature))
+        else:
+            located = locating.examined(file.artifact, locate, file.first_part_id)
+        return SurfaceAnchor.model_validate(vars(located) | fields)
 
     def with_wall(self, fate: Fate, before: SurfaceAnchor, after: SurfaceAnchor) -> Fate:
         """A face that stayed has still changed if it is one side of a wall whose other side did not."""
