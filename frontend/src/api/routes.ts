@@ -29,6 +29,8 @@ export const ROUTES = {
   reply: ["POST", "/projects/{project}/marks/{mark}/replies"],
   retract: ["POST", "/projects/{project}/marks/{mark}/retractions"],
   place_mark: ["POST", "/projects/{project}/marks/{mark}/placements"],
+  feature: ["POST", "/projects/{project}/feature"],
+  measure: ["POST", "/projects/{project}/measure"],
   preview: ["POST", "/projects/{project}/preview"],
   validate: ["POST", "/projects/{project}/validations"],
   gate: ["POST", "/projects/{project}/gate"],

@@ -1,7 +1,6 @@
 import { computed, effect, untracked } from "@preact/signals";
-import { openNote } from "../state/drafts";
-import { labels, NEW_PIN, spread } from "../state/labels";
-import { marks } from "../state/marks";
+import { labels, spread } from "../state/labels";
+import { drawnForms, marks, openId } from "../state/marks";
 import { markable } from "../state/scene";
 import { onStage } from "../viewer/assembly";
 import type { Viewer } from "../viewer/viewer";
@@ -9,25 +8,37 @@ import { model } from "./loading";
 
 /** A ray for each mark is too much for every frame, so dimming waits until the camera has rested this long. */
 const REST_MS = 80;
+/** As `.caption` in styles/marks.css, in CSS pixels. */
+const CAPTION = { font: '12px "Inter Variable", system-ui', padding: 16, widest: 180 };
+
+const ruler = document.createElement("canvas").getContext("2d");
+
+function captionWidth(note: string): number {
+  if (!note.trim() || !ruler) return 0;
+  ruler.font = CAPTION.font;
+  return Math.min(ruler.measureText(note.slice(0, 80)).width + CAPTION.padding, CAPTION.widest);
+}
 
 export function bindLabels(viewer: Viewer): void {
   const { view } = viewer;
-  const newPlace = computed(() => (openNote.value?.label ? undefined : openNote.value?.place));
+  const widths = computed(() => new Map(marks.value.map(({ id, note }) => [id, captionWidth(note)])));
   const pins = computed(() => {
     const assembly = (markable.value && model.value?.assembly) || [];
-    const places = [...marks.value, ...(newPlace.value ? [{ id: NEW_PIN, place: newPlace.value }] : [])];
-    return places.flatMap(({ id, place }) => {
-      const part = place && assembly[place.part_id];
-      return part ? { id, part, point: onStage(part, place.point) } : [];
+    return [...drawnForms.value].flatMap(([id, { place, figure }]) => {
+      const part = assembly[place.part_id];
+      // A sketch on a section plane is labelled there, and not on the surface that anchors it.
+      const drawnAt = figure.sketch?.section ? figure.sketch.shapes[0]?.points[0] : undefined;
+      const width = id === openId.value ? 0 : widths.value.get(id);
+      return part ? { id, part, point: drawnAt ?? place.point, width } : [];
     });
   });
   let covered = new Set<string>();
   let timer: ReturnType<typeof setTimeout> | undefined;
 
   const position = () => {
-    const spots = pins.peek().flatMap(({ id, point }) => {
-      const pixel = view.pixelOf(point);
-      return pixel ? { id, ...pixel, covered: covered.has(id) } : [];
+    const spots = pins.peek().flatMap(({ id, part, point, width }) => {
+      const pixel = view.pixelOf(onStage(part, point));
+      return pixel ? { id, ...pixel, covered: covered.has(id), captionWidth: width } : [];
     });
     if (spots.length || labels.peek().length) labels.value = spread(spots, view.width, view.height);
   };
@@ -36,7 +47,7 @@ export function bindLabels(viewer: Viewer): void {
     const [current, asked] = [model.peek(), timer];
     await current?.treesGrown;
     if (!current || asked !== timer) return;
-    const behind = pins.peek().filter(({ part, point }) => viewer.isCovered(part, point));
+    const behind = pins.peek().filter(({ part, point }) => viewer.isCovered(part, onStage(part, point)));
     covered = new Set(behind.map(({ id }) => id));
     position();
   };

@@ -12,6 +12,8 @@ export interface Command {
   control?: boolean;
   /** For a letter or a named key. A sign such as ? is the same however it is typed. */
   shift?: boolean;
+  /** In a field that has text, the key is the field's own. */
+  yieldsToText?: boolean;
   /** A key that is held down does not run it again. */
   once?: boolean;
   icon?: LucideIcon;

@@ -9,6 +9,8 @@ function answers(command: Command, event: KeyboardEvent): boolean {
   if (/^[a-z]/i.test(event.key) && event.shiftKey !== Boolean(command.shift)) return false;
   if (event.altKey && /^\w/.test(event.key)) return false;
   if (command.group === "model") return target instanceof HTMLCanvasElement;
+  if (command.yieldsToText && target.matches("textarea, input[type=text]") && (target as HTMLInputElement).value)
+    return false;
   return control || !target.closest("textarea, select, dialog, input:not([type=checkbox], [type=range], [type=radio])");
 }
 

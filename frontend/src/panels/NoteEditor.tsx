@@ -1,28 +1,45 @@
+import { ImagePlus, Move, X } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { openNote } from "../state/drafts";
-import { labels, NEW_PIN } from "../state/labels";
-import { saveOpenNote, setOpenNote } from "../state/marks";
+import { report } from "../state/alert";
+import { isDrawn, openNote } from "../state/drafts";
+import { cancelOpenNote, changeOpenNote, relocating, saveOpenNote } from "../state/editing";
+import { annotations, labels } from "../state/labels";
+import { openId } from "../state/marks";
 import { partName } from "../state/parts";
+import { keepPicture, PICTURE_TYPES } from "../state/pictures";
 import { unitsOfPart } from "../state/scene";
+import { titleOf } from "../state/wording";
 import { text } from "../text";
+import { words } from "../text/pointing";
+import { IconButton } from "./buttons";
 import { formatPoint } from "./format";
+import { ArrowFields } from "./marks/ArrowFields";
+import { placeCard } from "./marks/placing";
+import { RequirementFields } from "./marks/RequirementFields";
+import { Thumbnail } from "./marks/Thumbnail";
 import { NoteBox } from "./NoteBox";
 
-const GAP = 20;
-const MARGIN = 8;
-/** Room kept below for the tool strip. */
-const FOOT = 64;
+function attach(file: File | undefined): void {
+  try {
+    if (file) changeOpenNote({ picture: keepPicture(file) });
+  } catch (error) {
+    report(error);
+  }
+}
 
-/** Beside its pin where there is room, else below or above it. Its pin may be out of view. */
-function position(card: HTMLElement, pin: { x: number; y: number } | undefined): void {
-  const { clientWidth: stageWidth, clientHeight: stageHeight } = card.parentElement ?? card;
-  const { offsetWidth: width, offsetHeight: height } = card;
-  const { x, y } = pin ?? { x: stageWidth / 2, y: stageHeight };
-  const [mostLeft, mostTop] = [stageWidth - width - MARGIN, stageHeight - height - FOOT];
-  const beside = pin && [x + GAP, x - GAP - width].find((left) => left >= MARGIN && left <= mostLeft);
-  const top = beside ? y - 2 * GAP : y + GAP <= mostTop ? y + GAP : y - 2 * GAP - height;
-  card.style.left = `${Math.max(MARGIN, Math.min(beside ?? x - width / 2, mostLeft))}px`;
-  card.style.top = `${Math.max(MARGIN, Math.min(top, mostTop))}px`;
+function choosePicture(): void {
+  const input = Object.assign(document.createElement("input"), { type: "file", accept: PICTURE_TYPES.join() });
+  input.onchange = () => attach(input.files?.[0]);
+  input.click();
+}
+
+/** Office programs copy a picture of their text along with it, and then the text is what is meant. */
+function paste(event: ClipboardEvent): void {
+  const data = event.clipboardData;
+  const file = data?.files[0];
+  if (!file || (data.types.includes("text/html") && data.getData("text/plain"))) return;
+  event.preventDefault();
+  attach(file);
 }
 
 export function NoteEditor() {
@@ -30,49 +47,76 @@ export function NoteEditor() {
   const card = useRef<HTMLDivElement>(null);
   const box = useRef<HTMLTextAreaElement>(null);
   const opener = useRef<HTMLElement | null>(null);
-  const pin = open && labels.value.find(({ id }) => id === (open.label ?? NEW_PIN));
+  const pin = open && labels.value.find(({ id }) => id === openId.value);
+  const line = open && annotations.value.find(({ id }) => id === openId.value);
+  // It keeps out of the way of further strokes, and so does a phone's keyboard.
+  const drawing = open !== undefined && isDrawn(open);
 
   useLayoutEffect(() => {
-    if (card.current) position(card.current, pin);
+    if (card.current)
+      placeCard(
+        card.current,
+        [pin, line?.from, line?.to].filter((each) => each !== undefined),
+        drawing,
+      );
   });
   useLayoutEffect(() => {
     if (!box.current || box.current === document.activeElement) return;
+    if (drawing && matchMedia("(pointer: coarse)").matches) return;
     opener.current = document.activeElement as HTMLElement | null;
     box.current.focus({ preventScroll: true });
-  }, [open?.place]);
+  }, [open?.key, open?.place]);
   if (!open) return null;
 
   const returnFocus = () => opener.current?.focus();
   const save = () => {
     if (saveOpenNote()) returnFocus();
-    else box.current?.focus();
+    else if (!(document.activeElement instanceof HTMLInputElement)) box.current?.focus();
   };
   const cancel = () => {
-    setOpenNote(undefined);
+    cancelOpenNote();
     returnFocus();
   };
+  const keyInField = (event: KeyboardEvent) => {
+    if (!(event.target instanceof HTMLInputElement) || event.isComposing || event.ctrlKey || event.metaKey) return;
+    const action = { Enter: save, Escape: cancel }[event.key];
+    if (action) event.preventDefault();
+    action?.();
+  };
   const { part_id: partId, point } = open.place;
+  const title = titleOf(open);
   return (
-    <div ref={card} class="note-editor">
+    <div ref={card} class="note-editor" onPaste={paste} onKeyDown={keyInField}>
       <p class="note-place">
-        <strong class="clipped">{partName(partId)}</strong>
-        <span class="clipped">{formatPoint(point, unitsOfPart(partId))}</span>
+        <strong class="clipped" title={title}>
+          {title ?? partName(partId)}
+        </strong>
+        <span class="clipped">{title ? partName(partId) : formatPoint(point, unitsOfPart(partId))}</span>
       </p>
       <NoteBox
         boxRef={box}
         label={text.note.label}
         placeholder={text.note.placeholder}
         value={open.note}
-        onInput={(note) => setOpenNote({ ...open, note })}
+        onInput={(note) => changeOpenNote({ note })}
         onEnter={save}
         onEscape={cancel}
       />
+      {open.figure.arrow && <ArrowFields open={open} arrow={open.figure.arrow} />}
+      {!open.figure.arrow && !open.figure.sketch && <RequirementFields key={open.key} open={open} />}
+      {open.picture && (
+        <div class="attached">
+          <Thumbnail picture={open.picture} />
+          <IconButton icon={X} label={words.picture.remove} onClick={() => changeOpenNote({ picture: undefined })} />
+        </div>
+      )}
       <div class="actions">
-        <span class="keys">{text.note.keys}</span>
-        <button type="button" class="quiet-button" onClick={cancel}>
+        <IconButton icon={ImagePlus} label={words.picture.attach} onClick={choosePicture} />
+        <IconButton icon={Move} label={words.move} onClick={() => (relocating.value = !relocating.value)} />
+        <button type="button" class="quiet-button" title={text.note.keys} onClick={cancel}>
           {text.cancel}
         </button>
-        <button type="button" class="button" onClick={save}>
+        <button type="button" class="button" title={text.note.keys} onClick={save}>
           {text.note.save}
         </button>
       </div>

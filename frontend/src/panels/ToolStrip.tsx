@@ -1,13 +1,16 @@
 import { COMMANDS } from "../commands/table";
-import { marks } from "../state/marks";
+import { relocating } from "../state/editing";
 import { shownVersion } from "../state/project";
 import { markable, sceneFailure, webGlMissing } from "../state/scene";
 import { text } from "../text";
+import { words } from "../text/pointing";
 import { activeTool } from "../tools/table";
 import { CommandButton } from "./buttons";
+import { Reading } from "./marks/Reading";
+import { ToolOptions } from "./marks/ToolOptions";
 
 function hint(): string {
-  if (markable.value) return marks.value.length ? "" : activeTool.value.hint;
+  if (markable.value) return relocating.value ? words.hints.move : activeTool.value.hint();
   const loading = !webGlMissing.value && !sceneFailure.value && shownVersion.value;
   return loading ? text.stage.loading(loading) : "";
 }
@@ -15,17 +18,20 @@ function hint(): string {
 export function ToolStrip() {
   const buttons = (tools: boolean) =>
     COMMANDS.filter(({ bar, group }) => bar === "strip" && (group === "tools") === tools).map((command) => (
-      <CommandButton key={command.id} command={command} labelled />
+      <CommandButton key={command.id} command={command} labelled={tools} />
     ));
   return (
     <div class="tool-dock">
+      {markable.value && <Reading />}
       <p class="hint" role="status">
         {hint()}
       </p>
+      {markable.value && <ToolOptions tool={activeTool.value} />}
       <div class="tool-strip" role="group" aria-label={text.stage.tools}>
         {buttons(true)}
-        <span class="divider" />
-        {buttons(false)}
+        <div class="history" role="group" aria-label={words.history}>
+          {buttons(false)}
+        </div>
       </div>
     </div>
   );

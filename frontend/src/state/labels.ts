@@ -1,29 +1,49 @@
-// Where the marks' labels are on the stage, in CSS pixels.
+// Where the marks' labels, arrows and dimension lines are on the stage, in CSS pixels.
 
 import { signal } from "@preact/signals";
 
-/** The id of the open note's pin while it is not a mark yet. */
-export const NEW_PIN = "new";
+/** The id of the open note while it is not a mark yet. */
+export const NEW_MARK = "new";
 
-export interface Spot {
-  id: string;
+interface Pixel {
   x: number;
   y: number;
-  /** Behind the model, or on a hidden part. */
-  covered: boolean;
 }
 
-export interface Label extends Spot {
+export interface LabelSpot extends Pixel {
+  id: string;
+  /** Behind the model, or on a hidden part. */
+  covered: boolean;
+  /** The width that its note would take beside the badge. */
+  captionWidth?: number;
+}
+
+export interface Label extends LabelSpot {
   /** From the spot to the middle of its badge. */
   offsetX: number;
   offsetY: number;
+  /** Where there is room for its note. */
+  captionSide?: "left" | "right";
+}
+
+export interface Annotation {
+  id: string;
+  type: "arrow" | "dimension" | "snap";
+  from: Pixel;
+  to: Pixel;
+  words?: string;
+  /** It belongs to the cursor or to the private reading, not to a mark. */
+  passing?: boolean;
 }
 
 export const labels = signal<Label[]>([]);
+export const annotations = signal<Annotation[]>([]);
 
 /** A badge with a gap around it. */
 export const BADGE_CELL = 26;
 const RINGS = 12;
+/** More notes than this cannot be read at once. */
+const MOST_CAPTIONS = 40;
 
 /** Straight up first, then further round and further out. */
 const OFFSETS = Array.from({ length: RINGS }, (_, index) => index + 1).flatMap((ring) =>
@@ -34,9 +54,9 @@ const OFFSETS = Array.from({ length: RINGS }, (_, index) => index + 1).flatMap((
 );
 
 /** Gives each spot the nearest free place for its badge. Earlier spots choose first, so a new one moves no other. */
-export function spread(spots: Spot[], width: number, height: number): Label[] {
+export function spread(spots: LabelSpot[], width: number, height: number): Label[] {
   // Badges by grid cell; two that do not overlap never share one.
-  const taken = new Map<number, { x: number; y: number }>();
+  const taken = new Map<number, Pixel>();
   const cellOf = (x: number, y: number) => Math.floor(x / BADGE_CELL) * 4096 + Math.floor(y / BADGE_CELL);
   const neighbours = [-4097, -4096, -4095, -1, 0, 1, 4095, 4096, 4097];
   const margin = BADGE_CELL / 2;
@@ -47,11 +67,36 @@ export function spread(spots: Spot[], width: number, height: number): Label[] {
       return !other || Math.max(Math.abs(other.x - x), Math.abs(other.y - y)) >= BADGE_CELL;
     });
 
-  return spots.flatMap((spot) => {
+  const placed = spots.flatMap((spot) => {
     const offset = OFFSETS.find(({ offsetX, offsetY }) => isFree(spot.x + offsetX, spot.y + offsetY));
     if (!offset) return [];
     const [x, y] = [spot.x + offset.offsetX, spot.y + offset.offsetY];
     taken.set(cellOf(x, y), { x, y });
     return { ...spot, ...offset };
+  });
+  return captioned(placed, width);
+}
+
+/** A note is shown only where it covers no badge, spot or other note. */
+function captioned(placed: Label[], width: number): Label[] {
+  const half = BADGE_CELL / 2;
+  const taken = placed.flatMap(({ x, y, offsetX, offsetY }) => [
+    { left: x + offsetX - half, right: x + offsetX + half, y: y + offsetY, reach: BADGE_CELL - 2 },
+    { left: x, right: x, y, reach: half },
+  ]);
+  let tried = 0;
+  return placed.map((label) => {
+    const { captionWidth, covered } = label;
+    if (!captionWidth || covered || tried++ >= MOST_CAPTIONS) return label;
+    const [x, y] = [label.x + label.offsetX, label.y + label.offsetY];
+    for (const captionSide of ["right", "left"] as const) {
+      const left = captionSide === "right" ? x + half + 1 : x - half - 1 - captionWidth;
+      const right = left + captionWidth;
+      const blocked = taken.some((box) => box.left < right && left < box.right && Math.abs(box.y - y) < box.reach);
+      if (blocked || left < 0 || right > width) continue;
+      taken.push({ left, right, y, reach: BADGE_CELL - 2 });
+      return { ...label, captionSide };
+    }
+    return label;
   });
 }

@@ -1,98 +1,114 @@
 // The shown version's marks as the person should see them: the server's, with the outbox laid over them.
 
-import { batch, computed, signal } from "@preact/signals";
-import type { Place } from "../api/messages";
-import { fits, openNote, openNotes, type OpenNote } from "./drafts";
-import { discard, enqueue, outbox, type Entry } from "./outbox";
+import { computed, signal } from "@preact/signals";
+import type { ListedMark, View } from "../api/messages";
+import type { Spot } from "../api/pointing";
+import { camera } from "./camera";
+import { origins } from "./delivery";
+import { openNote, type Form } from "./drafts";
+import { NEW_MARK } from "./labels";
+import { outbox, type Entry } from "./outbox";
+import type { Picture } from "./pictures";
 import { savedMarks, shownVersion } from "./project";
+import { formOf } from "./saved";
+import { restoreView } from "./view";
+import { wishOf, type Wish } from "./wishes";
 
 export interface ShownMark {
-  /** Its label, or its outbox key while it has none. */
+  /** Its label, or its key while it has none. */
   id: string;
   label?: string;
+  /** Its draft's, once this browser has made or changed it. */
+  key?: string;
   /** Missing for a mark from an earlier version that was not found on this one. */
-  place?: Place;
+  form?: Form;
   note: string;
   state: "sent" | "unsent" | "saving" | "refused";
-  author?: string;
-  part?: string;
+  view?: View;
+  wish?: Wish;
+  picture?: Picture;
   refusal?: string;
+  /** As the server last gave it. */
+  saved?: ListedMark;
 }
 
 export const selectedMark = signal<string | undefined>(undefined);
 
-const placeOf = ({ part_id, face, barycentric, point }: Place): Place => ({ part_id, face, barycentric, point });
+function shownOf(saved: ListedMark): ShownMark {
+  const { label, note, requirement, attachment } = saved;
+  const placed = "point" in saved ? saved : undefined;
+  return {
+    id: label,
+    label,
+    form: placed && formOf(placed),
+    note: note ?? "",
+    state: saved.state === "unsent" ? "unsent" : "sent",
+    view: placed?.view ?? undefined,
+    wish: requirement ? wishOf(requirement) : undefined,
+    picture: attachment ?? undefined,
+    saved,
+  };
+}
 
-const samePlace = (one: Place | undefined, other: Place) =>
-  one?.part_id === other.part_id &&
-  one.face === other.face &&
-  one.barycentric.every((weight, corner) => Math.abs(weight - (other.barycentric[corner] ?? 0)) < 1e-5);
+const fromServer = computed(() => savedMarks.value.map(shownOf));
+
+const isNear = (one: Spot | undefined, other: Spot) =>
+  one?.part_id === other.part_id && (other.face === undefined || one.face === other.face);
 
 function overlay(marks: ShownMark[], entry: Entry): ShownMark[] {
   if (entry.operation === "submit") return marks;
-  if (entry.operation === "delete_mark") return marks.filter((mark) => mark.label !== entry.label);
-  const { key: id, place, note, refusal } = entry;
-  if (refusal) return [...marks, { id, place, note, refusal, state: "refused" }];
-  if (entry.operation === "edit_mark") {
-    return marks.map((mark) => (mark.label === entry.label ? { ...mark, note } : mark));
+  if (entry.operation === "delete") return marks.filter((mark) => mark.key !== entry.draftKey);
+  const { draft, refusal } = entry;
+  const { key, note, view, wish, picture } = draft;
+  const written = {
+    key,
+    form: draft,
+    note,
+    view,
+    wish,
+    picture,
+    refusal,
+    ...(refusal && { state: "refused" as const }),
+  };
+  // The server's copy can arrive a moment before the answer that tells its label.
+  const isCopy = (mark: ShownMark) =>
+    !refusal && !mark.key && mark.state === "unsent" && mark.note === note && isNear(mark.form?.place, draft.place);
+  if (marks.some((mark) => mark.key === key)) {
+    return marks.map((mark) => (mark.key === key ? { ...mark, ...written } : mark));
   }
-  // The server's copy arrives a moment before the entry leaves the outbox.
-  const arrived = marks.some((mark) => mark.state === "unsent" && mark.note === note && samePlace(mark.place, place));
-  return arrived ? marks : [...marks, { id, place, note, state: "saving" }];
+  return marks.some(isCopy) ? marks : [...marks, { id: key, state: "saving", ...written }];
 }
 
 export const marks = computed(() => {
-  const saved = savedMarks.value.map((mark): ShownMark => {
-    const { label, author, note } = mark;
-    const state = mark.state === "unsent" ? "unsent" : "sent";
-    const where = "point" in mark && { part: mark.part, place: placeOf(mark) };
-    return { id: label, label, state, author, note: note ?? "", ...where };
-  });
-  return outbox.value.filter((entry) => entry.version === shownVersion.value).reduce(overlay, saved);
+  const keys = new Map(origins.value.map(({ label, key }) => [label, key]));
+  const keyed = fromServer.value.map((mark): ShownMark => ({ ...mark, key: keys.get(mark.id) }));
+  return outbox.value.filter((entry) => entry.version === shownVersion.value).reduce(overlay, keyed);
 });
 
 export const unsentMarks = computed(() => marks.value.filter((mark) => mark.state !== "sent"));
 
-export function setOpenNote(note: OpenNote | undefined): void {
-  const version = shownVersion.peek();
-  if (version !== undefined) openNotes.set(version, note);
-}
+/** What a drag would make of the open note or of a mark, until the pointer is lifted. */
+export const dragged = signal<{ id: string; form: Form } | undefined>(undefined);
 
-/** False when the note is too long, and so stays open. */
-export function saveOpenNote(): boolean {
-  const [open, version] = [openNote.peek(), shownVersion.peek()];
-  if (!open || version === undefined) return true;
-  const { place, note, label } = open;
-  if (!fits(note)) return false;
-  batch(() => {
-    enqueue(
-      label ? { operation: "edit_mark", version, place, note, label } : { operation: "mark", version, place, note },
-    );
-    setOpenNote(undefined);
-  });
-  return true;
-}
+/** The id under which the open note is drawn. */
+export const openId = computed(() => {
+  const key = openNote.value?.key;
+  return key && (marks.value.find((mark) => mark.key === key)?.id ?? NEW_MARK);
+});
 
-/** A note that is open already is saved first, unless it is a new one without text: then the pin just moves. */
-export function beginNote(next: OpenNote): boolean {
-  const open = openNote.peek();
-  if ((open?.note || open?.label) && !saveOpenNote()) return false;
-  setOpenNote(next);
-  selectedMark.value = next.label;
-  return true;
-}
+/** By id: what is drawn in the scene, with the open note and a drag in place of what they change. */
+export const drawnForms = computed(() => {
+  const forms = new Map(marks.value.flatMap(({ id, form }) => (form ? [[id, form] as const] : [])));
+  if (openId.value && openNote.value) forms.set(openId.value, openNote.value);
+  if (dragged.value) forms.set(dragged.value.id, dragged.value.form);
+  return forms;
+});
 
-export function editMark({ id, place, note, label, state }: ShownMark): void {
-  if (!place || (label !== undefined && openNote.peek()?.label === label)) return;
-  if (beginNote({ place, note, label }) && state === "refused") discard(id);
-}
-
-export function deleteMark({ id, label }: ShownMark): void {
-  const version = shownVersion.peek();
-  if (label === undefined || version === undefined) {
-    discard(id);
-    return;
-  }
-  if (openNote.peek()?.label === label) setOpenNote(undefined);
-  enqueue({ operation: "delete_mark", version, label });
+/** Selects a mark, and looks at it as its author did. */
+export function showMark({ id, view, form, saved }: ShownMark): void {
+  selectedMark.value = id;
+  // Part ids, and where the mark lies, belong to the version that it was made on.
+  const carried = Boolean(saved?.carry ?? saved?.made_on);
+  if (view) restoreView(carried ? { ...view, hidden: undefined } : view);
+  if (form && (!view || carried)) camera.peek()?.reveal({ face: 0, barycentric: [1, 0, 0], ...form.place });
 }

@@ -4,52 +4,61 @@
 import { batch, computed, effect, untracked } from "@preact/signals";
 import { call, newKey } from "../api/client";
 import { messageOf, refusedWith } from "../api/failure";
-import type { Place } from "../api/messages";
 import { project } from "../api/page";
 import { text } from "../text";
 import { report } from "./alert";
 import { access, persistently } from "./connection";
+import { forgetOrigins, originOf, removeMark, saveMark, type Saving } from "./delivery";
 import { corrections, overallNotes } from "./drafts";
+import { forgetHistory } from "./history";
+import { releasePicture, uploadPicture } from "./pictures";
 import { refresh } from "./project";
 import { storedForProject } from "./stored";
 
 export type Write = { version: string } & (
-  | { operation: "mark"; place: Place; note: string }
-  | { operation: "edit_mark"; place: Place; note: string; label: string }
-  | { operation: "delete_mark"; label: string }
+  | ({ operation: "save" } & Saving)
+  | { operation: "delete"; draftKey: string }
   | { operation: "submit"; note: string; go_ahead: boolean; answers?: number }
 );
 
-/** A mark or an edit that the server refused stays, with its `refusal`, until the person has dealt with its text. */
+/** A mark or an edit that the server refused stays, with its `refusal`, until the person has dealt with it. */
 export type Entry = Write & { key: string; refusal?: string };
 
-export const outbox = storedForProject<Entry[]>("outbox", []);
+export const outbox = storedForProject<Entry[]>("writes", []);
 /** The latest submission from this browser that found an agent waiting. */
 export const wokeAgent = storedForProject<number | null>("woke", null);
 export const submitting = computed(() => outbox.value.some((entry) => entry.operation === "submit"));
 
+const draftKeyOf = (write: Write) =>
+  write.operation === "save" ? write.draft.key : write.operation === "delete" ? write.draftKey : undefined;
+
+/** It takes the place of a refused write for the same mark, none of which the server has. */
 export function enqueue(write: Write): void {
-  outbox.value = [...outbox.peek(), { ...write, key: newKey() }];
+  const others = outbox.peek().filter((entry) => !entry.refusal || draftKeyOf(entry) !== draftKeyOf(write));
+  const replaces = others.length < outbox.peek().length;
+  outbox.value = [...others, { ...write, ...(replaces && { kept: undefined }), key: newKey() }];
 }
 
-export function discard(key: string): void {
+function discard(key: string): void {
   outbox.value = outbox.peek().filter((entry) => entry.key !== key);
+}
+
+/** The upload's id is stored, so that a repeated write is the very same one. */
+async function withPicture(entry: Entry & Saving): Promise<Saving> {
+  const { picture, key } = entry.draft;
+  if (!picture || entry.attachment || (entry.kept?.picture && originOf(key))) return entry;
+  entry.attachment = await uploadPicture(picture);
+  outbox.value = outbox.peek().map((other) => (other.key === entry.key ? entry : other));
+  return entry;
 }
 
 async function deliver(entry: Entry): Promise<void> {
   const { version, key } = entry;
   switch (entry.operation) {
-    case "mark": {
-      const { part_id, face, barycentric } = entry.place;
-      await call("mark", { project, version, part_id, face, barycentric, note: entry.note }, { key });
-      return;
-    }
-    case "edit_mark":
-      await call("edit_mark", { project, version, mark: entry.label, note: entry.note }, { key });
-      return;
-    case "delete_mark":
-      await call("delete_mark", { project, mark: entry.label }, { key });
-      return;
+    case "save":
+      return saveMark(await withPicture(entry), key);
+    case "delete":
+      return removeMark(entry.draftKey, key);
     case "submit": {
       const { note, go_ahead, answers } = entry;
       const answer = await call("submit", { project, version, note, go_ahead, answers }, { key });
@@ -63,14 +72,27 @@ function settle(entry: Entry): void {
   if (entry.operation === "submit") {
     const [drafts, key] = entry.answers ? [corrections, String(entry.answers)] : [overallNotes, entry.version];
     if (drafts.get(key) === entry.note) drafts.set(key, undefined);
+    forgetOrigins(({ version }) => version === entry.version);
+    forgetHistory(entry.version);
   }
+  if (entry.operation === "delete") forgetOrigins(({ key }) => key === entry.draftKey);
+  if (entry.operation === "save") releasePicture(entry.draft.picture);
   discard(entry.key);
 }
 
 function turnBack(entry: Entry, error: unknown): void {
-  if (entry.operation === "submit" || entry.operation === "delete_mark") {
+  if (entry.operation !== "save") {
     discard(entry.key);
     report(error);
+    return;
+  }
+  const later = outbox.peek().slice(outbox.peek().findIndex(({ key }) => key === entry.key) + 1);
+  if (later.some((other) => draftKeyOf(other) === entry.draft.key)) {
+    // The person has changed or deleted it since, and that write must now carry all of it.
+    discard(entry.key);
+    outbox.value = outbox
+      .peek()
+      .map((other) => (draftKeyOf(other) === entry.draft.key ? { ...other, kept: undefined } : other));
     return;
   }
   // A submission queued behind this mark would go without it.

@@ -34,7 +34,7 @@ export const savedMarks = computed(() => {
 });
 
 async function fetchMarks(version: string | undefined, state?: "unsent"): Promise<MarksOn> {
-  const pages = version === undefined ? [] : await callPages("marks", { project, version, state });
+  const pages = version === undefined ? [] : await callPages("marks", { project, version, state, geometry: true });
   return { version, marks: pages.flatMap((page) => page.marks) };
 }
 

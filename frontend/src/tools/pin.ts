@@ -1,16 +1,19 @@
 import { MapPin } from "lucide-preact";
-import { beginNote } from "../state/marks";
+import { beginNote } from "../state/editing";
 import { text } from "../text";
+import { hoverFeature } from "./features";
 import type { Tool } from "./tool";
 
 export const pin: Tool = {
   id: "pin",
   label: text.commands.pin,
-  hint: text.hints.pin,
+  hint: () => text.hints.pin,
   icon: MapPin,
   key: "p",
   cursor: "crosshair",
-  click(hit) {
-    if (hit) beginNote({ place: hit.place, note: "" });
+  hover: hoverFeature,
+  click({ sight, pixel }) {
+    const touch = sight.surface(pixel);
+    if (touch) beginNote({ kind: "pin", ...touch, pointing: {}, figure: {} });
   },
 };

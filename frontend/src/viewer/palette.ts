@@ -7,6 +7,7 @@ export const createPalette = () => ({
   edge: new Color(),
   ghost: new Color(),
   selection: new Color(),
+  mark: new Color(),
   outline: new Color(),
   text: new Color(),
 });

@@ -1,11 +1,14 @@
-import { markable } from "../../state/scene";
-import { activeTool } from "../../tools/table";
+import { followOpenNote } from "../../state/inquiry";
+import { followPicks } from "../../state/reading";
 import type { Viewer } from "../../viewer/viewer";
+import { bindAnnotations } from "./annotations";
+import { bindDrawings } from "./drawings";
+import { bindTools } from "./tools";
 
 export function bindMarks(viewer: Viewer): void {
-  viewer.pointer = {
-    click(pixel) {
-      if (markable.peek()) activeTool.peek().click(viewer.pick(pixel));
-    },
-  };
+  followOpenNote();
+  followPicks();
+  bindTools(viewer);
+  bindDrawings(viewer);
+  bindAnnotations(viewer);
 }

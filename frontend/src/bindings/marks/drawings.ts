@@ -1,0 +1,65 @@
+// Draws regions, edges, sketches and marked parts in the scene, with what is under the cursor or being measured.
+
+import { effect } from "@preact/signals";
+import type { Form } from "../../state/drafts";
+import { hover, type Highlight } from "../../state/hover";
+import { drawnForms, openId, selectedMark } from "../../state/marks";
+import { picks } from "../../state/reading";
+import { markable } from "../../state/scene";
+import { pathsOf } from "../../state/sketches";
+import type { Assembly } from "../../viewer/assembly";
+import { Drawings, type Stroke } from "../../viewer/overlays/drawings";
+import { createInk, type Ink } from "../../viewer/overlays/inks";
+import type { Viewer } from "../../viewer/viewer";
+import { arrangement } from "../appearance";
+import { model } from "../loading";
+
+function highlightStrokes({ partId, coverage, outline, whole }: Highlight, assembly: Assembly, ink: Ink): Stroke[] {
+  const strokes = (coverage ?? []).flatMap((source): Stroke[] => {
+    const part = assembly[source.part_id];
+    return part ? [{ type: "fill", part, ink, source }] : [];
+  });
+  const part = assembly[partId];
+  if (part && outline) strokes.push({ type: "outline", part, ink, source: outline });
+  if (part && whole) strokes.push({ type: "brackets", part, ink, source: part });
+  return strokes;
+}
+
+function formStrokes({ kind, place, pointing, figure }: Form, assembly: Assembly, ink: Ink): Stroke[] {
+  const { region, edge, sketch, measure } = figure;
+  const part = assembly[place.part_id];
+  if (sketch && part) return [{ type: "sketch", part, ink, source: sketch, paths: () => pathsOf(sketch) }];
+  const coverage = pointing.coverage ?? region?.coverage;
+  const measured = [measure?.a, measure?.b].map((thing) => ({
+    partId: thing?.part_id ?? place.part_id,
+    outline: thing?.outline,
+  }));
+  return [{ partId: place.part_id, coverage, outline: edge?.outline, whole: kind === "part" }, ...measured].flatMap(
+    (each) => highlightStrokes(each, assembly, ink),
+  );
+}
+
+export function bindDrawings(viewer: Viewer): void {
+  const { palette, clippingPlanes } = viewer;
+  const inks = {
+    mark: createInk(palette.mark, clippingPlanes, 0.38, false),
+    chosen: createInk(palette.mark, clippingPlanes, 0.55, true),
+    hover: createInk(palette.selection, clippingPlanes, 0.25, false),
+    picked: createInk(palette.selection, clippingPlanes, 0.5, true),
+  };
+  const keep = (strokesOn: (assembly: Assembly) => Stroke[]) => {
+    const drawings = new Drawings(viewer);
+    effect(() => {
+      const [assembly] = [markable.value && model.value?.assembly, arrangement.value];
+      drawings.show(assembly ? strokesOn(assembly) : []);
+    });
+  };
+
+  keep((assembly) =>
+    [...drawnForms.value].flatMap(([id, form]) =>
+      formStrokes(form, assembly, id === openId.value || id === selectedMark.value ? inks.chosen : inks.mark),
+    ),
+  );
+  keep((assembly) => picks.value.flatMap((pick) => highlightStrokes(pick, assembly, inks.picked)));
+  keep((assembly) => (hover.value ? highlightStrokes(hover.value, assembly, inks.hover) : []));
+}

@@ -1,0 +1,86 @@
+import { Ruler } from "lucide-preact";
+import { call } from "../api/client";
+import { messageOf } from "../api/failure";
+import type { Place } from "../api/messages";
+import { persistently } from "../state/connection";
+import { settleOpenNote } from "../state/editing";
+import { findingsIn, lookAt, showHighlight, type Highlight } from "../state/hover";
+import { shownVersion } from "../state/project";
+import { addPick, picks, readingFault, type Pick } from "../state/reading";
+import { unitsOfPart } from "../state/scene";
+import { apart } from "../state/vectors";
+import { edgeTitle } from "../state/wording";
+import { words } from "../text/pointing";
+import { askingAt } from "./features";
+import type { Aim, Tool } from "./tool";
+
+const SCOPE = "snap";
+/** A snap to an edge or a face is asked for again once the cursor is this share of its reach away. */
+const STILL = 0.4;
+
+async function snapAt(place: Place, within: number): Promise<Omit<Highlight, "partId">> {
+  const { snap, edge, region } = await call("preview", { ...askingAt(place), kind: "snap", within });
+  if (!snap) return {};
+  const onEdge = snap.thing.startsWith("edge:") ? edge : undefined;
+  const title = () => (onEdge ? edgeTitle(onEdge, unitsOfPart(place.part_id)) : words.measure.sorts[snap.sort]);
+  const middle = snap.center &&
+    edge?.center && { ...snap, sort: "center" as const, thing: snap.center, point: edge.center };
+  const centre = middle
+    ? { partId: place.part_id, place, snap: middle, title: () => words.measure.sorts.center }
+    : undefined;
+  return { snap, title, centre, outline: onEdge?.outline, coverage: region?.coverage };
+}
+
+/** A hole's centre has no surface to point at, so it can be taken once the cursor has been on its rim. */
+function centreAt({ sight, pixel, reach }: Aim): Pick | undefined {
+  const centres = findingsIn(SCOPE).flatMap((finding) => finding.centre ?? []);
+  return centres.slice(0, 3).find(({ partId, snap }) => {
+    const seen = sight.pixelOf({ part_id: partId, point: snap.point });
+    return seen && Math.hypot(seen.x - pixel.x, seen.y - pixel.y) <= reach / 2;
+  });
+}
+
+const reachAt = (place: Place, { sight, reach }: Aim) => reach * sight.pixelSize(place);
+
+/** Clicks are answered in the order that they were made. */
+let clicks = Promise.resolve();
+
+export const measure: Tool = {
+  id: "measure",
+  label: words.tools.measure,
+  hint: () => [words.hints.measure, words.hints.measureSecond][picks.value.length] ?? words.hints.measureAgain,
+  icon: Ruler,
+  key: "m",
+  cursor: "crosshair",
+  hover(aim) {
+    const centre = centreAt(aim);
+    const place = centre ? undefined : aim.sight.surfaceNear(aim.pixel)?.place;
+    if (!place) {
+      showHighlight(centre);
+      return;
+    }
+    const within = reachAt(place, aim);
+    lookAt(place, {
+      scope: `${SCOPE} ${within.toPrecision(1)}`,
+      lingers: true,
+      holds: ({ snap, askedAt }) =>
+        snap?.thing.startsWith("point:")
+          ? apart(snap.point, place.point) <= within
+          : apart(askedAt.point, place.point) <= STILL * within,
+      ask: () => snapAt(place, within),
+    });
+  },
+  click(aim) {
+    const [centre, version] = [centreAt(aim), shownVersion.peek()];
+    const place = centre?.place ?? aim.sight.surfaceNear(aim.pixel)?.place;
+    if (!place || version === undefined || !settleOpenNote()) return;
+    const within = reachAt(place, aim);
+    clicks = clicks
+      .then(async () => {
+        const { snap, outline, coverage } = centre ?? (await persistently(() => snapAt(place, within)));
+        if (snap && version === shownVersion.peek())
+          addPick(version, { partId: place.part_id, place, snap, outline, coverage });
+      })
+      .catch((error: unknown) => void (readingFault.value = messageOf(error)));
+  },
+};
