@@ -37,7 +37,7 @@ def read_image(data: bytes) -> Image:
     if media_type:
         return Image(data, media_type, width, height)
     with _decoding():
-        return _encode(_decode(data), "PNG")
+        return _encode(decode(data), "PNG")
 
 
 def fit_for_page(images: Sequence[Image]) -> list[Image]:
@@ -163,7 +163,7 @@ def _read_header(data: bytes) -> tuple[int, int, str | None]:
     return width, height, media_type
 
 
-def _decode(data: bytes, size: tuple[int, int] | None = None) -> Pillow.Image:
+def decode(data: bytes, size: tuple[int, int] | None = None) -> Pillow.Image:
     """As RGB or RGBA. A JPEG is decoded at no more detail than `size` needs."""
     if data.startswith(_KTX2):
         import opengl_basisu
@@ -209,7 +209,7 @@ def _halved_to(side: int, width: int, height: int) -> tuple[int, int]:
 def _shrink(image: Image, size: tuple[int, int]) -> Image:
     try:
         with _decoding():
-            picture = _decode(image.data, size)
+            picture = decode(image.data, size)
             # Band by band: resizing RGBA whole would blacken the colour of transparent pixels, which an opaque
             # material still shows.
             bands = [picture.getchannel(band).resize(size, Pillow.Resampling.BOX) for band in picture.getbands()]

@@ -20,6 +20,8 @@ _EACH_BYTE = 0x0101010101010101
 _LAST_BYTES = np.array([(1 << 64) - (1 << (64 - 8 * count)) for count in range(9)], np.uint64)
 _POWERS = np.array([float(10**power) for power in range(23)])
 _LARGEST = 9 * 10**18
+FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
+"""By count: the mask that keeps that many of the bytes that `eight_bytes` gives."""
 
 
 def eight_bytes(text: bytes, starts: Offsets) -> NDArray[np.uint64]:

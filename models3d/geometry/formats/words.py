@@ -9,10 +9,9 @@ from numpy.typing import NDArray
 
 from meshcue.contract.errors import MeshCueError
 from meshcue.contract.text import LONGEST_LINE
-from models3d.geometry.formats.decimals import MARGIN, Offsets, eight_bytes, parse_floats, parse_integers
+from models3d.geometry.formats.decimals import FIRST_BYTES, MARGIN, Offsets, eight_bytes, parse_floats, parse_integers
 from models3d.geometry.refusals import malformed
 
-_FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 _LOWER_CASE = 0x2020202020202020
 _QUOTED_BYTES = 80
 # A no-break space from a web page, or the byte-order mark of an appended file, would hide a line's keyword.
@@ -72,7 +71,7 @@ class Words:
     def keywords(self, words: Offsets) -> NDArray[np.uint64]:
         starts = self.starts.take(words)
         lengths = self.ends.take(words) - starts
-        return (eight_bytes(self.text, starts) | np.uint64(_LOWER_CASE)) & _FIRST_BYTES.take(lengths, mode="clip")
+        return (eight_bytes(self.text, starts) | np.uint64(_LOWER_CASE)) & FIRST_BYTES.take(lengths, mode="clip")
 
     def floats(self, words: Offsets) -> NDArray[np.float64]:
         """NaN for a word that is no number."""

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from PIL import Image as Pillow
 
 from meshcue.contract.materials import Texture, Wrap
-from models3d.geometry.images import _decode
+from models3d.geometry.images import decode
 from models3d.geometry.rendering.lens import Reals
 from models3d.geometry.rendering.ragged import Rows
 from models3d.geometry.scene import Image
@@ -20,7 +20,7 @@ class _Pyramid:
     """A picture at half the size again and again, all levels end to end."""
 
     def __init__(self, image: Image, side: int) -> None:
-        picture = _decode(image.data, (side, side)).convert("RGBA")
+        picture = decode(image.data, (side, side)).convert("RGBA")
         picture.thumbnail((side, side), Pillow.Resampling.BOX)
         levels = [picture]
         while max(levels[-1].size) > 1:

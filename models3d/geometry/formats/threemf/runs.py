@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from models3d.geometry.formats.decimals import MARGIN, Offsets, eight_bytes, parse_floats, parse_integers
+from models3d.geometry.formats.decimals import FIRST_BYTES, MARGIN, Offsets, eight_bytes, parse_floats, parse_integers
 from models3d.geometry.formats.threemf.paint import painted_filament
 from models3d.geometry.formats.threemf.rows import LARGEST_INDEX, PRUSA_PAINT, TRIANGLE_COLUMNS, UNSET, VERTEX_COLUMNS
 
@@ -32,7 +32,6 @@ _COLUMNS = {name.encode(): index for index, name in enumerate(VERTEX_COLUMNS + T
 _FIRST_TRIANGLE_COLUMN, _PAINT_COLUMN, _IGNORED_COLUMN = len(VERTEX_COLUMNS), len(_COLUMNS) - 1, len(_COLUMNS)
 # What a gap does. From 1 up, it opens an element: odd numbers are the spellings of `vertex`, even ones of `triangle`.
 _UNKNOWN, _CONTINUES = -1, 0
-_FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 _MIXER = 0x9E3779B97F4A7C15
 
 
@@ -123,7 +122,7 @@ class RunFinder:
 
 def _hashes(text: bytes, starts: Offsets, lengths: Offsets) -> NDArray[np.uint64]:
     """Of each gap's length and its first _LONGEST_GAP bytes."""
-    hashes = eight_bytes(text, starts) & _FIRST_BYTES.take(lengths, mode="clip")
+    hashes = eight_bytes(text, starts) & FIRST_BYTES.take(lengths, mode="clip")
     hashes += lengths.astype(np.uint64) * _MIXER
     longer = np.flatnonzero(lengths > 8)
     for offset in range(8, _LONGEST_GAP, 8):
@@ -132,9 +131,7 @@ def _hashes(text: bytes, starts: Offsets, lengths: Offsets) -> NDArray[np.uint64
         left = lengths.take(longer) - offset
         mixed = hashes.take(longer) * _MIXER
         mixed ^= mixed >> 32
-        hashes[longer] = mixed + (
-            eight_bytes(text, starts.take(longer) + offset) & _FIRST_BYTES.take(left, mode="clip")
-        )
+        hashes[longer] = mixed + (eight_bytes(text, starts.take(longer) + offset) & FIRST_BYTES.take(left, mode="clip"))
         longer = longer[left > 8]
     return hashes
 
