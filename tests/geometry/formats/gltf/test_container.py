@@ -99,3 +99,9 @@ def test_version_1_keeps_its_hierarchy_colours_and_textures(load, binary):
 
 def test_version_1_names_what_it_lacks(refused):
     refused(json.dumps(version1_document("a.bin") | {"accessors": {}}).encode(), "'corners' is missing")
+
+
+def test_version_1_may_leave_its_own_chunk_undeclared(load):
+    data = json.dumps(version1_document(None) | {"buffers": {}}).encode()
+    scene = load(struct.pack("<4s4I", b"glTF", 1, 68 + len(data), len(data), 0) + data + VERSION1_BUFFER)
+    assert drawn(scene) == pytest.approx(2 * np.array([TRIANGLE, TRIANGLE]))
