@@ -3,7 +3,7 @@ import pytest
 from models3d.geometry.formats.threemf.paint import painted_filament
 from models3d.geometry.summary import summarise
 from tests.geometry.formats.threemf_files import bambu_members, imported, prusa_members
-from tests.threemf_builder import package
+from tests.threemf_builder import assembly_object, component, mesh_object, model, package
 
 
 def test_bambu_project_keeps_names_roles_plates_and_filaments():
@@ -59,3 +59,24 @@ def test_triangles_that_no_volume_claims_are_kept():
 )
 def test_paint_code_gives_the_filament_that_covers_most(code, filament):
     assert painted_filament(code) == filament
+
+
+@pytest.mark.parametrize("before", ["<mesh>", "</object>"])
+def test_cura_helper_meshes_are_labelled_and_not_counted(before):
+    switches = [
+        ("infill_mesh", "False"),
+        ("infill_mesh", "True"),
+        ("cutting_mesh", "\n True\n"),
+        ("anti_overhang_mesh", "True"),
+        ("support_mesh", "True"),
+        ("support_enable", "True"),
+    ]
+    resources = ""
+    for number, (name, value) in enumerate(switches, 2):
+        settings = f'<metadatagroup><metadata name="cura:{name}">{value}</metadata></metadatagroup>'
+        resources += mesh_object(number).replace(before, settings + before)
+    resources += assembly_object(1, *map(component, range(2, 8)))
+    summary = summarise(imported(package(model(resources))))
+    roles = ["model", "modifier", "modifier", "support_blocker", "support_enforcer", "model"]
+    assert [part.role for part in summary.parts] == roles
+    assert (summary.part_count, summary.triangles) == (2, 24)

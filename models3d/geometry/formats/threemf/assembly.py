@@ -1,7 +1,7 @@
 """Placing a package's objects as the parts and groups of a scene."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -79,6 +79,8 @@ class _Assembly:
         members = [volume.name for _, volume in node.volumes]
         members += [volume.name or child.settings.name or child.object.name for child, _, volume in node.children]
         group = above.group
+        if above.role == "model" and node.object.role != "model":
+            above = replace(above, role=node.object.role)
         # An object with one member needs no group of its own, unless that would lose its name.
         if len(members) > 1 or (name and members[0] and members[0] != name):
             self._groups.append(Group(name or f"Object {node.object.id}", group))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from meshcue.contract.materials import Role
 from models3d.geometry.formats.threemf.rows import UNSET, Table
 from models3d.geometry.scene import Matrix
 
@@ -30,6 +31,7 @@ class Object:
     triangle_start: int = 0
     triangle_end: int = 0
     beams: int = 0
+    role: Role = "model"
     components: list[Reference] = field(default_factory=list)
 
 

@@ -18,6 +18,7 @@ from models3d.geometry.formats.threemf.markup import (
 )
 from models3d.geometry.formats.threemf.rows import Rows, Table, Totals, optional_index
 from models3d.geometry.formats.threemf.runs import PADDING, RunFinder
+from models3d.geometry.formats.threemf.slicers import CURA_ROLES
 from models3d.geometry.refusals import malformed
 from models3d.geometry.scene import Matrix
 
@@ -50,7 +51,8 @@ _CHILDREN = {
     "": ("model",),
     "model": ("resources", "build"),
     "resources": ("object", "texture2d", *_GROUP_ENTRIES),
-    "object": ("mesh", "components"),
+    "object": ("mesh", "components", "metadatagroup"),
+    "metadatagroup": ("metadata",),
     "mesh": ("vertices", "triangles", "beamlattice"),
     "vertices": ("vertex",),
     "triangles": ("triangle",),
@@ -90,6 +92,7 @@ class _Parser:
             "vertex": self._rows.add_vertex,
             "triangle": self._rows.add_triangle,
             "beam": self._read_beam,
+            "metadata": self._read_setting,
             "component": lambda attributes: self._object.components.append(self._reference(attributes)),
             "item": lambda attributes: self._document.items.append(self._reference(attributes)),
             "texture2d": self._read_texture,
@@ -139,7 +142,10 @@ class _Parser:
             handler(attributes)
 
     def _end(self, _: str) -> None:
-        if self._open.pop() == "object":
+        element = self._open.pop()
+        if element == "metadata":
+            self._markup.parser.CharacterDataHandler = None
+        elif element == "object":
             self._object.vertex_end, self._object.triangle_end = self._rows.vertices.count, self._rows.triangles.count
 
     def _read_model(self, attributes: Attributes) -> None:
@@ -166,6 +172,19 @@ class _Parser:
         )
         if self._document.objects.setdefault(self._object.id, self._object) is not self._object:
             raise malformed(f"{self._member} has two objects with the id {self._object.id}.")
+
+    def _read_setting(self, attributes: Attributes) -> None:
+        if not (role := CURA_ROLES.get(attributes.get("name", ""))):
+            return
+        value = ""
+
+        def read_text(piece: str) -> None:
+            nonlocal value
+            value = (value + piece.strip().lower())[:8]
+            if value in ("true", "1"):
+                self._object.role = role
+
+        self._markup.parser.CharacterDataHandler = read_text
 
     def _read_beam(self, _: Attributes) -> None:
         self._object.beams += 1

@@ -27,6 +27,13 @@ _ROLES: dict[str, Role] = {
     "SupportBlocker": "support_blocker",
     "SupportEnforcer": "support_enforcer",
 }
+CURA_ROLES: dict[str, Role] = {
+    "cura:infill_mesh": "modifier",
+    "cura:cutting_mesh": "modifier",
+    "cura:anti_overhang_mesh": "support_blocker",
+    "cura:support_mesh": "support_enforcer",
+}
+"""Cura keeps these switches in the model itself, as an object's metadata."""
 _PRINTED = ("", "normal_part", "ModelPart")
 
 
