@@ -88,8 +88,10 @@ def test_a_clearance_between_faceted_rods_does_not_pass_on_the_strength_of_their
     for name, x in (("left", 0), ("right", 20.5)):
         rod = cylinder(20, 10, (x * 0.966, x * 0.259, 0))
         write_stl(tmp_path / f"{name}.stl", rod, 12)
-    files = [review.agent.upload((tmp_path / f"{name}.stl").read_bytes(), f"{name}.stl") for name in ("left", "right")]
-    review.agent.open(files=files, units="mm", layout="in_place")
+    files = [
+        review.agent.rest.upload((tmp_path / f"{name}.stl").read_bytes(), f"{name}.stl") for name in ("left", "right")
+    ]
+    review.agent.open(file=files, units="mm", layout="in_place")
     wanted = {"quantity": "clearance", "min": 0.8}
     requirement = review.person.mark(kind="measure", a="left", b="right", requirement=wanted)["mark"]["requirement"]
     assert (requirement["value"] > 0.8, requirement["verdict"]) == (True, "unknown")

@@ -113,3 +113,13 @@ def test_the_true_thickness_of_a_faceted_tube_is_within_each_reading(tmp_path, s
         assert verdict(anchors, "thickness", min=3.001) != "pass"
         assert verdict(anchors, "thickness", max=2.999) != "pass"
         assert verdict(anchors, "thickness", min=1) == "pass"
+
+
+def test_a_hole_that_went_to_the_other_end_has_moved_and_the_plate_has_not_turned(version):
+    old, new = (version(cut(box(40, 20, 6), cylinder(5, 6, (x, 10, 0)))) for x in (10, 30))
+    assert told(pins(old, new, (12.5, 10, 3), END)) == [("moved", "moved 20"), ("unchanged", None)]
+
+
+def test_a_face_that_was_raised_and_cut_in_two_is_followed_on_both_pieces(version):
+    old, new = version(box(40, 20, 6)), version(cut(box(40, 20, 8), box(4, 20, 3, (18, 0, 5))))
+    assert told(pins(old, new, TOP, (35, 5, 6))) == [("changed", "face moved 2 outward")] * 2

@@ -57,7 +57,7 @@ class Fate:
     def text(self) -> str | None:
         words = list(self.changes)
         if self.pair.growth != 1:
-            words.append(f"scaled × {number(self.pair.growth)}")
+            words = words or [f"scaled × {number(self.pair.growth)}"]
         elif self.shift.any():
             words.append(f"moved {number(float(norms(self.shift)))}" + " on its part" * self.pair.moved)
         elif self.pair.moved:

@@ -22,6 +22,7 @@ from models3d.geometry.nearest import true_nearest
 from models3d.geometry.placements import Floats, place_points
 
 _ALIGNED = np.cos(np.radians(40))
+_PARALLEL = 0.9999
 # In sizes of the part: the farthest that a spot follows a surface which has no feature to go by, or slides on a face.
 _REACH = 0.1
 # Of its diameter: how far a twelve-sided cylinder lies from the true one.
@@ -134,7 +135,7 @@ def _in_place(spot: _Spot) -> Fate | Lost | None:
     before, after = spot.outline, spot.there
     if before.family != after.family or abs(spot.landing[1]) < _ALIGNED or not before.shares_place(after):
         return None
-    if before.axis.any() and after.axis.any() and abs(before.axis @ after.axis) < 0.9999:
+    if before.axis.any() and after.axis.any() and abs(before.axis @ after.axis) < _PARALLEL:
         return None
     found = feature_pair(before, after, spot.pair.growth)
     if found.shift.any() or (not spot.is_on_surface and (before.is_flat or before.overlap(after) < 0.9)):
@@ -153,7 +154,19 @@ def _by_feature(spot: _Spot) -> Fate | Lost:
             # A face that was cut in two has one partner, and the spot may be on the other piece.
             return (spot.outline.is_flat and _without_partner(spot, added)) or fate
     lost = Lost(f"The {text_of(spot.feature)} is gone.", feature_offers(spot.pair, spot.outline, spot.point))
-    return _without_partner(spot, added) or lost
+    return _without_partner(spot, added) or _on_piece(spot, added) or lost
+
+
+def _on_piece(spot: _Spot, added: list[PlacedFeature]) -> Fate | None:
+    """A flat face that moved and was also cut in two."""
+    before, pair, fates = spot.outline, spot.pair, []
+    for new in added if before.is_flat else ():
+        if new.kind == spot.feature.kind and new.axis is not None and new.axis @ before.axis > _PARALLEL:
+            after = outline_of(new, pair.new, np.eye(4), pair.error)
+            if before.overlap(after) > 0.15 and norms(offset := before.offset_to(after)) < 2 * spot.reach:
+                fates.append(_on_feature(spot, FeaturePair(spot.feature, new, {}, offset)))
+    over = [fate for fate in fates if isinstance(fate, Fate) and not fate.displaced]
+    return over[0] if len(over) == 1 else None
 
 
 def _on_feature(spot: _Spot, found: FeaturePair) -> Fate | Lost:
@@ -178,6 +191,9 @@ def _on_feature(spot: _Spot, found: FeaturePair) -> Fate | Lost:
     slack = 0.01 * spot.reach + (0 if before.is_flat else _sags(spot, anchor))
     if gap <= slack or (changes and not before.is_flat) or (changes and before.sizes):
         return Fate(spot.pair, spot.origin, anchor, tuple(changes), shift)
+    # Two meshes of one smooth surface may be divided into features at different places.
+    if not changes and not shift.any() and spot.is_on_surface:
+        return spot.stayed()
     if gap > spot.reach:
         point = np.array(place_of(spot.pair.new.scene, anchor).point)
         return Lost("The surface there is gone.", [Offer(spot.pair.new, point, text_of(new))])
@@ -210,6 +226,9 @@ def _without_partner(spot: _Spot, added: list[PlacedFeature]) -> Fate | None:
             is_new = before.family != after.family and after.feature.kind != "freeform"
             found = changed_sizes(feature_pair(before, after, spot.pair.growth).changes)
             return spot.stayed(*([f"{text_of(spot.feature)} → {text_of(after.feature)}"] if is_new else found))
+    old = spot.feature.triangles
+    if not before.is_flat and not departure(spot.pair, probes_on(spot.pair.old.corners(old), old)):
+        return spot.stayed()
     if after.feature.kind == "freeform":
         return _by_surface(spot)
     if not any(feature.triangle == after.feature.triangle for feature in added):

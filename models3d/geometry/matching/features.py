@@ -141,13 +141,15 @@ def _moved(table: _Table) -> list[tuple[int, int]]:
 
 
 def _nearby(table: _Table) -> list[tuple[int, int]]:
-    """Changed and displaced, but still over its old place."""
+    """Changed and displaced, but still over its old place or close beside it."""
     costs = np.full(table.distances.shape, np.inf)
     for row, column in np.argwhere(table.cosines > _LEANING):
         before, after = table.old[row], table.new[column]
         distance, reach = table.distances[row, column], table.reach[row, column]
         if not before.is_flat:
-            if distance < 3 * max(reach, norms(before.extent)) and norms(before.offset_to(after)) < reach:
+            is_alike = before.feature.through == after.feature.through and 0.5 < after.girth / before.girth < 2
+            aside = max(reach, min(2.5 * reach, 0.12 * after.feature.part_size)) if is_alike else reach
+            if distance < 3 * max(reach, norms(before.extent)) and norms(before.offset_to(after)) < aside:
                 costs[row, column] = distance / reach + 0.1
         elif distance < norms(before.extent) + 0.3 * before.feature.part_size:
             overlap, offset = before.overlap(after), abs(float((after.centre - before.centre) @ before.axis))

@@ -15,6 +15,8 @@ from models3d.geometry.scene import Matrix
 _CLOSE = 5e-4
 _COARSEST = 0.02
 _ALIGNED = np.cos(np.radians(28))
+_EXACT = 2e-5
+_PARALLEL = np.cos(3e-3)
 _STEPS = 14
 
 
@@ -26,6 +28,7 @@ class Landing:
     targets: Floats
     normals: Floats
     gaps: Floats
+    cosines: Floats
     aligned: NDArray[np.bool_]
     on_surface: NDArray[np.bool_]
 
@@ -45,7 +48,7 @@ def land(source: Body, target: Body, motions: Floats, count: int | None = None) 
     slack = _CLOSE * size + np.minimum(widths * np.sqrt(np.maximum(1 - cosines**2, 0)) / 2, _COARSEST * size)
     gaps, aligned = unit * hits.distances.reshape(shape), cosines > _ALIGNED
     targets = place_points(target.frame, hits.points).reshape(points.shape)
-    return Landing(points, targets, normals.reshape(points.shape), gaps, aligned, aligned & (gaps <= slack))
+    return Landing(points, targets, normals.reshape(points.shape), gaps, cosines, aligned, aligned & (gaps <= slack))
 
 
 def misfits(old: Body, new: Body, motions: Floats) -> tuple[Floats, Floats]:
@@ -61,18 +64,50 @@ def refined(old: Body, new: Body, motion: Matrix) -> Matrix:
     reach = 0.1 * new.size
     for _ in range(_STEPS):
         landing = land(old, new, motion[None], 300)
-        offsets, normals, gaps = landing.points[0] - new.moments.centre, landing.normals[0], landing.gaps[0]
-        reach = max(min(0.7 * reach, 3 * float(np.median(gaps))), reach / 4, 1e-7 * new.size)
-        weights = landing.aligned[0] / (1 + (gaps / reach) ** 2)
-        rows = np.hstack([np.cross(offsets, normals) / new.size, normals]) * weights[:, None]
-        wanted = dots(landing.targets[0] - landing.points[0], normals) * weights
-        # The cut-off leaves alone what the surface does not hold, such as the turn of a shaft.
-        solution = np.linalg.lstsq(rows, wanted, rcond=3e-3)[0]
-        turn = Rotation.from_rotvec(solution[:3] / new.size).as_matrix()
-        motion = motion_of(turn, new.moments.centre, new.moments.centre + solution[3:]) @ motion
-        if np.abs(solution).max() < 1e-8 * new.size:
+        gaps = landing.gaps[0]
+        reach = max(min(0.7 * reach, 3 * float(np.median(gaps))), reach / 4, _CLOSE * new.size)
+        rows, wanted = _equations(landing, new)
+        step = _solved(rows, wanted, landing.aligned[0] / (1 + (gaps / reach) ** 2))
+        motion = _stepped(motion, step, new)
+        if np.abs(step).max() < 0.1 * _CLOSE * new.size:
             break
     return motion
+
+
+def polished(old: Body, new: Body, motion: Matrix) -> tuple[Matrix, float]:
+    """A close motion made exact, and how far it may still be off. Flat faces decide, since no mesh bends them."""
+    for _ in range(2):
+        landing = land(old, new, motion[None])
+        (rows, wanted), step = _equations(landing, new), np.zeros(6)
+        trust = np.where(landing.cosines[0] > _PARALLEL, 1, 0.05) * landing.aligned[0]
+        trust *= landing.gaps[0] < _COARSEST * new.size
+        for reach in np.geomspace(4 * _CLOSE, _EXACT / 4, 16) * new.size:
+            left = wanted - rows @ step
+            step += _solved(rows, left, trust / (1 + (left / reach) ** 2))
+        motion = _stepped(motion, step, new)
+    left = np.abs(wanted - rows @ step)
+    held = rows[(left < _EXACT * new.size) & (trust == 1), 3:]
+    is_held = np.linalg.eigvalsh(held.T @ held)[0] > 2
+    loose = left[(trust > 0) & (left >= _EXACT * new.size)]
+    error = 0 if is_held or not len(loose) else float(np.median(loose))
+    return motion, float(np.clip(error, _EXACT * new.size, 4 * _CLOSE * new.size))
+
+
+def _equations(landing: Landing, new: Body) -> tuple[Floats, Floats]:
+    """How a small turn, in sizes of the body, and a shift move each sample along its normal; and how far it must."""
+    points, normals = landing.points[0], landing.normals[0]
+    rows = np.hstack([np.cross(points - new.moments.centre, normals) / new.size, normals])
+    return rows, dots(landing.targets[0] - points, normals)
+
+
+def _solved(rows: Floats, wanted: Floats, weights: Floats) -> Floats:
+    # The cut-off leaves alone what the surface does not hold, such as the turn of a shaft.
+    return np.asarray(np.linalg.lstsq(rows * weights[:, None], wanted * weights, rcond=3e-3)[0], np.float64)
+
+
+def _stepped(motion: Matrix, step: Floats, new: Body) -> Matrix:
+    turn = Rotation.from_rotvec(step[:3] / new.size).as_matrix()
+    return motion_of(turn, new.moments.centre, new.moments.centre + step[3:]) @ motion
 
 
 def motion_of(linear: Floats, start: Floats, end: Floats) -> Matrix:

@@ -8,13 +8,16 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
+from models3d.geometry.box_tree import norms
 from models3d.geometry.matching.bodies import Body, Model
-from models3d.geometry.matching.overlay import apart, land
+from models3d.geometry.matching.features import match_features
+from models3d.geometry.matching.overlay import apart, land, misfits, polished
 from models3d.geometry.matching.pairs import Matching, Pair
-from models3d.geometry.matching.registration import Registration, register
+from models3d.geometry.matching.registration import fill_same_box, register
 from models3d.geometry.matching.units import bodies_of, rests
 from models3d.geometry.placements import Floats, place_points
 from models3d.geometry.scene import Matrix
+from models3d.geometry.segmentation.neighbourhood import SMALL
 
 # Differences of `Body.shape`: what remeshing can make, and the most for an edit of a part that has no name to go by.
 _SAME_SHAPE = 0.03
@@ -105,7 +108,11 @@ def _whole_motion(old: list[Body], new: list[Body]) -> list[Matrix]:
         if found.agreement >= _LEAST_AGREEMENT and not any(found.motion is rest for rest in rests(body, twin)):
             motions += [motion for motion in (found.motion, *found.ties) if apart(body, motion, np.eye(4)) > 1e-6]
     support = [len(_in_place(old, new, motion)) for motion in motions]
-    return [motions[int(np.argmax(support))]] if support and max(support) > max(staying, 1) else []
+    if not support or max(support) <= max(staying, 1):
+        return []
+    motion = motions[int(np.argmax(support))]
+    largest = max(_in_place(old, new, motion), key=lambda couple: couple[0].moments.area)
+    return [motion if largest[0].digest == largest[1].digest else polished(*largest, motion)[0]]
 
 
 def _likeliest(
@@ -146,13 +153,27 @@ def _likeliest(
 
 def _pair(old: Body, new: Body, whole: list[Matrix], rivals: tuple[Body, ...] = (), *, is_alone: bool) -> Pair:
     still = rests(old, new)
-    found: Registration = register(old, new, whole + still)
+    found = register(old, new, whole + still)
     rest = next((one for one in still if one is found.motion), None)
     with_model = rest is None and (is_alone or any(found.motion is one for one in whole))
     if rest is None:
         rest = min(still, key=lambda one: np.abs(one - found.motion)[:3, :3].sum())
     error = (found.error or (2e-5 * new.size if with_model and not found.same_mesh else 0)) / float(new.frame[0, 0])
-    return Pair(old, new, found.motion, rest, found.same_mesh, found.agreement, error, with_model, rivals)
+    pair = Pair(old, new, found.motion, rest, found.same_mesh, found.agreement, error, with_model, rivals)
+    if pair.moved and not pair.same_mesh and not whole and fill_same_box(old, new, rest):
+        unmoved = Pair(old, new, rest, rest, False, 1 - float(misfits(old, new, rest[None])[0][0]), rivals=rivals)
+        return unmoved if _is_one_edit(unmoved) else pair
+    return pair
+
+
+def _is_one_edit(pair: Pair) -> bool:
+    """A hole that went to the other end of a plate is a likelier story than the plate turning on the spot."""
+    if max(len(pair.old.mesh.triangles), len(pair.new.mesh.triangles)) > SMALL:
+        return False
+    features = match_features(pair)
+    shifts = np.array([found.shift for found in features if found.shift.any()])
+    is_complete = all(found.old and found.new and not found.changes for found in features)
+    return is_complete and len(shifts) > 0 and np.ptp(shifts, axis=0).max() < _SAME_PLACE * norms(shifts[0])
 
 
 def _fused(old: list[Body], new: list[Body], pairs: list[Pair], motion: Matrix) -> list[Pair]:

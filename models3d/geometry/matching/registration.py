@@ -7,7 +7,7 @@ import numpy as np
 from models3d.geometry.box_tree import norms
 from models3d.geometry.matching.bodies import Body
 from models3d.geometry.matching.guesses import fitted_to_vertices, flats_of, guesses
-from models3d.geometry.matching.overlay import apart, land, misfits, motion_of, refined
+from models3d.geometry.matching.overlay import apart, land, misfits, motion_of, polished, refined
 from models3d.geometry.matching.symmetry import spin_axes, without_spin
 from models3d.geometry.placements import Floats, keeps_shape, place_points
 from models3d.geometry.scene import Matrix
@@ -47,17 +47,21 @@ def register(old: Body, new: Body, expected: list[Matrix]) -> Registration:
     motions = _finalists(old, new, staying.motion, by_placement + fitted_to_vertices(old, new))
     moved_area, moved_detail = misfits(old, new, motions)
     tied = np.flatnonzero(moved_area + moved_detail <= (moved_area + moved_detail).min() + _CHANCE)
-    best = min(tied, key=lambda index: np.abs(motions[index] - staying.motion)[:3, :3].sum().round(2))
+    best = min(tied, key=lambda index: _strangeness(motions[index] - staying.motion))
     is_near = norms(place_points(staying.motion, old.moments.centre) - new.moments.centre) < 0.2 * new.size
     # An edit often lets some motion fit a little better, as when one face of a plate has more area than the other.
-    needed = 0.25 if _same_place(old, new, staying.motion) else 0.5 if is_near else 0.8
+    needed = 0.25 if fill_same_box(old, new, staying.motion) else 0.5 if is_near else 0.8
     is_better = moved_area[best] < needed * by_area[first] and moved_detail[best] < by_detail[first] - _CHANCE
     if not is_better or apart(old, motions[best], staying.motion) < _SAME_FIT:
         return staying
-    gaps = land(old, new, motions[best][None]).gaps
-    error = max(2 * float(np.quantile(gaps, 0.4)), 2e-5 * new.size)
+    motion, error = polished(old, new, motions[best])
     ties = tuple(motions[index] for index in tied if index != best)
-    return Registration(motions[best], 1 - float(moved_area[best]), error=min(error, _SAME_FIT * new.size), ties=ties)
+    return Registration(motion, 1 - float(moved_area[best]), error=error, ties=ties)
+
+
+def _strangeness(difference: Matrix) -> tuple[float, float]:
+    """Of motions that fit alike, the likeliest turns least, and then is a turn about the origin."""
+    return round(float(np.linalg.norm(difference[:3, :3])), 2), float(norms(difference[:3, 3]))
 
 
 def _by_placement(old: Body, new: Body) -> list[Matrix]:
@@ -91,14 +95,15 @@ def _finalists(old: Body, new: Body, staying: Matrix, known: list[Matrix]) -> Fl
     if costs.min() > _NEGLIGIBLE:
         chosen += [refined(old, new, motion) for motion in chosen[:3]]
     growth = new.shape - old.shape
-    if np.ptp(growth) < 0.01 and abs(growth.mean()) > 1e-3:
+    # A finer mesh of a round part is a little larger all over.
+    if np.ptp(growth) < 0.01 and abs(growth.mean()) > (1e-3 if len(flats_of(old)) > 2 else 0.02):
         scaled = staying[:3, :3] * np.sqrt(new.moments.area / old.moments.area)
         chosen.append(motion_of(scaled, old.moments.centre, new.moments.centre))
     axes = spin_axes(old)
     return np.array([without_spin(old, axes, motion, staying) for motion in chosen])
 
 
-def _same_place(old: Body, new: Body, motion: Matrix) -> bool:
+def fill_same_box(old: Body, new: Body, motion: Matrix) -> bool:
     """Whether they fill the same box."""
     before, after = place_points(motion, old.facets.corners.reshape(-1, 3)), new.facets.corners.reshape(-1, 3)
     shifts = [before.min(axis=0) - after.min(axis=0), before.max(axis=0) - after.max(axis=0)]
