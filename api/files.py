@@ -96,5 +96,7 @@ def display(request: HttpRequest, project: str, artifact: str) -> HttpResponseBa
     found = access.find_project(caller_of(request), given.project)
     if not found or not VersionFile.objects.filter(version__project=found, artifact=given.artifact).exists():
         raise MeshCueError(Code.NOT_FOUND, "There is no such model file.", "`scene` gives a version's files.")
-    artifacts.warm_up(given.artifact)
+    # A large model's first copy is spared the competition: the page asks for the finished one a moment later.
+    if given.finished or store.path(store.display_key(given.artifact, finished=True)).exists():
+        artifacts.warm_up(given.artifact)
     return downloads.send(request, artifacts.display_file(given.artifact, finished=given.finished))

@@ -4,14 +4,16 @@ import { listenForShortcuts } from "./commands/shortcuts";
 import { ProjectList } from "./panels/ProjectList";
 import { Workbench } from "./panels/Workbench";
 import { report } from "./state/alert";
+import { beginDownloads } from "./state/head-start";
 import { goLive } from "./state/live";
+import { askedVersion } from "./state/versions";
 import "./styles/app.css";
 
-function attachViewer(canvas: HTMLCanvasElement): void {
-  import("./bindings/stage").then(({ bindStage }) => bindStage(canvas)).catch(report);
-}
-
 if (project) {
+  beginDownloads(askedVersion());
+  const stage = import("./bindings/stage");
+  const attachViewer = (canvas: HTMLCanvasElement) =>
+    void stage.then(({ bindStage }) => bindStage(canvas)).catch(report);
   goLive();
   listenForShortcuts();
   render(<Workbench attachViewer={attachViewer} />, root);

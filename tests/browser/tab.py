@@ -9,7 +9,7 @@ from scipy import ndimage
 
 # Over plain HTTP, any name but localhost lacks the browser's secure-context features, as on a LAN.
 HOST = "review.test"
-OVERLAYS = ".view-cube button, .tool-dock > *, .banner, .note-editor, .label > *, .crosshair"
+OVERLAYS = ".view-cube button, .view-rail, .view-bar, .section-handle, .tool-dock > *, .banner, .note-editor, .label > *, .crosshair"
 RECTANGLES = "elements => elements.map(element => element.getBoundingClientRect().toJSON())"
 
 
@@ -35,6 +35,15 @@ class Tab:
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
+
+    def part_action(self, name, action):
+        """Presses a button in a row of the part tree. Some are there only once the row is selected."""
+        row = self.page.get_by_role("treeitem").filter(has=self.page.get_by_text(name, exact=True)).first
+        button = row.get_by_role("button", name=action, exact=True)
+        row.wait_for()
+        if not button.count():
+            row.get_by_text(name).click()
+        button.click()
 
     def text(self, words):
         return self.page.get_by_text(words)

@@ -7,27 +7,12 @@ from playwright.sync_api import expect
 
 from models3d.geometry.display import write_display
 from tests import threemf_builder
+from tests.browser.gpu import COUNT_GPU_WORK
 from tests.browser.inbox import next_submission
 from tests.geometry.formats.threemf_files import bambu_members, imported
 from tests.gltf_builder import BOX_CORNERS, BOX_TRIANGLES, GltfBuilder
 from tests.servers import eventually
 from tests.stl_builder import box
-
-COUNT_GPU_WORK = """
-    window.gpu = { draws: 0, buffers: 0, textures: 0 };
-    const count = (method, counter, step) => {
-      const original = WebGL2RenderingContext.prototype[method];
-      WebGL2RenderingContext.prototype[method] = function (...given) {
-        gpu[counter] += step;
-        return original.apply(this, given);
-      };
-    };
-    for (const kind of ["Arrays", "Elements", "ArraysInstanced", "ElementsInstanced"]) count(`draw${kind}`, "draws", 1);
-    count("createBuffer", "buffers", 1);
-    count("deleteBuffer", "buffers", -1);
-    count("createTexture", "textures", 1);
-    count("deleteTexture", "textures", -1);
-"""
 
 
 def test_5000_distinct_parts_take_few_draw_calls_and_few_rows(review, visit):
@@ -78,10 +63,10 @@ def test_a_mirrored_part_is_lit_like_its_twin_and_metal_is_not_black(review, vis
     tab = visit().showing("v1")
 
     def color_without(name):
-        tab.button(f"Hide {name}").click()
+        tab.part_action(name, "Hide")
         tab.next_frame()
         color = tab.picture()[tab.silhouette()].mean(axis=0)
-        tab.button(f"Show {name}").click()
+        tab.part_action(name, "Show")
         return color
 
     red, green, blue = plain = color_without("mirrored")

@@ -26,7 +26,7 @@ def test_a_click_on_a_far_mirrored_nested_part_gives_the_very_point(review, visi
     review.publish(far_mirrored_box(with_neighbour), "far.glb", units="mm", up="z")
     tab = visit().showing("v1")
     if with_neighbour:
-        tab.button("Hide datum").click()
+        tab.part_action("datum", "Hide")
     tab.press("5")
 
     # Seen from the top, the upper face is the silhouette, and pixels map to it linearly.
@@ -80,11 +80,11 @@ def test_a_hidden_part_is_not_picked_and_a_covered_label_dims(review, visit):
     review.publish(builder.glb(), "pair.glb", units="mm", up="z")
     tab = visit().showing("v1")
     tab.press("5")
-    tab.button("Hide cover").click()
+    tab.part_action("cover", "Hide")
     tab.pin("under the cover")
     expect(tab.unsent).to_contain_text(["base"])
     expect(tab.label("A")).to_have_css("opacity", "1")
-    tab.button("Show cover").click()
+    tab.part_action("cover", "Show")
     expect(tab.label("A")).to_have_css("opacity", "0.4")
 
 

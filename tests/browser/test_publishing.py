@@ -22,7 +22,7 @@ def test_dropped_files_become_one_version_whose_marks_name_their_file(tab, revie
     builder.node("lid", mesh=builder.box(0.02))
     files = {"base.stl": box(8), "lid/lid.gltf": builder.gltf("data/lid.bin"), "lid/data/lid.bin": builder.binary}
     drop(tab, tmp_path, files | {"lid/._lid.gltf": b"litter"})
-    tab.showing("v2").button("Hide base.stl").click()
+    tab.showing("v2").part_action("base.stl", "Hide")
     tab.press("f")
     clicked = tab.pin("on the lid")
     assert abs(tab.pixel_of("A")[0] - clicked[0]) < 1

@@ -1,4 +1,4 @@
-import { Expand, House, Scan, ScanEye, Slice } from "lucide-preact";
+import { Boxes, House, Scan, ScanEye, Slice } from "lucide-preact";
 import { MOUSE_SCHEMES, type SchemeName } from "../mouse-schemes";
 import { camera, HEADINGS, type StandardView } from "../state/camera";
 import { savePicture } from "../state/exporting";
@@ -60,7 +60,7 @@ const insideCommands: Draft[] = [
     label: words.explode,
     key: "x",
     shift: true,
-    icon: Expand,
+    icon: Boxes,
     bar: "rail",
     run() {
       explodeOpen.value = !exploded();

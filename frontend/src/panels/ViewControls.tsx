@@ -1,4 +1,4 @@
-import { FlipHorizontal2, MoveHorizontal, X } from "lucide-preact";
+import { ArrowLeftRight, MoveHorizontal, X } from "lucide-preact";
 import { useRef, useState } from "preact/hooks";
 import { displayScale, formatNumber, unitName } from "../state/lengths";
 import { scene } from "../state/scene";
@@ -61,7 +61,7 @@ function SectionBar() {
         onInput={(event) => moveSection(least + ((most - least) * event.currentTarget.valueAsNumber) / SLIDER_STEPS)}
       />
       <Offset offset={offset} />
-      <IconButton icon={FlipHorizontal2} label={text.commands.flip} onClick={flipSection} />
+      <IconButton icon={ArrowLeftRight} label={text.commands.flip} onClick={flipSection} />
       <IconButton icon={X} label={words.end} onClick={() => (section.value = undefined)} />
     </div>
   );

@@ -1,6 +1,7 @@
 import { SlidersHorizontal } from "lucide-preact";
 import type { Command } from "../commands/command";
 import { COMMANDS } from "../commands/table";
+import { onPhone } from "../state/preferences";
 import { text } from "../text";
 import { CommandButton } from "./buttons";
 import { Menu, MenuRow } from "./Menu";
@@ -14,7 +15,7 @@ export function ViewRail() {
       {on("rail").map((command) => (
         <CommandButton key={command.id} command={command} />
       ))}
-      <Menu icon={SlidersHorizontal} label={text.help.groups.display} side="left">
+      <Menu icon={SlidersHorizontal} label={text.help.groups.display} side={onPhone.value ? "below" : "left"}>
         {rows("shading")}
         <hr />
         {rows("display")}

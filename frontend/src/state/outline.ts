@@ -67,11 +67,19 @@ function agentsGroups(groups: PartGroup[], parts: Node[]): Node[] {
   return top;
 }
 
+/** Exporters wrap a part in a group of its own, which adds a row and says nothing. */
+function unwrapped(node: Node): Node {
+  const [only, other] = node.children;
+  const idle = only && !other && node.scope === undefined && (!node.name || node.name === only.name);
+  return idle ? unwrapped(only) : node;
+}
+
 /** The agent's groups come first, and the files' own trees after them. */
 export function outlineOf(files: OutlinedFile[], groups: PartGroup[] = []): OutlineRow[] {
   const rows: OutlineRow[] = [];
   const seen = new Map<string, number>();
-  const visit = ({ children, scope, ...node }: Node, depth: number, parentName: string) => {
+  const visit = (given: Node, depth: number, parentName: string) => {
+    const { children, scope, ...node } = unwrapped(given);
     const path = `${parentName}/${node.name}`;
     const occurrence = (seen.get(path) ?? 0) + 1;
     seen.set(path, occurrence);

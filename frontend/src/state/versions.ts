@@ -7,6 +7,8 @@ import { inProgress } from "./sending";
 
 const PARAMETER = "version";
 
+export const askedVersion = (): string | undefined => new URLSearchParams(location.search).get(PARAMETER) ?? undefined;
+
 /** The active version changed while the person was marking, so the page stayed where it was. */
 export const heldBack = signal(false);
 
@@ -28,7 +30,7 @@ export function followActiveVersion(): void {
     const first = known === undefined;
     known = active;
     untracked(() => {
-      const asked = new URLSearchParams(location.search).get(PARAMETER);
+      const asked = askedVersion();
       if (first) showVersion(versions.find(({ name }) => name === asked)?.name ?? active);
       else if (inProgress.value) heldBack.value = true;
       else showVersion(active);

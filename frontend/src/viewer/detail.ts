@@ -8,16 +8,18 @@ import type { Materials } from "./materials";
 import { thinned, triangleCount, type Drawn } from "./thinning";
 import type { View } from "./view";
 
-/** Triangles a frame. */
 export interface Budget {
+  /** Triangles a frame. */
   moving: number;
   resting: number;
+  /** How long nothing must have moved. Without a graphics card, a fine frame holds up the whole page. */
+  restMs: number;
 }
 
 const BUDGETS = {
-  software: { moving: 80_000, resting: 400_000 },
-  handheld: { moving: 600_000, resting: 2_000_000 },
-  desktop: { moving: 2_000_000, resting: 4_000_000 },
+  software: { moving: 80_000, resting: 400_000, restMs: 1_500 },
+  handheld: { moving: 600_000, resting: 2_000_000, restMs: 250 },
+  desktop: { moving: 2_000_000, resting: 4_000_000, restMs: 200 },
 };
 const SLICE_MS = 12;
 

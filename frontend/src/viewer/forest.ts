@@ -10,7 +10,7 @@ export function growTrees(assembly: Assembly, signal: AbortSignal): Promise<void
     .flatMap((shape) => shape.pieces)
     .filter((piece) => piece.indices.length > SCANNED_TRIANGLES * 3)
     .sort((one, other) => one.indices.length - other.indices.length);
-  if (!waiting.length) return Promise.resolve();
+  if (!waiting.length || signal.aborted) return Promise.resolve();
 
   return new Promise((resolve) => {
     const worker = new Worker(new URL("./tree.worker.ts", import.meta.url), { type: "module" });

@@ -8,6 +8,8 @@ import type { Palette } from "./palette";
 import { PartTable, type Emphasis } from "./part-table";
 import { decodePictures } from "./textures";
 
+const SETTLING_MS = 1_000;
+
 /** What a model takes from the viewer that will draw it. */
 export interface Setting {
   palette: Palette;
@@ -29,6 +31,8 @@ export class Model {
   readonly box: Box3;
   /** The same before any explosion. */
   readonly assembledBox: Box3;
+  /** Work that can wait does so until this, which leaves a large model's first frame and first click the processor. */
+  readonly settled: Promise<void>;
   /** Settles when rays have become cheap enough to cast many of them. */
   readonly treesGrown: Promise<void>;
   private readonly edges: Drawing;
@@ -60,7 +64,8 @@ export class Model {
     this.assembledBox = this.box.clone();
     this.edges = Drawing.ofEdges(assembly, materials);
     this.root.add(detail.root, this.edges);
-    this.treesGrown = growTrees(assembly, this.life.signal);
+    this.settled = detail.coarse ? new Promise((resolve) => setTimeout(resolve, SETTLING_MS)) : Promise.resolve();
+    this.treesGrown = this.settled.then(() => growTrees(assembly, this.life.signal));
   }
 
   /** From the first file's frame, which views and sections are given in, to the stage. */

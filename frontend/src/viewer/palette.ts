@@ -6,6 +6,8 @@ export const createPalette = () => ({
   matte: new Color(),
   edge: new Color(),
   ghost: new Color(),
+  agent: new Color(),
+  other: new Color(),
   selection: new Color(),
   mark: new Color(),
   outline: new Color(),

@@ -1,7 +1,7 @@
 // Each part's placement and state, in a texture that the vertex shader reads. Thousands of parts can then share a
 // draw call, and hiding or moving one touches no geometry.
 
-import { DataTexture, FloatType, RGBAFormat, Vector3, type Color } from "three";
+import { DataTexture, FloatType, RGBAFormat, Vector3, type Box3, type Color } from "three";
 import type { Assembly } from "./assembly";
 
 const TEXELS_PER_PART = 5;
@@ -41,6 +41,13 @@ export const PART_TABLE_GLSL = /* glsl */ `
   }
 `;
 
+/** A long, thin part counts by its width. Never 0. */
+function apparentSize({ min, max }: Box3): number {
+  const [x, y, z] = [max.x - min.x, max.y - min.y, max.z - min.z];
+  const middle = x + y + z - Math.min(x, y, z) - Math.max(x, y, z);
+  return Math.max(Math.min(Math.hypot(x, y, z), 4 * middle), 1e-30);
+}
+
 export class PartTable {
   private readonly values: Float32Array;
   readonly uniforms;
@@ -65,7 +72,7 @@ export class PartTable {
         this.values[start + axis * 4 + 3] = translation;
         this.values[start + 12 + axis] = translation - Math.fround(translation);
       }
-      this.values[start + 15] = box.min.distanceTo(box.max) * (!visible ? 0 : selected.has(id) ? -1 : 1);
+      this.values[start + 15] = apparentSize(box) * (!visible ? 0 : selected.has(id) ? -1 : 1);
       const color = colorOf?.(id);
       color?.toArray(this.values, start + 16);
       this.values[start + 19] = (color ? 1 : 0) + (ghost ? 2 : 0);

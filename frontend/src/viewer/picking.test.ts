@@ -1,30 +1,19 @@
-import { Box3, Matrix4, Ray, TorusKnotGeometry, Vector3 } from "three";
+import { Matrix4, Ray, TorusKnotGeometry, Vector3 } from "three";
 import { expect, test } from "vitest";
 import type { PlacedPart } from "./assembly";
 import type { Piece } from "./display";
 import { castRay } from "./picking";
+import { partOf } from "./sample-part";
 import { buildTree, unpackTree } from "./tree";
 
 /** A knot that is mirrored, stretched, turned and 5,000,000 units away. */
 function farKnot(): { part: PlacedPart; piece: Piece } {
-  const geometry = new TorusKnotGeometry(10, 3, 100, 16);
-  const positions = Float32Array.from(geometry.getAttribute("position").array);
-  const indices = Uint32Array.from(geometry.index!.array);
-  const piece: Piece = { material: undefined, positions, indices, faceOf: (triangle) => triangle };
   const placement = new Matrix4()
     .makeRotationY(0.7)
     .scale(new Vector3(-1, 2, 1))
     .setPosition(5e6, -5e6, 5e6);
-  const box = new Box3().setFromArray(positions);
-  const part = {
-    id: 0,
-    shape: { origin: new Vector3(), box, pieces: [piece] },
-    shapeToFile: placement,
-    shapeToStage: placement,
-    box: box.clone().applyMatrix4(placement),
-    visible: true,
-  } as PlacedPart;
-  return { part, piece };
+  const part = partOf(new TorusKnotGeometry(10, 3, 100, 16), placement);
+  return { part, piece: part.shape.pieces[0]! };
 }
 
 function raysAt({ box }: PlacedPart): Ray[] {

@@ -45,6 +45,7 @@ const FADE_AND_HIDE = /* glsl */ `
   #elif defined(WIRES)
     vTint.a = part.ghost ? 0.25 : 1.0;
   #elif defined(GHOSTS)
+    vTint.a = part.selected ? 3.5 : 1.0;
     part.hidden = part.hidden || !(part.ghost || seeThrough);
   #else
     part.hidden = part.hidden || part.ghost;

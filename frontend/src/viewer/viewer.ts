@@ -17,9 +17,6 @@ const LIGHTS = [
 /** A mark on a curved CAD face lies on the true surface, up to about this share of its part's size under the mesh. */
 const SAG = 0.005;
 
-/** A large model gets its finer picture once nothing has moved for this long. */
-const REST_MS = 250;
-
 export interface SectionHit {
   stagePoint: Vector3;
   /** Towards what is cut away. */
@@ -161,7 +158,8 @@ export class Viewer {
     this.finishCut();
     this.caps.seenAlong(this.view.rayTo(this.view.pose.target), this.view.orthographic, this.solid);
     this.chooseDetail();
-    this.renderer.render(this.scene, this.view.camera);
+    // Until there is a model the canvas is left clear, which costs nothing.
+    if (this.model || this.renderer.info.render.frame) this.renderer.render(this.scene, this.view.camera);
     for (const listener of this.afterFrame) listener();
   }
 
@@ -188,7 +186,7 @@ export class Viewer {
     if (!model?.detail.coarse) return;
     this.restTimer = setTimeout(() => {
       if (model === this.model) void model.detail.refine(view).then(() => this.redraw());
-    }, REST_MS);
+    }, this.budget.restMs);
   }
 
   private resize(): void {
