@@ -7,17 +7,19 @@ from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 
+from meshcue.contract.differences import Show
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.message import Message
 from meshcue.contract.shots import Hit, Panel, Record, Sheet, Shot
 from models3d import pools, store
 from models3d.building import one_at_a_time
 from models3d.tasks import rendering
+from models3d.tasks.comparing import Order
 from models3d.tasks.rendering import picture_key as key_of
 from reviews import shots
 from reviews.models import Mark, Project, Version
 
-__all__ = ["drawn", "key_of", "marks_picture", "pick", "recalled", "thumbnail"]
+__all__ = ["compared", "drawn", "key_of", "marks_picture", "pick", "recalled", "thumbnail"]
 
 # A list asks for many thumbnails at once, and they must leave workers free for marking.
 _thumbnail_turn = threading.Lock()
@@ -27,6 +29,18 @@ def drawn(version: Version, sheet: Sheet) -> tuple[str, tuple[Panel, ...]]:
     """The picture's id, and its panels."""
     picture_id = _id_of("sheet", version, sheet)
     _ensure(picture_id, sheet.shots[0], partial(rendering.draw, picture_id, version.pk, sheet))
+    return picture_id, _record(picture_id).panels
+
+
+def compared(
+    version: Version, against: Version, sheet: Sheet, order: Order, show: Show
+) -> tuple[str, tuple[Panel, ...]]:
+    """Likewise, for `sheet` with the other version drawn in."""
+    names = against.name, version.name
+    picture_id = _id_of(repr((order.key(show), names)), version, sheet)
+    _ensure(
+        picture_id, sheet.shots[0], partial(rendering.draw_compared, picture_id, version.pk, sheet, order, show, names)
+    )
     return picture_id, _record(picture_id).panels
 
 

@@ -2,6 +2,7 @@ from api.call import Call
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.marks import PlaceInput
 from meshcue.contract.operations.pick import PickAnswer, PickInput
+from meshcue.contract.shots import AGAINST_PART_IDS
 from reviews import drills, pictures, places, shots, versions
 
 
@@ -17,6 +18,9 @@ def handle(call: Call, request: PickInput) -> PickAnswer:
     hit = pictures.pick(sheet, request.pixel)
     if hit is None:
         return PickAnswer(version=version.name, hit=False)
+    if hit.part_id >= AGAINST_PART_IDS:
+        cause = f"That pixel shows the version that {version.name} is compared with."
+        raise MeshCueError(Code.INVALID_INPUT, cause, "`render` that version alone, and pick there.")
     fields = {"version": version.name, "hit": True}
     if hit.face is None:
         files = versions.files_of(version)

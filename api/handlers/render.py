@@ -4,12 +4,18 @@ from meshcue.contract.names import number_of
 from meshcue.contract.operations.render import RenderAnswer, RenderInput, SheetPanel
 from meshcue.contract.pictures import MEDIA_TYPE, Picture
 from meshcue.contract.shots import Spot
-from reviews import pictures, shots, versions
+from reviews import comparing, pictures, shots, versions
 
 
 def handle(call: Call, request: RenderInput) -> RenderAnswer:
     version = versions.find(call.project, request.version)
-    picture_id, panels = pictures.drawn(version, shots.sheet_for(call.caller, version, request, marks=request.marks))
+    sheet = shots.sheet_for(call.caller, version, request, marks=request.marks)
+    if request.against:
+        against = versions.find(call.project, request.against)
+        order = comparing.order_of(version, against, request.tolerance, align=bool(request.align))
+        picture_id, panels = pictures.compared(version, against, sheet, order, request.show or "deviation")
+    else:
+        picture_id, panels = pictures.drawn(version, sheet)
     width, height = shots.size_of(request)
     name = f"{call.project.slug}-{version.number}-{request.view or request.mark or 'view'}.png"
     download = downloads.offer(call, pictures.key_of(picture_id), name, MEDIA_TYPE)
@@ -25,4 +31,5 @@ def handle(call: Call, request: RenderInput) -> RenderAnswer:
         camera=panels[0].shot.camera if len(panels) == 1 else None,
         panels=listed if len(panels) > 1 else None,
         marks=[Spot.model_validate(vars(best[label])) for label in sorted(best, key=number_of)] or None,
+        out_of_tolerance=panels[0].out_of_tolerance,
     )

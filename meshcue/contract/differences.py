@@ -15,6 +15,7 @@ from meshcue.contract.features import FeatureKind
 from meshcue.contract.message import Bounds, Message, Point
 
 Tolerance = Annotated[float, Field(gt=0, lt=1e100)]
+Show = Literal["deviation", "overlay", "side_by_side"]
 ChangeKind = Literal["added", "removed", "reshaped", "moved", "part_added", "part_removed"]
 
 
@@ -104,5 +105,5 @@ class DeviationManifest(Message):
     limit: float
     """The tolerance."""
     reach: float
-    """For a legend from `-reach` to `reach`. A scan's stray points lie beyond it."""
+    """For a legend from `-reach` to `reach`. The deepest values may lie beyond it."""
     parts: list[MapPart]

@@ -16,6 +16,8 @@ Color = tuple[int, int, int]
 Heading = Literal["iso", "front", "back", "left", "right", "top", "bottom"]
 
 MARK_COLOR: Color = (203, 63, 10)
+AGAINST_PART_IDS = 1 << 24
+"""Added to the part ids of a version that is drawn for comparison."""
 
 
 class ShownFile(Message):
@@ -132,6 +134,8 @@ class Panel(Message):
     box: tuple[int, int, int, int]
     """Left, top, width and height."""
     spots: tuple[Sighting, ...] = ()
+    out_of_tolerance: int | None = None
+    """In a compared section: how many stretches of its outlines are."""
 
 
 class Hit(Message):

@@ -30,7 +30,7 @@ class Order:
     align: bool = False
 
     def key(self, suffix: str) -> str:
-        return f"comparisons/{hashlib.sha256(repr((COMPARING_VERSION, self)).encode()).hexdigest()}.{suffix}"
+        return f"comparisons/{suffix}/{hashlib.sha256(repr((COMPARING_VERSION, self)).encode()).hexdigest()}"
 
 
 @dataclass(frozen=True)
@@ -67,9 +67,11 @@ def compare(order: Order) -> None:
 
 def draw_map(order: Order) -> None:
     from models3d.geometry.comparing.maps import write_map
+    from models3d.tasks.rendering import prune
 
     with store.writing(order.key("map")) as file:
         write_map(study_of(order), order, file)
+    prune(store.path(order.key("map")).parent)
 
 
 def tied(order: Order, claims: list[Claim]) -> tuple[Differences, list[list[float]]]:

@@ -5,11 +5,17 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from meshcue.contract import limits
-from meshcue.contract.shots import Hit, Record, Sheet, Shot, Sight
+from meshcue.contract.differences import Show
+from meshcue.contract.shots import Hit, Panel, Record, Sheet, Shot, Sight
 from models3d import store
 from models3d.tasks import scenes
+from models3d.tasks.comparing import Order, study_of
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 # Raised whenever pictures change, so that they are drawn again.
 RENDERER_VERSION = 1
@@ -28,9 +34,24 @@ def record_key(picture_id: str) -> str:
 
 
 def draw(picture_id: str, version: int, sheet: Sheet) -> None:
-    from models3d.geometry.rendering.sheet import draw_sheet, encode
+    from models3d.geometry.rendering.sheet import draw_sheet
 
-    image, panels = draw_sheet(sheet, cache(scenes.warm))
+    _keep_sheet(picture_id, version, sheet, *draw_sheet(sheet, cache(scenes.warm)))
+
+
+def draw_compared(
+    picture_id: str, version: int, sheet: Sheet, order: Order, show: Show, names: tuple[str, str]
+) -> None:
+    """`names` are those of the old version and the new."""
+    from models3d.geometry.comparing.pictures import Comparison
+
+    comparison = Comparison(study_of(order), order, names, cache(scenes.warm))
+    _keep_sheet(picture_id, version, sheet, *comparison.draw(sheet, show))
+
+
+def _keep_sheet(picture_id: str, version: int, sheet: Sheet, image: "Image", panels: list[Panel]) -> None:
+    from models3d.geometry.rendering.png import encode
+
     record = Record(version=version, width=sheet.width, height=sheet.height, panels=tuple(panels))
     _keep({record_key(picture_id): record.model_dump_json().encode(), picture_key(picture_id): encode(image)})
 
@@ -46,9 +67,9 @@ def draw_marks(picture_id: str, version: int, base: Shot, sights: Sequence[Sight
 
 
 def draw_thumbnail(picture_id: str, shot: Shot) -> None:
-    from models3d.geometry.rendering import sheet
+    from models3d.geometry.rendering import png, sheet
 
-    _keep({picture_key(picture_id): sheet.encode(sheet.draw_thumbnail(shot, cache(scenes.warm), *_THUMBNAIL))})
+    _keep({picture_key(picture_id): png.encode(sheet.draw_thumbnail(shot, cache(scenes.warm), *_THUMBNAIL))})
 
 
 def pick(sheet: Sheet, pixel: tuple[float, float]) -> Hit | None:

@@ -41,6 +41,8 @@ class Edit:
     cloud: Floats
     """No spot of it, on either side, is further than `reach` from one of these."""
     reach: float
+    size: float
+    """Of the part that it is on."""
     features: list[FeatureEdit] = field(default_factory=list)
     text: str | None = None
 
@@ -85,6 +87,7 @@ def edit_of(gauge: Gauge, region: Points, spacing: float, features: Sequence[Fea
         bounds=bounds_of(spots),
         cloud=spots[chosen],
         reach=1.5 * side,
+        size=new.size,
         features=list(features),
     )
 

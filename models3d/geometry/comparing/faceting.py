@@ -17,11 +17,12 @@ from models3d.geometry.features.parts import features_of, surface_at
 from models3d.geometry.fitting import distances, normals_at, transformed
 from models3d.geometry.matching import Body
 from models3d.geometry.placements import Floats, keeps_shape
-from models3d.geometry.primitives import Circle, Line, Plane, Surface
+from models3d.geometry.primitives import Circle, Cone, Cylinder, Line, Plane, Sphere, Surface, Torus
 from models3d.geometry.triangle_search import nearest_weights
 
 MOST_RECOGNISED = 100_000
 """Triangles of a mesh. Past this, its facets are too fine to matter and recognising takes long."""
+_KINDS = (Plane, Cylinder, Cone, Sphere, Torus)
 _FEW = 2_000
 _CREASE = np.radians(50)
 _ON_SURFACE = 5e-5
@@ -39,9 +40,21 @@ class Truth:
     """(n, 3) to the true surface, as far as it is known."""
     normals: Floats
     doubts: Floats
-    """How much further off it may be."""
-    flat: Mask
-    """On a recognised plane."""
+    """How much further off it may be, if the surface is what it was recognised as."""
+    guesses: Floats
+    """And if not. A coarse torus is made of cylinders, and a coarse cylinder of planes."""
+    kinds: Rows
+    """Of surface; 0 where none was recognised."""
+    axes: Floats
+
+    def confirms(self, other: "Truth") -> Mask:
+        """Where both are surfaces of one kind and direction."""
+        is_parallel = np.abs(dots(self.axes, other.axes)) > 1 - 1e-6
+        return np.asarray((self.kinds == other.kinds) & (self.kinds > 0) & is_parallel)
+
+    @property
+    def is_round(self) -> Mask:
+        return self.kinds > 1 + _KINDS.index(Plane)
 
 
 def is_drawn(body: Body) -> bool:
@@ -70,14 +83,14 @@ class Faceting:
     def at(self, triangles: Rows, points: Floats) -> Truth:
         offsets, normals = self.onto_surfaces(triangles, points)
         surfaces = self._surface_of[triangles]
-        flat = np.array([*(isinstance(surface, Plane) for surface in self._surfaces), False])[surfaces]
-        doubts = _DOUBTED * norms(offsets)
-        # A mesh's plane may be one facet of a curve that is too coarse to be recognised.
-        unsure = np.flatnonzero((surfaces < 0) | flat & ~self._is_cad[self._skin.owners(triangles)])
+        kinds = np.array([*(_KINDS.index(type(surface)) + 1 for surface in self._surfaces), 0])[surfaces]
+        axes = np.array([*map(_axis_of, self._surfaces), np.zeros(3)])[surfaces]
+        guesses = np.zeros(len(points))
+        unsure = np.flatnonzero((surfaces < 0) | ~self._is_cad[self._skin.owners(triangles)])
         weights = nearest_weights(self._skin.corners(triangles[unsure]), points[unsure])[0]
         inwards = np.sqrt(np.clip(3 * dots(weights, weights[:, [1, 2, 0]]), 0, 1))
-        doubts[unsure] = self.bounds(triangles[unsure]) * inwards
-        return Truth(offsets, normals, doubts, flat)
+        guesses[unsure] = self.bounds(triangles[unsure]) * inwards
+        return Truth(offsets, normals, _DOUBTED * norms(offsets), guesses, kinds, axes)
 
     def nearby(self, triangles: Rows) -> Floats:
         """The most that any triangle which touches each is off: a flat face's round outline is faceted too."""
@@ -86,10 +99,8 @@ class Faceting:
         new = ring[np.isnan(self._sags[ring])]
         spots = (_CENTRE_AND_MIDDLES @ skin.corners(new)).reshape(-1, 3)
         known = norms(self.onto_surfaces(new.repeat(4), spots)[0]).reshape(-1, 4).max(axis=1)
-        curved = np.array([*(not isinstance(surface, Plane) for surface in self._surfaces), False])
-        surfaces = self._surface_of[new]
-        is_sure = curved[surfaces] | (surfaces >= 0) & self._is_cad[skin.owners(new)]
-        self._sags[new] = np.where(is_sure, known, self.bounds(new))
+        is_sure = (self._surface_of[new] >= 0) & self._is_cad[skin.owners(new)]
+        self._sags[new] = np.where(is_sure, known, np.maximum(known, self.bounds(new) / (1 + (known > 0))))
         most = np.zeros(len(skin.vertices))
         np.maximum.at(most, skin.triangles[ring].ravel(), self._sags[ring].repeat(3))
         return np.asarray(most[skin.triangles[triangles]].max(axis=1))
@@ -159,3 +170,9 @@ class Faceting:
                 return
             waiting = np.roll(waiting, len(waiting) // 2)
             surface = surface_at(body.scene, body.part, int(waiting[0]))
+
+
+def _axis_of(surface: Surface) -> Floats:
+    if isinstance(surface, Sphere):
+        return np.array([0.0, 0, 1])
+    return surface.normal if isinstance(surface, Plane) else surface.axis

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from models3d.geometry.box_tree import groups, norms
+from models3d.geometry.carrying.fates import changed_sizes, number
 from models3d.geometry.comparing.edits import Edit, FeatureEdit, edit_of
 from models3d.geometry.comparing.faceting import is_drawn
 from models3d.geometry.comparing.gauging import Gauge
@@ -53,29 +54,24 @@ def words_of(pair: Pair, features: FeaturePair) -> tuple[str, str]:
     if old is None:
         assert new
         return "added", f"{text_of(new)} added"
-    kept = new.dimensions if new and pair.growth == 1 else {}
-    sizes = {
-        name: kept[name]
-        if name in kept and name not in features.changes
-        else value * (1 if name.endswith("angle") else pair.unit_scale)
-        for name, value in old.dimensions.items()
-    }
-    before = text_of(replace(old, dimensions=sizes, exact=old.exact and (new is None or new.exact)))
+    sizes = {name: size * (1 if name.endswith("angle") else pair.unit_scale) for name, size in old.dimensions.items()}
+    before = text_of(replace(old, dimensions=sizes))
     if new is None:
         return "removed", f"{before} removed"
-    after, distance = text_of(new), float(norms(features.shift))
-    moved = f"moved {distance:.4g}"
-    if new.kind == "plane" == old.kind and not features.changes:
-        return "moved", f"flat face {moved}"
-    if before == after:
-        return "moved", f"{after} {moved}"
-    (start, *rest), (end, *other_rest) = before.split(), after.split()
-    text = f"{start} → {end}" if rest == other_rest else f"{before} → {after}"
-    return "changed", f"{text}, {moved}" if distance else text
+    # A through hole is as deep as its wall is thick, and it is the wall that has changed.
+    changes = {
+        name: sizes for name, sizes in features.changes.items() if not (name == "depth" and old.through and new.through)
+    }
+    is_alike = (old.kind, old.through) == (new.kind, new.through)
+    words = changed_sizes(changes) if is_alike else [f"{before} → {text_of(new)}"]
+    moved = [f"moved {number(float(norms(features.shift)))}"] * bool(features.shift.any())
+    if words:
+        return "changed", ", ".join(words + moved)
+    return "moved", " ".join(["flat face" if new.kind == "plane" else text_of(new), *moved])
 
 
 def _tells(pair: Pair, features: FeaturePair) -> bool:
-    """Flat faces come and go with any edit, and a through hole is as deep as its wall is thick."""
+    """Flat and freeform faces come and go with any edit."""
     old, new = features.old, features.new
     if any(feature and feature.kind == "freeform" for feature in (old, new)):
         return False

@@ -51,7 +51,7 @@ class Gauge:
 
     def measure(self, triangles: Rows, points: Floats) -> Gauged:
         """`points` lie on those triangles of the source."""
-        nearest, weights, feet = self.target.nearest(points)
+        nearest, weights, feet = self.target.nearest(points, self.resolution / 2)
         offsets = points - feet
         values, allowances = norms(offsets), np.zeros(len(points))
         far = np.flatnonzero(values > self.resolution / 2)
@@ -69,13 +69,17 @@ class Gauge:
             direct = self.facetings[1].onto_surfaces(nearest[far], points[far] + own.offsets)[0]
             is_square = direct.any(axis=1) & (-dots(direct, offsets[far]) > 0.96 * norms(direct) * norms(offsets[far]))
             is_square &= dots(outwards, self.target.normals[nearest[far]]) > 0.99
+            cosines, sags = dots(own.normals, other.normals), norms(own.offsets) + 1.5 * norms(other.offsets)
+            is_square |= direct.any(axis=1) & (cosines > 0.95) & (norms(offsets[far]) <= norms(direct) + sags)
             values[far[is_square]] = (norms(direct) * np.sign(-dots(direct, outwards)))[is_square]
-            cosines = dots(own.normals, other.normals)
-            parallel_planes = own.flat & other.flat & (cosines > 1 - 1e-8)
-            allowances[far] = np.where(parallel_planes, 0, own.doubts + other.doubts)
+            unconfirmed = ~own.confirms(other)
+            allowances[far] = own.doubts + other.doubts + unconfirmed * (own.guesses + other.guesses)
             # Where the surfaces do not face each other, the gap may be one between two outlines of a round edge.
             squareness = np.clip(np.minimum(cosines, dots(outwards, self.target.normals[nearest[far]])), 0, 1)
             askew = np.minimum(1.5 * np.sqrt(1 - squareness**2), 1.2)
+            # A narrow fillet that follows a round edge is as far off as the facets beside it.
+            is_suspect = unconfirmed & (own.is_round | other.is_round) & (own.guesses + other.guesses > 0)
+            askew = np.maximum(askew, 0.4 * is_suspect)
             rows = far[askew > 0.01]
             if len(rows):
                 outlines = self.facetings[0].nearby(triangles[rows]) + self.facetings[1].nearby(nearest[rows])

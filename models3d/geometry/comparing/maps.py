@@ -30,7 +30,9 @@ def legend_of(study: Study) -> tuple[float, float]:
     """The tolerance and the reach of a colour scale, in the common frame."""
     sizes = np.abs(sampled(study)[0])
     tolerance = study.floor or max((gauge.resolution for _, gauge in study.gauges if gauge), default=0)
-    reach = float(np.quantile(sizes, 0.999) if study.is_noisy else sizes.max())
+    # One deep change must not bleach the others.
+    beyond = sizes[sizes > tolerance]
+    reach = min(float(beyond.max()), 3 * float(np.median(beyond))) if len(beyond) else 0
     return tolerance, max(reach, 2 * tolerance) or study.unit
 
 

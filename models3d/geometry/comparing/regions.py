@@ -9,6 +9,7 @@ from scipy.spatial import KDTree
 from models3d.geometry.box_tree import Rows, groups
 from models3d.geometry.comparing.gauging import Gauge, Gauged
 from models3d.geometry.comparing.sampling import Samples, sample, unshared
+from models3d.geometry.comparing.skins import Mask
 from models3d.geometry.placements import Floats
 from models3d.geometry.topology import connected_labels
 from models3d.geometry.triangle_search import nearest_weights
@@ -26,7 +27,7 @@ _CLIMBS, _TRIES, _MOST_CLIMBED = 3, 40, 100
 class Points:
     """Those that differ, from both sides."""
 
-    is_new: np.ndarray
+    is_new: Mask
     triangles: Rows
     """Of its own side's skin."""
     across: Rows

@@ -94,7 +94,7 @@ class _Writer:
         file = body.file if edit.new else 0
         frame = self._study.new_frames[file]
         unit, to_file = float(frame[0, 0]), _inverse(frame)
-        size = 1e4 * body.size / unit
+        size = 1e4 * edit.size / unit
         low, high = place_boxes(to_file[None], edit.bounds[None])[0]
         counts = Counter(words_of(one.pair, one.features)[1] for one in edit.features)
         words = [text if count == 1 else f"{text} ({count}×)" for text, count in counts.items()]
@@ -158,10 +158,9 @@ class _Writer:
         return [PartChange.model_validate(row) for row in sorted(rows, key=lambda row: row["status"] == "renamed")]
 
     def footprint(self, edit: Edit) -> Footprint:
-        size = (edit.new + edit.old)[0].size
-        cloud = edit.cloud.round(6 - int(np.log10(size))).tolist()
+        cloud = edit.cloud.round(6 - int(np.log10(edit.size))).tolist()
         sides = self._seen(edit, 0), self._seen(edit, 1)
-        return Footprint(cloud=cloud, reach=edit.reach, beside=BESIDE * size, sides=sides)
+        return Footprint(cloud=cloud, reach=edit.reach, beside=BESIDE * edit.size, sides=sides)
 
     def _seen(self, edit: Edit, side: int) -> Seen:
         study, bodies = self._study, edit.new if side else edit.old

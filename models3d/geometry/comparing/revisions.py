@@ -8,9 +8,7 @@ from scipy.spatial.transform import Rotation
 from models3d.geometry.box_tree import norms
 from models3d.geometry.comparing.edits import Edit, FeatureEdit, bounds_of, vertices_of
 from models3d.geometry.comparing.feature_edits import with_features
-from models3d.geometry.comparing.gauging import Gauge
 from models3d.geometry.comparing.regions import edits
-from models3d.geometry.comparing.skins import Skin
 from models3d.geometry.comparing.study import Link, Study, is_model
 from models3d.geometry.matching import Body, Pair, match_features
 from models3d.geometry.nearest import closest_points
@@ -50,7 +48,7 @@ def _reshapings(study: Study) -> list[Edit]:
     found = []
     for first, *others in alike.values():
         pair = max(first.pairs, key=lambda pair: len(pair.old.mesh.triangles))
-        gauge = Gauge.between(Skin(first.new), Skin(first.old, pair.motion))
+        gauge = study.gauge_of(first, pair.motion)
         budget = int(np.clip(_BUDGET / len(alike), _FEWEST, _MOST))
         budget = max(budget, min(len(gauge.source.areas), _FOR_LARGE))
         floor = max(study.floor, gauge.resolution + pair.error * float(pair.new.frame[0, 0]))
@@ -101,6 +99,7 @@ def _move(pairs: list[Pair]) -> Edit:
         bounds=bounds_of(after),
         cloud=np.empty((0, 3)),
         reach=0,
+        size=pair.new.size,
         text=("whole model " if pair.with_model else "") + ", ".join(steps),
     )
 
@@ -128,6 +127,7 @@ def _whole_parts(study: Study, *, added: bool) -> list[Edit]:
             bounds=bounds_of(corners),
             cloud=cloud[: max(_BUDGET // len(bodies), 20)] if added else cloud[:0],
             reach=2 * float(np.sqrt(body.moments.area / len(cloud))),
+            size=body.size,
         )
         for body, corners, cloud, spots, gaps in zip(bodies, vertices, clouds, probes, distances, strict=True)
     ]

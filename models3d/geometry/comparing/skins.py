@@ -2,28 +2,36 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial import KDTree
 
 from meshcue.contract.errors import Code, MeshCueError
 from models3d.geometry.areas import chunks
 from models3d.geometry.box_tree import Rows, dots, morton_codes, norms
 from models3d.geometry.connectivity import NO_NEIGHBOUR, connectivity
-from models3d.geometry.enclosure import is_inside_out
+from models3d.geometry.enclosure import is_closed, triangle_integrals
 from models3d.geometry.matching import Body
 from models3d.geometry.placements import Floats, normal_matrix, place_points
-from models3d.geometry.scene import Matrix
+from models3d.geometry.scene import Matrix, Mesh
 from models3d.geometry.topology import side_ends
 from models3d.geometry.triangle_search import TriangleSearch, nearest_weights
 
 Mask = NDArray[np.bool_]
+Nearest = tuple[Rows, Floats, Floats]
+"""For each point: the nearest triangle, the weights of the nearest spot on it, and that spot."""
 
 MOST_TRIANGLES = 12_000_000
 _ON_EDGE = 1e-7
-_LARGE = 200_000
+LARGE = 200_000
+_FEW_POINTS = 8_000
+_STEPS = 6
 # So few points a call keep a large mesh's search on the small trees that matching has built already.
 _TRIANGLES_A_POINT = 512
+
+_volumes: WeakKeyDictionary[Mesh, float | None] = WeakKeyDictionary()
 
 
 class Skin:
@@ -40,7 +48,7 @@ class Skin:
             links, placement = connectivity(body.mesh), self.motion @ body.placement
             facing = links.normals @ normal_matrix(placement[:3, :3]).T
             stretch = norms(facing)
-            side = -1 if body.mesh.brep is None and is_inside_out(body.mesh) else 1
+            side = -1 if (signed_volume(body.mesh) or 0) < 0 else 1
             facing *= (side / np.maximum(stretch, 1e-300))[:, None]
             vertices.append(place_points(placement, links.vertices))
             triangles.append(links.triangles + count)
@@ -85,24 +93,50 @@ class Skin:
         first, second, third = wanted.take(self.triangles).T
         return np.flatnonzero(first | second | third)
 
-    def nearest(self, points: Floats) -> tuple[Rows, Floats, Floats]:
-        """For each: the nearest triangle, the weights of the nearest spot on it, and that spot."""
-        triangles, weights, feet = np.empty(len(points), np.intp), np.empty_like(points), np.empty_like(points)
+    def nearest(self, points: Floats, enough: float = 0) -> Nearest:
+        """A spot that is within `enough` will do in place of the nearest, and spares a large mesh its search tree."""
+        found = np.empty(len(points), np.intp), np.empty_like(points), np.empty_like(points)
         if not len(points):
-            return triangles, weights, feet
-        order, count = np.argsort(morton_codes(points)), len(self.triangles)
-        if len(self.bodies) > 1:
-            triangles[order] = self._search.nearest(points[order] - self.vertices[0])[1]
-            return triangles, *nearest_weights(self.corners(triangles), points)
-        body = self.bodies[0]
-        from_file = self.motion @ body.frame
-        asked = place_points(np.linalg.inv(from_file).astype(np.float64), points)
-        is_sparse = count > _LARGE and 4 * len(points) < count
-        for chunk in chunks(len(points), count // _TRIANGLES_A_POINT if is_sparse else max(count // 256, 1 << 13)):
-            rows = order[chunk]
-            hits = body.closest(asked[rows])
-            triangles[rows], weights[rows], feet[rows] = self.rows_of(0, hits.faces), hits.barycentric, hits.points
-        return triangles, weights, place_points(from_file, feet)
+            return found
+        waiting = np.argsort(morton_codes(points))
+        if enough and len(self.triangles) > LARGE and len(points) > _FEW_POINTS:
+            is_found = np.zeros(len(points), bool)
+            for chunk in chunks(len(points)):
+                rows = waiting[chunk]
+                for column, values in zip(found, self.walk(points[rows]), strict=True):
+                    column[rows] = values
+                is_found[rows] = norms(found[2][rows] - points[rows]) <= enough
+                if np.count_nonzero(is_found) < chunk.stop / 2 - _FEW_POINTS:
+                    break
+            waiting = waiting[~is_found[waiting]]
+        is_sparse = len(self.triangles) > LARGE and 8 * len(waiting) < len(self.triangles)
+        step = len(self.triangles) // _TRIANGLES_A_POINT if is_sparse else max(len(self.triangles) // 256, 1 << 13)
+        for chunk in chunks(len(waiting), step):
+            for column, values in zip(found, self._searched(points[waiting[chunk]]), strict=True):
+                column[waiting[chunk]] = values
+        return found
+
+    def walk(self, points: Floats) -> Nearest:
+        """From a near vertex, across sides towards each point. On a fine mesh that mostly ends at the nearest spot."""
+        tree, users = self._vertex_tree
+        triangles, rows = users[tree.query(points, eps=1)[1]], np.arange(len(points))
+        for _ in range(_STEPS):
+            own = triangles[rows]
+            (ax, ay, az), (bx, by, bz), (cx, cy, cz) = (
+                (self.vertices.take(corner, axis=0) - points.take(rows, axis=0)).T
+                for corner in self.triangles.take(own, axis=0).T
+            )
+            nx, ny, nz = self.normals.take(own, axis=0).T
+            sides = ((ax, ay, az, bx, by, bz), (bx, by, bz, cx, cy, cz), (cx, cy, cz, ax, ay, az))
+            within = np.array(
+                [nx * (y * w - z * v) + ny * (z * u - x * w) + nz * (x * v - y * u) for x, y, z, u, v, w in sides]
+            )
+            within *= within.sum(axis=0)
+            across = self.neighbours[own, within.argmin(axis=0)]
+            goes_on = (within.min(axis=0) < 0) & (across != NO_NEIGHBOUR)
+            rows = rows[goes_on]
+            triangles[rows] = across[goes_on]
+        return triangles, *nearest_weights(self.corners(triangles), points)
 
     def pseudonormals(self, triangles: Rows, weights: Floats) -> Floats:
         """Not of unit length. On a sharp edge or corner, one triangle's normal can give a distance the wrong sign."""
@@ -134,3 +168,26 @@ class Skin:
     @cached_property
     def _search(self) -> TriangleSearch:
         return TriangleSearch(self.vertices - self.vertices[0], self.triangles)
+
+    @cached_property
+    def _vertex_tree(self) -> tuple[KDTree, Rows]:
+        """With a triangle at each of its vertices."""
+        users = np.full(len(self.vertices), -1)
+        users[self.triangles[:, 0]] = np.arange(len(self.triangles))
+        tree = KDTree(self.vertices[users >= 0], leafsize=32, balanced_tree=False, compact_nodes=False)
+        return tree, users[users >= 0]
+
+    def _searched(self, points: Floats) -> Nearest:
+        if len(self.bodies) > 1:
+            triangles = self._search.nearest(points - self.vertices[0])[1].astype(np.intp)
+            return triangles, *nearest_weights(self.corners(triangles), points)
+        from_file = self.motion @ self.bodies[0].frame
+        hits = self.bodies[0].closest(place_points(np.linalg.inv(from_file).astype(np.float64), points))
+        return self.rows_of(0, hits.faces), hits.barycentric, place_points(from_file, hits.points)
+
+
+def signed_volume(mesh: Mesh) -> float | None:
+    """Of its triangles; None where it is not closed."""
+    if mesh not in _volumes:
+        _volumes[mesh] = triangle_integrals(mesh)[1] if is_closed(mesh) else None
+    return _volumes[mesh]

@@ -13,8 +13,7 @@ from models3d.geometry.comparing.faceting import is_drawn
 from models3d.geometry.comparing.gauging import Gauge, Gauged
 from models3d.geometry.comparing.regions import edits
 from models3d.geometry.comparing.sampling import Samples, sample
-from models3d.geometry.comparing.skins import Skin
-from models3d.geometry.enclosure import is_closed
+from models3d.geometry.comparing.skins import LARGE, Skin, signed_volume
 from models3d.geometry.matching import Body, Matching, Model, Pair
 from models3d.geometry.matching.overlay import apart
 from models3d.geometry.matching.units import bodies_of, rests
@@ -65,6 +64,7 @@ class Study:
             list({body.file: body.frame for body in side}.values()) for side in (every_old, every_new)
         )
         self.old, self.new = (list(filter(is_model, side)) for side in (every_old, every_new))
+        self._gauges: dict[object, Gauge] = {}
         self.models = old, new
         self.unit = float(self.new_frames[0][0, 0])
         self.tolerance = tolerance and tolerance * self.unit
@@ -74,6 +74,8 @@ class Study:
 
     @cached_property
     def matching(self) -> Matching:
+        if still := self._still():
+            return Matching([still], [], [])
         found = self._match()
         return replace(found, pairs=[_unmoved(pair) if _may_not_have_moved(pair) else pair for pair in found.pairs])
 
@@ -139,7 +141,7 @@ class Study:
         if self.tolerance or not self.is_scan:
             return self.tolerance or 0.0
         noise = 1.4826 * float(np.nanmedian(np.abs(self.scanned.gauged.values))) * self.is_noisy
-        return max(min(3 * noise, _NOISIEST * self.whole.source.size), self.whole.resolution)
+        return max(min(4 * noise, _NOISIEST * self.whole.source.size), self.whole.resolution)
 
     @cached_property
     def gauges(self) -> list[tuple[list[Body], Gauge | None]]:
@@ -150,7 +152,7 @@ class Study:
         for link in self.links:
             pair = link.pairs[0]
             is_same = pair.same_mesh and np.array_equal(pair.motion, self.base)
-            found.append((link.new, None if is_same else Gauge.between(Skin(link.new), Skin(link.old, self.base))))
+            found.append((link.new, None if is_same else self.gauge_of(link, self.base)))
         if added := list(filter(is_model, self.matching.added)):
             found.append((added, Gauge.between(Skin(added), Skin(self.old, self.base))))
         return found
@@ -182,10 +184,39 @@ class Study:
         """A point of the reference that is further than this from the scan was not scanned."""
         return 1.5 * max(float(np.nanquantile(np.abs(self.scanned.gauged.values), 0.999)), self.floor)
 
+    def gauge_of(self, link: Link, motion: Matrix) -> Gauge:
+        key = *link.new, *link.old, motion.tobytes()
+        if key not in self._gauges:
+            self._gauges[key] = Gauge.between(Skin(link.new), Skin(link.old, motion))
+        return self._gauges[key]
+
+    def _still(self) -> Pair | None:
+        """Two large lone meshes that lie on each other nearly everywhere need no matching, which would take longest."""
+        bodies = self.old + self.new
+        if (
+            sum(len(model.scene.parts) for side in self.models for model in side) > 2
+            or bodies[0].digest == bodies[1].digest
+        ):
+            return None
+        if any(len(body.mesh.triangles) <= LARGE or len(body.shells()) > 1 for body in bodies):
+            return None
+        rest = np.eye(4)
+        gauge = self.gauge_of(Link([], self.old, self.new), rest)
+        samples = sample(gauge.source, _GLANCE)
+        near = norms(gauge.target.walk(samples.points)[2] - samples.points) < 2 * gauge.resolution
+        return (
+            Pair(bodies[0], bodies[1], rest, rest, False) if near @ samples.areas > 0.8 * samples.areas.sum() else None
+        )
+
     def _is_partial(self, own: list[Body], other: list[Body]) -> bool:
         """Whether it is a scan of only some of the other. A drawn mesh that lacks a face has lost it, unless gauged."""
         body = own[0]
-        if len(own) > 1 or body.mesh.brep is not None or body.digest == other[0].digest or is_closed(body.mesh):
+        if (
+            len(own) > 1
+            or body.mesh.brep is not None
+            or body.digest == other[0].digest
+            or signed_volume(body.mesh) is not None
+        ):
             return False
         is_gauged = self.align or self.tolerance
         if not is_gauged and is_drawn(body):
@@ -194,19 +225,22 @@ class Study:
         start, end = skin.vertices[skin.rim.T]
         if norms(end - start).sum() < _WIDE_OPEN * skin.size:
             return False
-        if all(mesh.brep is not None or is_closed(mesh) for mesh in {one.mesh for one in other}):
+        if all(mesh.brep is not None or signed_volume(mesh) is not None for mesh in {one.mesh for one in other}):
             return True
         return bool(is_gauged) and body.moments.area < 0.8 * sum(one.moments.area for one in other)
 
 
 def _may_not_have_moved(pair: Pair) -> bool:
-    return pair.moved and not pair.same_mesh and apart(pair.old, pair.motion, pair.rest) < _SLIGHT
+    if not pair.moved or pair.same_mesh:
+        return False
+    return bool(norms(place_points(pair.motion - pair.rest, pair.old.moments.centre)) < _SLIGHT * pair.new.size)
 
 
 def _unmoved(pair: Pair) -> Pair:
     """A coarser mesh of a round part is a little smaller and off centre, and a fit takes that for a motion."""
     gauge = Gauge.between(Skin([pair.new]), Skin([pair.old], pair.rest))
-    if pair.growth == 1 and edits(gauge, gauge.resolution, _GLANCE).found:
+    is_slightly_scaled = 0 < abs(pair.growth - 1) < _SLIGHT and apart(pair.old, pair.motion, pair.rest) < 3 * _SLIGHT
+    if not is_slightly_scaled and edits(gauge, gauge.resolution, _GLANCE).found:
         return pair
     return replace(pair, motion=pair.rest, error=0, with_model=False)
 

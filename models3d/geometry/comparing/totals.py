@@ -1,22 +1,19 @@
 """The volume and size of each side, in the common frame."""
 
 from collections.abc import Collection, Sequence
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from models3d.geometry.comparing.edits import bounds_of, vertices_of
-from models3d.geometry.enclosure import is_closed, triangle_integrals
+from models3d.geometry.comparing.skins import signed_volume
 from models3d.geometry.mass import mass_of
 from models3d.geometry.matching import Body
 from models3d.geometry.placements import Floats, place_boxes
-from models3d.geometry.scene import Matrix, Mesh
+from models3d.geometry.scene import Matrix
 from models3d.geometry.scene_search import scene_search
 
 # With more CAD shapes than this, those that both versions have are weighed by their triangles.
 _MOST_INTEGRATED = 20
-
-_volumes: WeakKeyDictionary[Mesh, float | None] = WeakKeyDictionary()
 
 
 def volume_of(body: Body, *, exact: bool = True) -> float | None:
@@ -25,12 +22,10 @@ def volume_of(body: Body, *, exact: bool = True) -> float | None:
     if exact and mesh.brep is not None:
         volume = mass_of(body.scene, body.part).volume
         return volume and volume * float(body.frame[0, 0]) ** 3
-    if mesh not in _volumes:
-        _volumes[mesh] = abs(triangle_integrals(mesh)[1]) if is_closed(mesh) else None
-    volume = _volumes[mesh]
+    volume = signed_volume(mesh)
     if volume is None and mesh.brep is not None:
         return volume_of(body)
-    return volume and volume * abs(float(np.linalg.det(body.placement)))
+    return volume and abs(volume * float(np.linalg.det(body.placement)))
 
 
 def volumes_of(old: Sequence[Body], new: Sequence[Body]) -> list[float | None]:

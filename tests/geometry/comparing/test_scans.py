@@ -1,0 +1,62 @@
+"""Noisy scans against their reference."""
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from tests.cad_builder import box, cut, cylinder
+from tests.designs.solids import fuse
+from tests.geometry import meshes
+from tests.geometry.comparing.cases import compare, saved, scanned
+from tests.geometry.meshes import alone, placement
+
+DENT = (40, 45, 8)
+
+
+def dent(vertices):
+    return -0.4 * np.outer(np.linalg.norm(vertices - DENT, axis=1) < 5, (0, 0, 1))
+
+
+@pytest.fixture(scope="module")
+def bracket(tmp_path_factory):
+    """As STEP, and finely meshed."""
+    shape = cut(fuse(box(100, 60, 8), box(10, 60, 30), cylinder(12, 20, (70, 40, 0))), cylinder(10, 20, (40, 15, 0)))
+    return [saved(tmp_path_factory.mktemp("bracket"), shape, sides) for sides in (None, 48)]
+
+
+@pytest.mark.parametrize("keep", [None, lambda centres: (centres[:, 0] > 30) & (centres[:, 2] > 2)])
+def test_a_displaced_scan_is_aligned_and_only_its_dent_is_out_of_tolerance(bracket, keep):
+    pose = placement(turn=(100, -70, 40), move=(200, -50, 30))
+    scan = alone(scanned(bracket[1], edge=3, keep=keep, dent=dent).meshes[0], pose)
+    found = compare(bracket[0], scan, align=True, tolerance=0.1)
+    assert np.array(found.transform) @ pose == approx(np.eye(4), abs=0.01)
+    [change] = found.changes
+    assert (change.kind, change.distance) == ("removed", approx(0.4, abs=0.05))
+    assert np.linalg.norm((np.array(found.transform) @ (*change.point, 1))[:3] - DENT) < 5
+    assert 0.97 < found.deviation.within < 1
+    assert found.deviation.p95 < 0.05
+
+
+def test_what_was_not_scanned_is_no_deviation_whichever_version_is_the_scan():
+    reference = alone(meshes.box((40, 40, 2)))
+    scan = scanned(reference, keep=lambda centres: centres[:, 2] > 0.9, dent=lambda _: (0, 0, 0.05), noise=0.01)
+    forwards, backwards = compare(reference, scan, tolerance=0.1), compare(scan, reference, tolerance=0.1)
+    assert (forwards.changes, backwards.changes, compare(reference, scan, tolerance=0.2).deviation.within) == (
+        [],
+        [],
+        1,
+    )
+    assert (forwards.deviation.mean, backwards.deviation.mean) == approx((0.05, -0.05), abs=0.005)
+    assert forwards.deviation.coverage == approx(1600 / 3520, abs=0.03)
+
+
+def test_noise_alone_makes_no_region_without_a_tolerance(bracket):
+    assert compare(bracket[0], scanned(bracket[1], edge=3, keep=lambda centres: centres[:, 1] > 25)).changes == []
+
+
+def test_statistics_are_by_area_and_of_the_model_as_it_is_placed():
+    found = compare(
+        alone(meshes.box((10, 10, 10))), alone(meshes.box((10, 10, 10)), placement(move=(0, 0, 1))), tolerance=0.5
+    )
+    assert (found.deviation.min, found.deviation.max) == (approx(-1), approx(1))
+    assert found.deviation.within == approx(1 - (100 + 81 + 4 * 5) / 600, abs=0.01)
