@@ -7,13 +7,15 @@ from meshcue.contract.errors import MeshCueError
 
 # As a module, because segmentation is itself built on this package's solver.
 from models3d.geometry import segmentation
+from models3d.geometry.areas import chunks
+from models3d.geometry.box_tree import dots
 from models3d.geometry.connectivity import Connectivity, connectivity, distinct, flood
 from models3d.geometry.fitting.evaluation import as_batch, distances, normals_at
 from models3d.geometry.fitting.points import OUTLIER, Fit, deviation, fit, undetermined
 from models3d.geometry.fitting.refining import refine
 from models3d.geometry.fitting.shapes import as_primitive, as_shape, normalised, rescaled
 from models3d.geometry.fitting.starts import principal_axes, regress
-from models3d.geometry.primitives import KINDS, Circle, Kind, Line, Primitive
+from models3d.geometry.primitives import KINDS, Circle, Kind, Line, Primitive, Surface
 from models3d.geometry.scene import Mesh
 from models3d.geometry.topology import Indices
 
@@ -21,6 +23,7 @@ _FIRST = 120
 """Triangles from which the noise is estimated."""
 _SAMPLE = 600
 _ROUNDS = 16
+_BLOCK_BITS = 12
 _WIDEST_TURN = np.cos(np.radians(60))
 
 
@@ -46,11 +49,11 @@ def grow(kind: Kind, mesh: Mesh, seed_triangle: int) -> tuple[Fit, Indices]:
 
 
 def _fit_triangles(kind: Kind, surface: Connectivity, triangles: Indices, robust: bool) -> Fit:
-    corners = surface.triangles[triangles].ravel()
-    vertices = distinct(corners)
-    owner = np.empty(len(surface.vertices), dtype=np.int32)
-    owner[corners] = triangles.repeat(3)
-    return fit(kind, surface.vertices[vertices], surface.normals[owner[vertices]], robust=robust)
+    owner = np.full(len(surface.vertices), -1, dtype=np.int32)
+    owner[surface.triangles.take(triangles, axis=0).ravel()] = triangles.repeat(3)
+    vertices = np.flatnonzero(owner >= 0)
+    points, normals = surface.vertices.take(vertices, axis=0), surface.normals.take(owner[vertices], axis=0)
+    return fit(kind, points, normals, robust=robust)
 
 
 def _noise(surface: Connectivity, near: Indices) -> float:
@@ -82,8 +85,8 @@ def _spread(kind: Kind, surface: Connectivity, near: Indices) -> Indices:
             primitive = as_primitive(kind, rescaled(kind, refine(kind, start, local, settled=1e-3)[0], scale, shift)[0])
         # Bounded by the noise, or a shape that fits ever worse would let in ever more.
         reach = OUTLIER * float(np.clip(deviation(distances(primitive, points)), noise, 1.5 * noise))
-        before, limit = len(triangles), 4 * len(triangles)
-        triangles = _agreeing(surface, primitive, reach, triangles, limit)
+        before = len(triangles)
+        triangles = _agreeing(surface, primitive, reach, triangles, 4 * before, seeds_face_it=not is_small)
         if not len(triangles):
             raise undetermined(kind, "the surface here has another shape")
         if len(triangles) <= 1.02 * before:
@@ -98,16 +101,43 @@ def _first_shape(kind: Kind, surface: Connectivity, triangles: Indices) -> Primi
         return _fit_triangles("plane", surface, triangles, robust=True).primitive
 
 
-def _agreeing(surface: Connectivity, primitive: Primitive, reach: float, seeds: Indices, limit: int) -> Indices:
+def _agreeing(
+    surface: Connectivity, primitive: Primitive, reach: float, seeds: Indices, limit: int, *, seeds_face_it: bool
+) -> Indices:
     assert not isinstance(primitive, Line | Circle)
-
-    def is_near(triangles: Indices) -> NDArray[np.bool_]:
-        corners = surface.vertices.take(surface.triangles.take(triangles, axis=0).T.ravel(), axis=0)
-        return np.asarray((np.abs(distances(primitive, corners)) <= reach).reshape(3, -1).all(axis=0))
-
-    found = flood(surface.neighbours, seeds[is_near(seeds)], limit, is_near)
+    is_near = _Nearness(surface, primitive, reach)
+    seeds = seeds[is_near(seeds)]
+    found = flood(surface.neighbours, seeds, limit, is_near)
+    first = len(seeds) if seeds_face_it else 0
     # A coarse face across a crease can have all its corners on the surface. Small triangles' normals are noise.
-    large = np.flatnonzero(surface.areas[found] > 8 * reach * reach)
-    expected = normals_at(primitive, surface.vertices[surface.triangles[found[large], 0]])
-    across = np.abs((expected * surface.normals[found[large]]).sum(axis=1)) < _WIDEST_TURN
-    return np.delete(found, large[across])
+    large = first + np.flatnonzero(surface.areas.take(found[first:]) > 8 * reach * reach)
+    kept = np.ones(len(found), dtype=bool)
+    for chunk in chunks(len(large)):
+        some = found.take(large[chunk])
+        expected = normals_at(primitive, surface.vertices.take(surface.triangles.take(some, axis=0)[:, 0], axis=0))
+        kept[large[chunk]] = np.abs(dots(expected, surface.normals.take(some, axis=0))) >= _WIDEST_TURN
+    return found[kept]
+
+
+class _Nearness:
+    """Whether triangles have all their corners within reach of a shape.
+
+    A flood asks in hundreds of small rings, so vertices are measured in blocks, each when it is first touched.
+    """
+
+    _UNKNOWN, _FAR, _NEAR = range(3)
+
+    def __init__(self, surface: Connectivity, shape: Surface, reach: float) -> None:
+        self._surface, self._shape, self._reach = surface, shape, reach
+        self._states = np.zeros(len(surface.vertices), dtype=np.uint8)
+
+    def __call__(self, triangles: Indices) -> NDArray[np.bool_]:
+        corners = self._surface.triangles.take(triangles, axis=0)
+        states = self._states.take(corners)
+        if not states.all():
+            for number in distinct(corners[states == self._UNKNOWN] >> _BLOCK_BITS).tolist():
+                block = slice(number << _BLOCK_BITS, number + 1 << _BLOCK_BITS)
+                away = np.abs(distances(self._shape, self._surface.vertices[block]))
+                self._states[block] = np.where(away <= self._reach, self._NEAR, self._FAR)
+            states = self._states.take(corners)
+        return np.asarray(states[:, 0] & states[:, 1] & states[:, 2] == self._NEAR)

@@ -43,6 +43,8 @@ def _about_axis(shapes: Floats, points: Floats) -> tuple[Floats, Floats, Floats]
 
 def gaps(kind: Kind, shapes: Floats, points: Floats) -> Floats:
     """(b, n) distances, positive away from the axis or centre."""
+    if kind == "sphere":
+        return lengths(points - shapes[:, :3, None]) - shapes[:, 6:7]
     _, radial, height = _about_axis(shapes, points)
     return profile(kind, shapes, radial, height)[0]
 

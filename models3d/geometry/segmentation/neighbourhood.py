@@ -1,6 +1,7 @@
 """Segmenting a whole mesh, or only as much of a large one as a question about one triangle needs."""
 
-from dataclasses import dataclass
+from collections import deque
+from dataclasses import dataclass, field
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from models3d.geometry.connectivity import connectivity, distinct, flood
 from models3d.geometry.features.patches import UNVISITED, Patch, Patches
-from models3d.geometry.fitting.shapes import normalised
+from models3d.geometry.fitting.shapes import TINY, normalised
 from models3d.geometry.fitting.starts import cyclide_terms
 from models3d.geometry.scene import Mesh
 from models3d.geometry.segmentation.assembling import patches_of
@@ -26,6 +27,7 @@ _FACETS = 800
 """Of one smooth region, at first."""
 _MOST_FACETS = 200_000
 _STEPS = 3
+_KEPT = 8
 _CROWD = 12
 """A plane with more neighbouring regions than this is no floor, slot wall or chamfer, and is not looked beyond."""
 
@@ -36,6 +38,8 @@ class _Known:
     is_drawn: bool
     facets: Facets | None = None
     whole: Patches | None = None
+    around: deque[tuple[Patches, int]] = field(default_factory=lambda: deque(maxlen=_KEPT))
+    """Recent neighbourhoods, each with the exact patch that it surrounds."""
 
 
 _known: WeakKeyDictionary[Mesh, _Known] = WeakKeyDictionary()
@@ -48,6 +52,7 @@ def segment(mesh: Mesh) -> Patches:
     if known.whole is None:
         facets = _facets(mesh)
         known.whole = patches_of(facets, np.arange(len(facets.areas), dtype=np.int32))
+        known.around.clear()
     return known.whole
 
 
@@ -55,6 +60,9 @@ def segment_around(mesh: Mesh, triangle: int) -> Patches:
     """At least the triangle's patch and those within two steps of it. A large freeform patch is cut short."""
     if len(mesh.triangles) <= SMALL or _about(mesh).whole is not None:
         return segment(mesh)
+    for found, number in _about(mesh).around.copy():
+        if found.of_triangle[triangle] == number:
+            return found
     if not may_be_exact(mesh, triangle):
         near = np.sort(_near(mesh, triangle, _SCAN_PATCH))
         labels = np.full(len(mesh.triangles), UNVISITED, dtype=np.int32)
@@ -65,9 +73,12 @@ def segment_around(mesh: Mesh, triangle: int) -> Patches:
     while True:
         ids, rim = _surroundings(facets, own, budget)
         found = patches_of(facets, ids, int(facets.of_triangle[triangle]))
-        number = found.of_triangle[triangle]
+        number = int(found.of_triangle[triangle])
         is_cut = number in found.of_triangle[facets.examples[rim]]
-        if found.patches[number].surface is None or not is_cut or budget >= _MOST_FACETS:
+        if found.patches[number].surface is None:
+            return found
+        if not is_cut or budget >= _MOST_FACETS:
+            _about(mesh).around.appendleft((found, number))
             return found
         own, budget = distinct(facets.of_triangle[found.patches[number].triangles]), 4 * budget
 
@@ -83,15 +94,22 @@ def may_be_exact(mesh: Mesh, triangle: int) -> bool:
     sides = shared_sides(surface, near, precision)
     if _looks_drawn(sides) or sides.lengths.max() > _SLIVER * np.median(sides.lengths):
         return True
-    # All five kinds are cyclides, so one linear fit tries them all: here, and at a few places nearby.
-    rings = [_near(mesh, int(start), 50) for start in near[::50]]
+    # Any smooth surface is within the tolerance over a small enough area, so there the fit must be as good as rounding.
+    if _cyclide_miss(mesh, [near], _GLANCE // 2) < precision.tolerance:
+        return True
+    return _cyclide_miss(mesh, [_near(mesh, int(start), 50) for start in near[::50]], 32) < 3 * precision.rounding
+
+
+def _cyclide_miss(mesh: Mesh, areas: list[Indices], count: int) -> float:
+    """The least, over `count` vertices of each area. All five kinds are cyclides, so one linear fit tries them all."""
+    surface = connectivity(mesh)
     points, scale, _ = normalised(
-        np.array([surface.vertices[np.resize(distinct(surface.triangles[ring]), 32)].T for ring in rings])
+        np.array([surface.vertices[np.resize(distinct(surface.triangles[area]), count)].T for area in areas])
     )
     misses = np.linalg.svd(cyclide_terms(points), compute_uv=False)[:, -1]
     # On a nearly flat patch the height times anything is small, so the fit is judged against the height.
     heights = np.linalg.svd(points, compute_uv=False)[:, -1]
-    return bool((misses * scale < precision.tolerance * heights).any())
+    return float((misses * scale / (heights + TINY)).min())
 
 
 def _looks_drawn(sides: Sides) -> bool:
