@@ -4,6 +4,7 @@ The tree is walked level by level with all queries together, so Python pays by t
 """
 
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -77,8 +78,10 @@ class BoxTree:
 
 def groups(keys: NDArray[np.integer]) -> list[Rows]:
     """The positions of each distinct key."""
-    order = np.argsort(keys, kind="stable")
-    return np.split(order, np.flatnonzero(np.diff(keys[order])) + 1) if len(keys) else []
+    order = keys.argsort(kind="stable")
+    ordered = keys[order]
+    cuts = ((ordered[1:] != ordered[:-1]).nonzero()[0] + 1).tolist()
+    return [order[start:end] for start, end in pairwise([0, *cuts, len(keys)])] if len(keys) else []
 
 
 def point_bound(points: Floats) -> Bound:

@@ -9,11 +9,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from meshcue.contract.errors import Code, MeshCueError
 from models3d.geometry.anchors import Anchor
+from models3d.geometry.areas import lengths
 from models3d.geometry.batches import mesh_bounds
 from models3d.geometry.box_tree import Bound, BoxTree, Rows, Search, groups, norms, padded
 from models3d.geometry.placements import Floats, keeps_shape, place_boxes, squared_scale, stack_placements
 from models3d.geometry.scene import Scene
-from models3d.geometry.triangle_search import Found, TriangleSearch, nearest_weights
+from models3d.geometry.triangle_search import Found, TriangleSearch, cross, nearest_weights
 
 # Squared distances stay within float64 up to here.
 _FARTHEST = 1e100
@@ -80,23 +81,26 @@ class SceneSearch:
     def hits(self, parts: Rows, faces: Rows, targets: Floats, starts: Floats) -> Hits:
         """The spots of those triangles that are nearest to `targets`, with their distances from `starts`."""
         found = np.flatnonzero(parts >= 0)
-        on, corners = parts[found], np.empty((len(found), 3, 3))
-        for rows in groups(self._mesh_of[on]):
+        # As (corner, axis, n) and (axis, n): numpy is several times faster on long rows than on short ones.
+        on, corners = parts[found], np.empty((3, 3, len(found)))
+        for rows in (by_mesh := groups(self._mesh_of[on])):
             index = self._mesh_of[on[rows[0]]]
             mesh = self._meshes[index]
-            corners[rows] = (
-                mesh.vertices.take(mesh.triangles.take(faces[found[rows]], axis=0), axis=0) - self._centres[index]
-            )
-        linear, origins = self._linear.take(on, axis=0), self._origins.take(on, axis=0)
-        corners = corners @ np.ascontiguousarray(linear.transpose(0, 2, 1))
-        weights, points, normals = np.full((3, len(parts), 3), np.nan)
+            own = mesh.vertices.take(mesh.triangles.take(faces[found[rows]], axis=0).T, axis=0).transpose(0, 2, 1)
+            corners[:, :, rows if len(by_mesh) > 1 else slice(None)] = own
+        corners -= self._centres.take(self._mesh_of[on], axis=0).T.copy()
+        corners = np.einsum("ijn,cjn->cin", self._linear.take(on, axis=0).transpose(1, 2, 0).copy(), corners)
+        origins = self._origins.take(on, axis=0)
+        weights, spots = nearest_weights(corners.transpose(2, 0, 1), targets.take(found, axis=0) - origins)
+        facing = cross(corners[1] - corners[0], corners[2] - corners[0])
+        sizes = self._handedness[on] * lengths(facing)
+        normals = (facing / np.where(sizes == 0, 1, sizes)).T
         distances = np.full(len(parts), np.inf)
-        weights[found], spots = nearest_weights(corners, targets[found] - origins)
-        points[found], distances[found] = spots + origins, norms(starts[found] - origins - spots)
-        facing = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-        lengths = self._handedness[on] * norms(facing)
-        normals[found] = facing / np.where(lengths == 0, 1, lengths)[:, None]
-        return Hits(parts, faces, weights, points, normals, distances)
+        distances[found] = norms(starts.take(found, axis=0) - origins - spots)
+        vectors = np.full((3, len(parts), 3), np.nan)
+        for vector, values in zip(vectors, (weights, spots + origins, normals), strict=True):
+            vector[found if len(found) < len(parts) else slice(None)] = values
+        return Hits(parts, faces, vectors[0], vectors[1], vectors[2], distances)
 
     @cached_property
     def _tree(self) -> BoxTree:

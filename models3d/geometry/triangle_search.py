@@ -11,7 +11,7 @@ import igl
 import numpy as np
 from numpy.typing import NDArray
 
-from models3d.geometry.areas import chunks, lengths
+from models3d.geometry.areas import area_vectors, chunks, lengths
 from models3d.geometry.batches import compact
 from models3d.geometry.box_tree import BoxTree, Rows, dots, morton_codes, norms, padded, point_bound, ray_bound
 from models3d.geometry.placements import Floats
@@ -23,6 +23,10 @@ Found = tuple[Floats, NDArray[np.int64]]
 _CLUSTER = 1 << 11
 _SMALL_MESH = 1 << 13
 _TRIANGLES_A_QUERY = 500
+_MANY_POINTS = 1_000
+# libigl holds the GIL, and uses several cores only for this many points. So fewer are spread among points at infinity,
+# which it drops at the root.
+_THREADED_POINTS = 10_000
 # libigl lets one ray in eight slip through a vertex that it is aimed at. So rays start this far aside, in sizes of the
 # mesh and in a direction that no model favours, and the distance is then taken along the true ray.
 _ASIDE = 1e-11 * np.array([0.5377, 0.3188, -0.7806])
@@ -38,8 +42,17 @@ class _Tree:
         self._tree.init(*self._arrays)
 
     def nearest(self, points: Floats) -> Found:
-        squares, faces, _ = self._tree.squared_distance(*self._arrays, np.ascontiguousarray(points))
-        return np.sqrt(squares), self._faces[faces]
+        if len(points) < _MANY_POINTS:
+            squares, faces, _ = self._tree.squared_distance(*self._arrays, np.ascontiguousarray(points))
+            return np.sqrt(squares), self._faces[faces]
+        # Neighbours take the same branches, which the processor then predicts.
+        order, count = _cells(points).argsort(kind="stable"), max(len(points), _THREADED_POINTS)
+        slots = np.empty_like(order)
+        slots[order] = np.arange(len(points)) * count // len(points)
+        queries = np.full((count, 3), np.inf)
+        queries[slots] = points
+        squares, faces, _ = self._tree.squared_distance(*self._arrays, queries)
+        return np.sqrt(squares[slots]), self._faces[faces[slots]]
 
     def first_hits(self, origins: Floats, directions: Floats, stretch: float) -> Found:
         faces, steps, _ = self._tree.intersect_ray_first(*self._arrays, origins, directions * stretch)
@@ -75,8 +88,8 @@ class TriangleSearch:
                 lambda cluster, rows: self._tree(cluster).first_hits(starts[rows], units[rows], stretch),
             )
         hit = np.flatnonzero(faces >= 0)
-        a, b, c = self._vertices.take(self._triangles[faces[hit]].T, axis=0)
-        normals = np.cross(b - a, c - a)
+        triangles = self._triangles[faces[hit]]
+        a, normals = self._vertices[triangles[:, 0]], area_vectors(self._vertices, triangles).T
         slopes = dots(normals, units[hit])
         steep = np.abs(slopes) > 1e-6 * norms(normals)
         distances[hit[steep]] = np.maximum(dots(normals, a - origins[hit])[steep] / slopes[steep], 0)
@@ -102,9 +115,7 @@ class TriangleSearch:
 
     @cached_property
     def _clusters(self) -> list[Rows]:
-        # The top 16 bits are enough, and numpy sorts those in linear time.
-        cells = (morton_codes(self._vertices) >> 14).astype(np.uint16)
-        order = np.argsort(cells[self._triangles[:, 0]], kind="stable")
+        order = np.argsort(_cells(self._vertices)[self._triangles[:, 0]], kind="stable")
         return [order[chunk] for chunk in chunks(len(order), _CLUSTER)]
 
     @cached_property
@@ -116,6 +127,11 @@ class TriangleSearch:
         return BoxTree(padded(np.array(boxes)))
 
 
+def _cells(points: Floats) -> NDArray[np.uint16]:
+    """The top bits of their Morton codes, which numpy sorts in linear time."""
+    return (morton_codes(points) >> 14).astype(np.uint16)
+
+
 def nearest_weights(corners: Floats, points: Floats) -> tuple[Floats, Floats]:
     """On (n, 3, 3) triangles, the (n, 3) weights of the spots nearest to (n, 3) points, and those spots.
 
@@ -124,18 +140,28 @@ def nearest_weights(corners: Floats, points: Floats) -> tuple[Floats, Floats]:
     # As (corner, axis, n), which numpy sums several times faster than short rows.
     ends = np.ascontiguousarray(corners.transpose(1, 2, 0))
     sides, offsets = ends[[1, 2, 0]] - ends, np.ascontiguousarray(points.T) - ends
-    along = np.clip((offsets * sides).sum(axis=1) / np.maximum((sides * sides).sum(axis=1), 1e-300), 0, 1)
+    along = (_dots(offsets, sides) / np.maximum(_dots(sides, sides), 1e-300)).clip(0, 1)
     gaps = lengths(offsets - along[:, None] * sides)
-    side = gaps.argmin(axis=0) == np.arange(3)[:, None]
+    side = gaps == (least := gaps.min(axis=0))
+    side[1] &= ~side[0]
+    side[2] &= ~(side[0] | side[1])
     on_side = side * (1 - along) + (side * along)[[2, 0, 1]]
-    inner = (_cross(sides, offsets) * _cross(sides[:1], sides[1:2])).sum(axis=1)[[1, 2, 0]]
+    inner = _dots(cross(sides, offsets), cross(sides[0], sides[1]))[[1, 2, 0]]
     inside = (inner > 0).all(axis=0)
     inner /= np.where(inside, inner.sum(axis=0), 1)
-    inside &= lengths((inner[:, None] * offsets).sum(axis=0)) <= gaps.min(axis=0)
+    inside &= lengths(np.einsum("cn,cin->in", inner, offsets)) <= least
     weights = np.where(inside, inner, on_side)
     return weights.T, (ends[0] + weights[1] * sides[0] - weights[2] * sides[2]).T
 
 
-def _cross(first: Floats, second: Floats) -> Floats:
-    """Of (k, 3, n) vectors."""
-    return first[:, [1, 2, 0]] * second[:, [2, 0, 1]] - first[:, [2, 0, 1]] * second[:, [1, 2, 0]]
+def _dots(first: Floats, second: Floats) -> Floats:
+    return np.asarray(np.einsum("...in,...in->...n", first, second))
+
+
+def cross(first: Floats, second: Floats) -> Floats:
+    """Of (..., 3, n) vectors."""
+    product = np.empty(first.shape)
+    for axis, one, other in ((0, 1, 2), (1, 2, 0), (2, 0, 1)):
+        row = np.multiply(first[..., one, :], second[..., other, :], out=product[..., axis, :])
+        row -= first[..., other, :] * second[..., one, :]
+    return product
