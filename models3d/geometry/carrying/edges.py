@@ -35,7 +35,7 @@ def follow_edge(matching: Matching, file: int, anchor: Anchor, *, tangent: bool)
     pair = fate.pair if isinstance(fate, Fate) else pairs[0]
     place = np.array(place_of(pair.old.scene, anchor).point)
     edge = edge_at(pair.old.scene, anchor.part, place, tangent=tangent)
-    origin = nearest_on(edge, place)
+    origin = nearest_on(edge, place.tolist())
     # At a corner, rounding decides which edge is the nearest, so the place has to move off it.
     is_at_corner = not edge.closed and norms(edge.points[[0, -1]] - origin).min() < 1e-3 * edge.length
     if isinstance(fate, Fate) and not fate.displaced and not is_at_corner:
@@ -93,7 +93,7 @@ def _sides(body: Body, edge: Edge, point: Floats, anchor: Anchor) -> list[Anchor
     surface = connectivity(body.scene.meshes[body.scene.parts[body.part].mesh])
     own = feature_at(body.scene, anchor.part, anchor.face).triangles
     # A little way along it, since more than two faces meet at its ends.
-    point = nearest_on(edge, 0.98 * point + 0.02 * edge.midpoint)
+    point = nearest_on(edge, (0.98 * point + 0.02 * edge.midpoint).tolist())
     first = nearest_among(body, own, point)[0].face
     rows, sides = _borders(body, own, None)
     if not len(rows):

@@ -39,8 +39,8 @@ class Pieces:
 def pieces_of(body: Body, patch: Patch | None = None) -> Pieces:
     """Without a patch, the whole body."""
     if patch is None:
-        whole = np.arange(len(body.mesh.triangles)) if body.triangles is None else body.triangles
-        return Pieces(body.corners(whole), whole)
+        own = np.arange(len(body.mesh.triangles)) if body.triangles is None else body.triangles
+        return Pieces(body.corners(own), own)
     runs, strips = np.array(patch.runs, np.int64), strips_of(patch.partial or [])
     whole, outlines = expanded(runs[::2], runs[1::2]), strips.weights() @ body.corners(strips.faces)
     corners = np.concatenate([body.corners(whole), outlines[:, :3], outlines[:, 1:]])

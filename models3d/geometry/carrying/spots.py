@@ -70,7 +70,7 @@ class _Spot:
     def is_on_surface(self) -> bool:
         pair, gap = self.pair, float(norms(self.landing[0]))
         if abs(self.landing[1]) < _ALIGNED or gap <= noise_of(pair):
-            return abs(self.landing[1]) >= _ALIGNED
+            return bool(abs(self.landing[1]) >= _ALIGNED)
         may_be_flat = not self.is_freeform
         before = error_at(pair.old.scene, pair.old.part, self.anchor.face, may_be_flat=may_be_flat)[0]
         after = error_at(pair.new.scene, pair.new.part, self.nearest.face, may_be_flat=may_be_flat)[0]

@@ -89,7 +89,7 @@ class Body:
     def holds(self, triangle: int) -> bool:
         if self.triangles is None:
             return True
-        return bool(self.triangles[min(np.searchsorted(self.triangles, triangle), len(self.triangles) - 1)] == triangle)
+        return bool((self.triangles[np.searchsorted(self.triangles, triangle) :][:1] == triangle).any())
 
     def closest(self, points: Floats) -> Hits:
         """In the file's frame, and with the part's own triangle numbers."""
@@ -142,7 +142,7 @@ class Body:
     def shape(self) -> Floats:
         """(4,) logarithms of lengths that moving and remeshing keep."""
         spreads = np.sqrt(np.maximum(np.linalg.eigvalsh(self.moments.covariance), 0))
-        return np.log(np.append(spreads, np.sqrt(self.moments.area)) + 0.005 * self.size)
+        return np.asarray(np.log(np.append(spreads, np.sqrt(self.moments.area)) + 0.005 * self.size))
 
     @cached_property
     def facets(self) -> Facets:

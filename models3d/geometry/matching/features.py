@@ -129,9 +129,9 @@ def _moved(table: _Table) -> list[tuple[int, int]]:
     fits, found = table.equal & (table.cosines > _PARALLEL), []
     for columns in {tuple(np.flatnonzero(row).tolist()) for row in fits} - {()}:
         rows = np.flatnonzero(fits[:, columns].any(axis=1))
-        if np.count_nonzero(fits[rows].any(axis=0)) != len(columns) or not fits[np.ix_(rows, columns)].all():
+        if np.count_nonzero(fits[rows].any(axis=0)) != len(columns) or not fits[rows][:, columns].all():
             continue
-        before = np.array([table.old[row].centre for row in rows])
+        before = np.array([table.old[row].centre for row in rows.tolist()])
         after = np.array([table.new[column].centre for column in columns])
         if len(before) == len(after):
             before, after = before - before.mean(axis=0), after - after.mean(axis=0)

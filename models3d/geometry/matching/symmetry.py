@@ -19,7 +19,9 @@ def spin_axes(body: Body) -> list[Floats]:
     samples, found = body.samples, []
     for axis in np.linalg.eigh(body.moments.covariance)[1].T:
         around = np.cross(axis, samples.points - body.moments.centre)
-        if (np.abs(dots(around, samples.normals)) > _LEAN * norms(around)).mean() <= _STRAYS:
+        # A flat sheet has no wall to tell its outline by.
+        has_wall = (norms(np.cross(axis, samples.normals)) > _LEAN).any()
+        if has_wall and (np.abs(dots(around, samples.normals)) > _LEAN * norms(around)).mean() <= _STRAYS:
             found.append(axis)
     return found
 

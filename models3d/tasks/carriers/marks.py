@@ -27,7 +27,7 @@ _EXTENTS: TypeAdapter[Extent] = TypeAdapter(Extent)
 def carried(crossing: Crossing, anchors: Anchors, by_hand: SurfaceAnchor | None = None) -> Carried:
     before = SurfaceAnchor.model_validate(anchors[0])
     extent = _EXTENTS.validate_python(anchors[1]) if anchors[1:] else None
-    fate = by_hand and crossing.by_hand(before, by_hand)
+    fate = crossing.by_hand(before, by_hand) if by_hand else None
     try:
         if isinstance(extent, MeasureAnchor):
             fate, place, extent = measured_again(crossing, before, extent, fate)

@@ -13,7 +13,7 @@ from tests.geometry import meshes
 BRACKET = meshes.prism([(0, 0), (40, 0), (40, 6), (9, 6), (9, 25), (0, 25)], 14)
 SCREW = meshes.cylinder(2, 12)
 CORNERS = [(60, 0, 0), (80, 0, 0), (80, 20, 0), (60, 20, 0)]
-POSE = meshes.placement(move=(30, -70, 5), turn=(0.3, 1.1, -0.4))
+POSE = meshes.placement(move=(30, -70, 5), turn=(20, 65, -25))
 
 
 def assembly(places=CORNERS, pose=None):
@@ -57,7 +57,7 @@ def test_an_assembly_is_found_in_one_merged_mesh_that_was_turned():
 
 
 def test_a_round_part_turned_about_its_own_axis_has_not_moved():
-    (pair,) = matched(meshes.alone(SCREW), meshes.alone(SCREW, meshes.placement(turn=(0, 0, 1)))).pairs
+    (pair,) = matched(meshes.alone(SCREW), meshes.alone(SCREW, meshes.placement(turn=(0, 0, 50)))).pairs
     assert not pair.moved
 
 
@@ -77,3 +77,9 @@ def test_a_freeform_part_is_found_though_turned_dented_and_meshed_again():
     old, new = Mesh(vertices, triangles.astype(np.int32)), Mesh(place_points(POSE, later), others.astype(np.int32))
     (pair,) = matched(meshes.alone(old), meshes.alone(new)).pairs
     assert place_points(pair.transform, vertices) == approx(place_points(POSE, vertices), abs=0.1)
+
+
+def test_a_flat_sheet_is_not_taken_for_a_round_part():
+    sheet = meshes.alone(Mesh(np.array([[0, 0, 0], [9, 0, 0], [0, 5, 0.0]]), np.array([[0, 1, 2]], np.int32)))
+    (pair,) = matched(sheet, merged(meshes.alone(sheet.meshes[0], POSE))).pairs
+    assert pair.transform == approx(POSE, abs=1e-3)
