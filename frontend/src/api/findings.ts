@@ -4,11 +4,8 @@ import type { components } from "./schema";
 
 type Schemas = components["schemas"];
 
-export type Candidate = Schemas["Candidate"];
 export type Carry = Schemas["Carry"];
-export type Highlight = Schemas["Highlight"];
 export type Reply = Schemas["Reply"];
-export type Requirement = Schemas["Requirement"];
 
 export type Change = Schemas["Change"];
 export type Comparison = Schemas["CompareAnswer"];

@@ -54,6 +54,7 @@ export const VERSION_COMMANDS: Command[] = [
     label: versionWords.nextView,
     group: "versions",
     key: "d",
+    shift: true,
     run: showNextView,
     enabled: () => against.value !== undefined,
   },

@@ -2,9 +2,11 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { SubmissionEntry } from "../api/messages";
 import { corrections } from "../state/drafts";
 import { submitting } from "../state/outbox";
-import { agentName } from "../state/project";
+import { flyTo } from "../state/places";
+import { agentName, shownVersion } from "../state/project";
 import { confirmEcho, correctEcho } from "../state/sending";
 import { text } from "../text";
+import { threadWords } from "../text/threads";
 import { NoteBox } from "./NoteBox";
 
 const words = text.exchange;
@@ -64,6 +66,26 @@ function Answers({ submission }: { submission: SubmissionEntry }) {
   );
 }
 
+/** They are highlighted on the model, and each button flies to one. */
+function Places({ submission: { echo_regions: regions, version } }: { submission: SubmissionEntry }) {
+  if (!regions || version !== shownVersion.value) return null;
+  return (
+    <div class="echo-places">
+      {regions.map(({ part_id, point, radius }, index) => (
+        <button
+          key={index}
+          type="button"
+          class="quiet-button"
+          onClick={() => flyTo({ part_id, point, size: radius && 2 * radius })}
+        >
+          <span class="dot" />
+          {threadWords.echoPlace(index + 1)}
+        </button>
+      ))}
+    </div>
+  );
+}
+
 export function Echo({ submission }: { submission: SubmissionEntry }) {
   return (
     <div class="echo">
@@ -71,6 +93,7 @@ export function Echo({ submission }: { submission: SubmissionEntry }) {
       <p class="written" dir="auto">
         {submission.echo}
       </p>
+      <Places submission={submission} />
       <Answers key={submission.echo} submission={submission} />
     </div>
   );

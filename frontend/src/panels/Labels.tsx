@@ -1,6 +1,7 @@
 import { labelDragger, type LabelDrag } from "../state/dragging";
 import { editMark, isEditable } from "../state/editing";
 import { labels, type Label } from "../state/labels";
+import { standingOf } from "../state/layers";
 import { marks, openId, selectedMark, showMark, type ShownMark } from "../state/marks";
 import { showPanel } from "../state/preferences";
 import { text } from "../text";
@@ -60,7 +61,13 @@ function MarkLabel({ label, mark }: { label: Label; mark: ShownMark | undefined 
     },
   };
   return (
-    <div class="label" data-covered={covered} data-movable={movable} style={{ transform: `translate(${x}px, ${y}px)` }}>
+    <div
+      class="label"
+      data-standing={standingOf(mark?.saved)}
+      data-covered={covered}
+      data-movable={movable}
+      style={{ transform: `translate(${x}px, ${y}px)` }}
+    >
       <span class="leader" style={leader} />
       <span class="spot" />
       {captionSide && (

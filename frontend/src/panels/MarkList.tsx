@@ -1,12 +1,18 @@
+import type { ComponentChildren } from "preact";
+import { layerOf } from "../state/layers";
 import { marks, unsentMarks, type ShownMark } from "../state/marks";
+import { agentName } from "../state/project";
 import { text } from "../text";
+import { threadWords } from "../text/threads";
 import { Explanation } from "./Explanation";
 import { MarkRow } from "./marks/MarkRow";
+import { AgentLayerSwitch } from "./threads/AgentLayerSwitch";
 
-function Section({ title, listed }: { title: string; listed: ShownMark[] }) {
+function Section({ title, listed, aside }: { title: string; listed: ShownMark[]; aside?: ComponentChildren }) {
   if (!listed.length) return null;
   return (
     <section>
+      {aside}
       <h3>{title}</h3>
       <ul aria-label={title}>
         {listed.map((mark) => (
@@ -17,12 +23,17 @@ function Section({ title, listed }: { title: string; listed: ShownMark[] }) {
   );
 }
 
+const sentOn = (layer: ReturnType<typeof layerOf>) =>
+  marks.value.filter(({ state, saved }) => state === "sent" && layerOf(saved) === layer);
+
 export function MarkList() {
   if (!marks.value.length) return <Explanation title={text.marks.empty} detail={text.marks.emptyDetail} />;
   return (
     <>
       <Section title={text.marks.unsent} listed={unsentMarks.value} />
-      <Section title={text.marks.sent} listed={marks.value.filter((mark) => mark.state === "sent")} />
+      <Section title={threadWords.agentMarks(agentName.value)} listed={sentOn("agent")} aside={<AgentLayerSwitch />} />
+      <Section title={text.marks.sent} listed={sentOn("people")} />
+      <Section title={threadWords.closed} listed={sentOn("closed")} />
     </>
   );
 }

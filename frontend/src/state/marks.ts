@@ -7,6 +7,7 @@ import { camera } from "./camera";
 import { origins } from "./delivery";
 import { openNote, type Form } from "./drafts";
 import { NEW_MARK } from "./labels";
+import { isDrawn } from "./layers";
 import { outbox, type Entry } from "./outbox";
 import type { Picture } from "./pictures";
 import { savedMarks, shownVersion } from "./project";
@@ -98,7 +99,11 @@ export const openId = computed(() => {
 
 /** By id: what is drawn in the scene, with the open note and a drag in place of what they change. */
 export const drawnForms = computed(() => {
-  const forms = new Map(marks.value.flatMap(({ id, form }) => (form ? [[id, form] as const] : [])));
+  const forms = new Map(
+    marks.value.flatMap(({ id, form, saved }) =>
+      form && (isDrawn(saved) || id === selectedMark.value) ? [[id, form] as const] : [],
+    ),
+  );
   if (openId.value && openNote.value) forms.set(openId.value, openNote.value);
   if (dragged.value) forms.set(dragged.value.id, dragged.value.form);
   return forms;

@@ -6,6 +6,7 @@ import { project } from "../api/page";
 import type { Input } from "../api/routes";
 import { threadWords } from "../text/threads";
 import { fits } from "./drafts";
+import { isClosed } from "./layers";
 import { selectedMark } from "./marks";
 import { placeWanted, type Beacon, type Site } from "./places";
 import { savedMarks, shownVersion } from "./project";
@@ -24,7 +25,6 @@ export const replyDrafts = storedByKey<string>("replies");
 export const changing = signal<string[]>([]);
 
 export const awaitsVerdict = ({ state }: ListedMark): boolean => state === "open" || state === "addressed";
-export const isClosed = ({ state }: ListedMark): boolean => state === "withdrawn" || state === "superseded";
 export const isLost = (mark: ListedMark): boolean => !("point" in mark);
 
 export function siteOf(mark: ListedMark): Site | undefined {

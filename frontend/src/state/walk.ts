@@ -1,8 +1,7 @@
 // Stepping through what a new version has done: each mark that waits for a verdict, then each change nobody asked for.
 
 import { batch, computed, signal } from "@preact/signals";
-import type { Camera, ListedMark } from "../api/messages";
-import { camera } from "./camera";
+import type { ListedMark } from "../api/messages";
 import { entriesOf, type RegionEntry } from "./changes";
 import { parentVersion, sinceParent } from "./comparing";
 import { selectedMark } from "./marks";
@@ -30,7 +29,7 @@ export const unrequested = computed(() => {
 });
 
 /** The marks are fixed at the start, so that one which is verified keeps its place. */
-const walk = signal<{ labels: string[]; index: number; camera?: Camera } | undefined>(undefined);
+const walk = signal<{ labels: string[]; index: number } | undefined>(undefined);
 shownVersion.subscribe(() => (walk.value = undefined));
 
 export const steps = computed((): Step[] => [
@@ -54,12 +53,10 @@ export const walkOffered = computed(
 );
 
 export function endWalk(): void {
-  const began = walk.peek()?.camera;
   batch(() => {
     walk.value = selectedMark.value = spotlight.value = undefined;
     walked.set(shownVersion.peek() ?? "", true);
   });
-  if (began) camera.peek()?.restore(began);
 }
 
 export function goToStep(index: number): void {
@@ -79,7 +76,7 @@ export function goToStep(index: number): void {
 export function beginWalk(): void {
   reviewTab.value = "marks";
   if (onPhone.peek()) showPanel("review", false);
-  walk.value = { labels: waitingMarks.peek().map(({ label }) => label), index: 0, camera: camera.peek()?.describe() };
+  walk.value = { labels: waitingMarks.peek().map(({ label }) => label), index: 0 };
   goToStep(0);
 }
 

@@ -9,7 +9,7 @@ export const createPalette = () => ({
   agent: new Color(),
   other: new Color(),
   selection: new Color(),
-  mark: new Color(),
+  paint: new Color(),
   outline: new Color(),
   text: new Color(),
 });

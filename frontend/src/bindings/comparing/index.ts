@@ -6,6 +6,7 @@ import { otherVersion } from "../../state/beside";
 import { checkMap } from "../../state/checks";
 import { deviationMap } from "../../state/comparing";
 import type { Viewer } from "../../viewer/viewer";
+import { bindEchoes } from "./echoes";
 import { bindPlaces } from "./places";
 
 const paintedMap = computed(() => deviationMap.answer.value ?? checkMap.answer.value);
@@ -21,6 +22,7 @@ function once(wanted: () => unknown, bind: () => Promise<void>): void {
 
 export function bindResults(viewer: Viewer): void {
   bindPlaces(viewer);
+  bindEchoes(viewer);
   once(
     () => paintedMap.value,
     async () => (await import("./maps")).bindMaps(viewer, paintedMap),

@@ -1,7 +1,7 @@
 // The other version: through the shown one, or beside it on a second canvas with the same camera.
 
 import { computed, effect, signal, untracked } from "@preact/signals";
-import { Color, Vector3 } from "three";
+import { Vector3 } from "three";
 import { call, callLong, callPages } from "../../api/client";
 import { project } from "../../api/page";
 import { MOUSE_SCHEMES } from "../../mouse-schemes";
@@ -27,8 +27,6 @@ import { fetchDisplay } from "../loading";
 import { poseFor, stagePointOf } from "./places";
 import { wear } from "./wearing";
 
-/** `--other` in styles/results.css: it shows on the matte model and on both stages. */
-const GHOST = new Color("#2f74f0");
 /** A mark that has moved by this share of the camera's distance would leave the other picture. */
 const FAR_MOVE = 0.12;
 
@@ -57,6 +55,7 @@ const other = following(
 );
 
 const isBeside = computed(() => comparisonView.value === "side");
+const isWalking = computed(() => step.value !== undefined);
 const isOver = computed(() => comparisonView.value === "overlay");
 /** The second viewer, once it shows `other`. */
 const beside = signal<{ viewer: Viewer } | undefined>(undefined);
@@ -66,7 +65,7 @@ function bindOverlay(main: Viewer): void {
     const loaded = isOver.value && other.answer.value;
     if (!loaded) return;
     const assembly = assemble(loaded.files);
-    const takeOff = wear(main, ghostOf(assembly, GHOST, main.clippingPlanes), () =>
+    const takeOff = wear(main, ghostOf(assembly, main.palette.other, main.clippingPlanes), () =>
       explodeParts(assembly, explode.peek()),
     );
     otherDrawn.value = loaded.version;
@@ -123,6 +122,11 @@ function bindSecondViewer(main: Viewer, second: Viewer, shift: Vector3): void {
 
 /** Each step flies to its place. A lost mark has one only on the other version, and one that moved far has two. */
 function bindSteps(main: Viewer, shift: Vector3): void {
+  effect(() => {
+    if (!isWalking.value) return;
+    const began = main.view.destination;
+    return () => main.view.glideTo(began);
+  });
   const places = computed(() => {
     const { mark, change } = step.value ?? {};
     return JSON.stringify([mark?.label, mark ? siteOf(mark) : change?.site]);

@@ -8,11 +8,15 @@ import { picks } from "../../state/reading";
 import { markable } from "../../state/scene";
 import { pathsOf } from "../../state/sketches";
 import type { Assembly } from "../../viewer/assembly";
+import { countIn } from "../../viewer/overlays/cells";
 import { Drawings, type Stroke } from "../../viewer/overlays/drawings";
 import { createInk, type Ink } from "../../viewer/overlays/inks";
 import type { Viewer } from "../../viewer/viewer";
 import { arrangement } from "../appearance";
 import { model } from "../loading";
+
+export /** A larger feature is only named under the cursor: copying its triangles would make the pointer stutter. */
+const MOST_HOVERED_TRIANGLES = 50_000;
 
 function highlightStrokes({ partId, coverage, outline, whole }: Highlight, assembly: Assembly, ink: Ink): Stroke[] {
   const strokes = (coverage ?? []).flatMap((source): Stroke[] => {
@@ -42,8 +46,8 @@ function formStrokes({ kind, place, pointing, figure }: Form, assembly: Assembly
 export function bindDrawings(viewer: Viewer): void {
   const { palette, clippingPlanes } = viewer;
   const inks = {
-    mark: createInk(palette.mark, clippingPlanes, 0.38, false),
-    chosen: createInk(palette.mark, clippingPlanes, 0.55, true),
+    mark: createInk(palette.paint, clippingPlanes, 0.38, false),
+    chosen: createInk(palette.paint, clippingPlanes, 0.55, true),
     hover: createInk(palette.selection, clippingPlanes, 0.25, false),
     picked: createInk(palette.selection, clippingPlanes, 0.5, true),
   };
@@ -61,5 +65,8 @@ export function bindDrawings(viewer: Viewer): void {
     ),
   );
   keep((assembly) => picks.value.flatMap((pick) => highlightStrokes(pick, assembly, inks.picked)));
-  keep((assembly) => (hover.value ? highlightStrokes(hover.value, assembly, inks.hover) : []));
+  keep((assembly) => {
+    const isHuge = countIn(hover.value?.coverage?.[0]?.runs ?? []) > MOST_HOVERED_TRIANGLES;
+    return hover.value && !isHuge ? highlightStrokes(hover.value, assembly, inks.hover) : [];
+  });
 }

@@ -33,10 +33,10 @@ export function Comparing() {
       <div class="other-pane" hidden={view !== "side"} aria-busy={!drawn}>
         <canvas ref={canvas} role="img" aria-label={words.otherModel(other)} />
         <OtherSpot />
-        <p class="caption">{drawn ? other : loading}</p>
+        <p class="pane-name">{drawn ? other : loading}</p>
       </div>
-      {view === "side" && <p class="caption">{shown}</p>}
-      {view === "overlay" && <p class="caption ghost">{drawn ? words.ghost(other, shown) : loading}</p>}
+      {view === "side" && <p class="pane-name">{shown}</p>}
+      {view === "overlay" && <p class="pane-name ghost">{drawn ? words.ghost(other, shown) : loading}</p>}
       {step.value && <WalkBar />}
     </>
   );

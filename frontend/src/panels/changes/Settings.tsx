@@ -55,7 +55,7 @@ function Fit() {
 
 export function Settings() {
   return (
-    <div class="fields">
+    <div class="settings">
       <Choice
         label={words.view}
         options={words.views}

@@ -25,7 +25,7 @@ function Settings() {
     id.startsWith("PRN"),
   );
   return (
-    <div class="fields">
+    <div class="settings">
       <div class="field">
         <label for="profile">{words.profile}</label>
         <select id="profile" value={name} onChange={(event) => (chosenProfile.value = event.currentTarget.value)}>

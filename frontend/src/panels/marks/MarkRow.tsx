@@ -1,6 +1,7 @@
 import { Pencil, Trash2 } from "lucide-preact";
 import { useEffect, useRef } from "preact/hooks";
 import { deleteMark, editMark, isEditable } from "../../state/editing";
+import { standingOf } from "../../state/layers";
 import { selectedMark, showMark, type ShownMark } from "../../state/marks";
 import { titleOf } from "../../state/wording";
 import { text } from "../../text";
@@ -30,7 +31,13 @@ export function MarkRow({ mark }: { mark: ShownMark }) {
   const aside = { sent: saved?.author, unsent: "", saving: text.marks.saving, refused: text.marks.unsaved }[state];
   const title = form ? (titleOf(form) ?? words.place) : text.marks.lost;
   return (
-    <li ref={row} class="mark-row" data-selected={selected} onClick={() => showMark(mark)}>
+    <li
+      ref={row}
+      class="mark-row"
+      data-standing={standingOf(saved)}
+      data-selected={selected}
+      onClick={() => showMark(mark)}
+    >
       <button type="button" class="badge" data-state={state} aria-pressed={selected} aria-label={label ?? aside}>
         {label}
       </button>

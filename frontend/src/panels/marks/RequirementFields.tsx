@@ -11,8 +11,13 @@ import { AmountField } from "./AmountField";
 
 const { quantities, relations } = words.requirement;
 
+interface Props {
+  open: Pick<OpenNote, "wish" | "place" | "figure">;
+  change?: (changed: { wish?: Wish }) => void;
+}
+
 /** Offers whatever the mark can measure, each beside its present value. */
-export function RequirementFields({ open }: { open: OpenNote }) {
+export function RequirementFields({ open, change = changeOpenNote }: Props) {
   const { wish } = open;
   const units = unitsOfPart(open.place.part_id);
   const dimensions = new Map(dimensionsOf(open.figure));
@@ -24,7 +29,7 @@ export function RequirementFields({ open }: { open: OpenNote }) {
     const quantity = value as Quantity | "";
     const unit = quantity === "angle" ? "deg" : typingUnit(units);
     const relation = quantity === "thickness" || quantity === "clearance" ? "min" : "equal";
-    changeOpenNote({ wish: quantity ? { quantity, relation, typed: wish?.typed ?? "", unit } : undefined });
+    change({ wish: quantity ? { quantity, relation, typed: wish?.typed ?? "", unit } : undefined });
   };
   return (
     <div class="fields">
@@ -52,9 +57,7 @@ export function RequirementFields({ open }: { open: OpenNote }) {
           <select
             aria-label={words.requirement.relation}
             value={wish.relation}
-            onChange={(event) =>
-              changeOpenNote({ wish: { ...wish, relation: event.currentTarget.value as Wish["relation"] } })
-            }
+            onChange={(event) => change({ wish: { ...wish, relation: event.currentTarget.value as Wish["relation"] } })}
           >
             {Object.entries(relations).map(([relation, name]) => (
               <option key={relation} value={relation}>
@@ -72,7 +75,7 @@ export function RequirementFields({ open }: { open: OpenNote }) {
                 : formatNumber(present, units)
             }
             fault={stated && "fault" in stated ? stated.fault : undefined}
-            onInput={(typed) => changeOpenNote({ wish: { ...wish, typed } })}
+            onInput={(typed) => change({ wish: { ...wish, typed } })}
           />
         </>
       )}

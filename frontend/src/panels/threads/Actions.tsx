@@ -1,21 +1,14 @@
 import { Ellipsis } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { ListedMark } from "../../api/messages";
+import { isClosed } from "../../state/layers";
 import { savedMarks } from "../../state/project";
-import {
-  askWhereItBelongs,
-  awaitsVerdict,
-  changing,
-  isClosed,
-  reply,
-  replyDrafts,
-  supersede,
-} from "../../state/threads";
+import { askWhereItBelongs, awaitsVerdict, changing, reply, replyDrafts, supersede } from "../../state/threads";
 import { threadWords as words } from "../../text/threads";
 import { NoteBox } from "../NoteBox";
 import { RequirementForm } from "./RequirementForm";
 
-export function ReplyBox({ mark: { label, topic } }: { mark: ListedMark }) {
+function ReplyBox({ mark: { label, topic } }: { mark: ListedMark }) {
   return (
     <NoteBox
       label={words.replyTo(label)}
@@ -35,7 +28,7 @@ const isNewer = (label: string, than: string) =>
 function More({ mark, close }: { mark: ListedMark; close: () => void }) {
   const { label, requirement, carry } = mark;
   const [requiring, setRequiring] = useState(false);
-  if (requiring) return <RequirementForm mark={mark} close={close} />;
+  if (requiring && "point" in mark) return <RequirementForm mark={mark} close={close} />;
 
   const newer = savedMarks.value.filter((other) => isNewer(other.label, label) && !other.by_agent && !isClosed(other));
   const item = (title: string, act: () => unknown) => (
@@ -57,10 +50,9 @@ function More({ mark, close }: { mark: ListedMark; close: () => void }) {
   };
   return (
     <div class="more">
-      <button type="button" class="quiet-button" onClick={() => setRequiring(true)}>
+      <button type="button" class="quiet-button" disabled={!("point" in mark)} onClick={() => setRequiring(true)}>
         {requirement ? words.changeRequirement : words.setRequirement}
       </button>
-      {requirement && item(words.removeRequirement, () => reply(label, { accept: false }))}
       {carry && item(words.move, () => askWhereItBelongs(label))}
       {item(words.withdraw, () => reply(label, { state: "withdrawn" }))}
       {newer.length > 0 && (

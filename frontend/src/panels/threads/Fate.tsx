@@ -1,6 +1,8 @@
 // What has become of a mark on the shown version.
 
-import type { Carry, Requirement } from "../../api/findings";
+import type { Carry } from "../../api/findings";
+import type { Requirement } from "../../api/pointing";
+import { words as pointingWords } from "../../text/pointing";
 import { threadWords as words } from "../../text/threads";
 import { Result } from "../Result";
 
@@ -15,7 +17,8 @@ function wanted(requirement: Requirement): string {
   const [low, high] = [min, max].map((bound) => (bound == null ? undefined : figures.format(bound)));
   let range = low && high ? `${low}–${high}` : low ? `≥ ${low}` : high && `≤ ${high}`;
   if (target != null && max != null) range = `${figures.format(target)} ± ${figures.format(max - target)}`;
-  return range ? `${words.quantities[quantity]} ${amountOf(range, requirement)}` : words.quantities[quantity];
+  const names = pointingWords.requirement;
+  return quantity === "keep" ? names.keep : `${names.quantities[quantity]} ${amountOf(range ?? "", requirement)}`;
 }
 
 export function RequirementLine({ requirement }: { requirement: Requirement }) {

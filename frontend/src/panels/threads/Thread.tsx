@@ -1,6 +1,7 @@
+import { isClosed } from "../../state/layers";
 import { selectedMark } from "../../state/marks";
 import { status } from "../../state/project";
-import { isClosed, isLost, reply, replyDrafts, sentMarks } from "../../state/threads";
+import { isLost, reply, replyDrafts, sentMarks } from "../../state/threads";
 import { threadWords as words } from "../../text/threads";
 import { Actions } from "./Actions";
 import { Candidates } from "./Candidates";
@@ -18,9 +19,9 @@ export function StateTag({ label }: { label: string }) {
   );
 }
 
-/** The row that holds this is selected by a click, which its own controls must not undo. */
+/** The row that holds this moves the camera on a click, which its own controls must not do. */
 function keepClick(event: Event): void {
-  if ((event.target as Element).closest("button, textarea, select, input, form")) event.stopPropagation();
+  if ((event.target as Element).closest("button, textarea, select, form")) event.stopPropagation();
 }
 
 /** Of a sent mark. Until the mark is selected, it shows only the last reply and those that are not sent. */
