@@ -64,6 +64,8 @@ class Drawable:
         self.faces = np.concatenate([piece.faces for piece in pieces if piece.faces is not None], dtype=np.int32)
         self.normals = _attribute(pieces, "normals", 0)
         """(3, n), or None where no mesh has any, as are the next two. A zero normal means flat shading."""
+        self.flat = np.concatenate([_is_flat(piece.mesh) for piece in pieces])
+        """Whether a triangle has one normal all over."""
         self.colors = _attribute(pieces, "vertex_colors", 255)
         self.uvs = _attribute(pieces, "uvs", np.nan), _attribute(pieces, "second_uvs", np.nan)
         self.piece_materials = np.array([piece.material for piece in pieces])
@@ -103,6 +105,14 @@ def _cut(owner: int, whole: Mesh, palette: Palette) -> Iterable[_Piece]:
         for chunk in chunks(len(faces), PIECE):
             cut = with_vertices(mesh, *compact(mesh.triangles[chunk], len(mesh.vertices)))
             yield _Piece(owner, cut, material, faces[chunk])
+
+
+def _is_flat(mesh: Mesh) -> NDArray[np.bool_]:
+    if mesh.normals is None:
+        return np.ones(len(mesh.triangles), bool)
+    first, second, third = mesh.normals.take(mesh.triangles.T, axis=0)
+    differs = (first != second) | (first != third)
+    return np.asarray(~(differs[:, 0] | differs[:, 1] | differs[:, 2]))
 
 
 def _pooled(pieces: list[_Piece], mesh_count: int) -> Pool:

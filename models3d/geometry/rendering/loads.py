@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,9 @@ from models3d.geometry.areas import chunks
 from models3d.geometry.placements import Floats, normal_matrix, squared_scale
 from models3d.geometry.rendering.drawable import PIECE, Drawable, Pool
 from models3d.geometry.rendering.ragged import Rows, portions, spread
+
+# From this many points a piece, a matrix product for each is faster than a matrix for each point.
+_LARGE_PIECE = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,11 +89,13 @@ class Load:
 
     def turned(self, matrices: NDArray[Any], vectors: NDArray[Any]) -> NDArray[Any]:
         """(r, n) from a (3, n) vector for each point and an (r, 3) matrix for each placed piece."""
-        if len(self.pieces) == 1:
+        if len(self.pieces) == 1 or vectors.shape[1] >= _LARGE_PIECE * len(self.pieces):
             turned = np.empty((matrices.shape[1], vectors.shape[1]), vectors.dtype)
-            # A larger product would wake BLAS's threads, which then spin for longer than a picture takes.
-            for chunk in chunks(vectors.shape[1]):
-                np.matmul(matrices[0], vectors[:, chunk], out=turned[:, chunk])
+            ends = pairwise([0, *self._counts(self.pool.point_starts).cumsum().tolist()])
+            for matrix, (start, end) in zip(matrices, ends, strict=True):
+                # A larger product would wake BLAS's threads, which then spin for longer than a picture takes.
+                for chunk in chunks(end - start):
+                    np.matmul(matrix, vectors[:, start:end][:, chunk], out=turned[:, start:end][:, chunk])
             return turned
         return np.asarray(sum(self._by_point(matrices[:, :, axis].T) * vectors[axis] for axis in range(3)))
 

@@ -16,7 +16,7 @@ from models3d.geometry.placements import Floats
 from models3d.geometry.rendering.drawable import PIECE_BITS
 from models3d.geometry.rendering.lens import Lens
 from models3d.geometry.rendering.loads import Load
-from models3d.geometry.rendering.ragged import Rows, portions, spread
+from models3d.geometry.rendering.ragged import Rows, portions, repeater
 
 Keys = NDArray[np.int64]
 """(height × width,); 0 where nothing is."""
@@ -57,8 +57,9 @@ class Raster:
         first_rows = top >> 32
         heights = (bottom >> 32) - first_rows
         for some in portions(heights, _AT_ONCE):
-            owners, row = spread(first_rows[some], heights[some])
-            self._spans(screen, row, *(values[some].take(owners) for values in (top, middle, bottom, numbers)))
+            by_row, row = repeater(heights[some])
+            row += by_row(first_rows[some])
+            self._spans(screen, row, *(by_row(values[some]) for values in (top, middle, bottom, numbers)))
 
     def _spans(self, screen: Floats, row: Rows, top: Rows, middle: Rows, bottom: Rows, numbers: Rows) -> None:
         """One row of one triangle each. Its corners come as their row and their index, in one integer."""
@@ -85,14 +86,14 @@ class Raster:
             self._fill(starts[some], widths[some], firsts[some], slopes[some], numbers[some])
 
     def _fill(self, starts: Rows, widths: Rows, firsts: Floats, slopes: Floats, numbers: Rows) -> None:
-        owners, steps = spread(np.zeros_like(widths), widths)
-        closeness = slopes.take(owners)
+        by_pixel, steps = repeater(widths)
+        closeness = by_pixel(slopes)
         closeness *= steps
-        closeness += firsts.take(owners)
+        closeness += by_pixel(firsts)
         keys = closeness.view(np.int64)
         keys &= ~self.number_mask
-        keys |= numbers.take(owners)
-        steps += starts.take(owners)
+        keys |= by_pixel(numbers)
+        steps += by_pixel(starts)
         if self._window.ceiling is not None:
             keys *= keys < self._window.ceiling.take(steps)
         if self._window.floor is not None:

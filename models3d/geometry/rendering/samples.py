@@ -1,6 +1,6 @@
 """From the triangles that won their pixels to where each pixel's ray meets its triangle."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -26,6 +26,7 @@ class _Seen:
         placements, drawable = load.placements, load.placed.drawable
         self.clip, self.corners = load.points(lens.clip_matrices(placements)), load.corners()
         self.owners, self.faces = load.item_owners(), load.item_values(drawable.faces)
+        self.flat = load.item_values(drawable.flat)
         self.mirrored = load.placed.mirrored[load.members]
         self.normals: Singles | None = None
         if drawable.normals is not None:
@@ -43,18 +44,57 @@ class Samples:
     pixels: Rows
     _items: Rows
 
-    def __post_init__(self) -> None:
-        self.y = self.pixels // self.lens.width
-        self.x = self.pixels - self.y * self.lens.width
-        self.owners = self._seen.owners.take(self._items)
+    @cached_property
+    def y(self) -> Rows:
+        return self.pixels // self.lens.width
+
+    @cached_property
+    def x(self) -> Rows:
+        return self.pixels - self.y * self.lens.width
+
+    @cached_property
+    def owners(self) -> Rows:
         """Positions in the load's `pieces`."""
-        self._corners = self._seen.corners.take(self._items, axis=1)
+        return self._seen.owners.take(self._items)
+
+    @cached_property
+    def _corners(self) -> Rows:
+        return self._seen.corners.take(self._items, axis=1)
+
+    @cached_property
+    def _w(self) -> Floats:
+        return np.asarray(self._seen.clip[3].take(self._corners))
+
+    @cached_property
+    def _areas(self) -> Floats:
         # Without a division by W, these hold for a triangle that reaches behind the eye too.
-        u, v, self._w = (self._seen.clip[axis].take(self._corners) for axis in (0, 1, 3))
+        u, v = (self._seen.clip[axis].take(self._corners) for axis in (0, 1))
         u -= self._w * self.x.astype(np.float64)
         v -= self._w * self.y.astype(np.float64)
-        self._areas = np.array([u[one] * v[other] - u[other] * v[one] for one, other in ((1, 2), (2, 0), (0, 1))])
-        self._total = self._areas[0] + self._areas[1] + self._areas[2]
+        areas = np.empty_like(u)
+        for area, one, other in zip(areas, (1, 2, 0), (2, 0, 1), strict=True):
+            np.multiply(u[one], v[other], out=area)
+            area -= u[other] * v[one]
+        return np.asarray(areas)
+
+    @cached_property
+    def _total(self) -> Floats:
+        return np.asarray(self._areas[0] + self._areas[1] + self._areas[2])
+
+    @cached_property
+    def _runs(self) -> "tuple[Samples, Rows] | None":
+        """The first of each run of pixels on a flat triangle, and each pixel's run; None where that saves little."""
+        begins = ~self._seen.flat.take(self._items)
+        begins[1:] |= self._items[1:] != self._items[:-1]
+        begins[:1] = True
+        if np.count_nonzero(begins) >= 0.8 * len(begins):
+            return None
+        firsts = np.flatnonzero(begins)
+        return self.only(firsts), np.arange(len(firsts)).repeat(np.diff(firsts, append=len(begins)))
+
+    def by_facing(self, values_of: Callable[["Samples"], NDArray[Any]]) -> NDArray[Any]:
+        """(..., n) values that depend only on how the surface faces, worked out once a run."""
+        return values_of(self._runs[0]).take(self._runs[1], axis=-1) if self._runs else values_of(self)
 
     def only(self, rows: Rows) -> "Samples":
         if len(rows) == len(self.pixels):
@@ -120,12 +160,14 @@ class Samples:
 
 
 def samples_of(raster: Raster, loads: Sequence[Load], lens: Lens) -> Iterator[Samples]:
-    pixels = np.flatnonzero(raster.keys != 0)
-    # Small integers are sorted in linear time.
-    indices = ((raster.keys.take(pixels) & raster.number_mask) >> PIECE_BITS).astype(np.min_scalar_type(len(loads)))
-    ends = np.cumsum(np.bincount(indices, minlength=len(loads)))
-    pixels = pixels.take(np.argsort(indices, kind="stable"))
-    for load, own in zip(loads, np.split(pixels, ends[:-1]), strict=False):
+    by_load = [pixels := np.flatnonzero(raster.keys != 0)]
+    if len(loads) > 1:
+        # Small integers are sorted in linear time.
+        indices = ((raster.keys.take(pixels) & raster.number_mask) >> PIECE_BITS).astype(np.min_scalar_type(len(loads)))
+        order = indices.argsort(kind="stable")
+        starts = indices.take(order).searchsorted(np.arange(1, len(loads), dtype=indices.dtype))
+        by_load = np.split(pixels.take(order), starts)
+    for load, own in zip(loads, by_load, strict=False):
         if len(own):
             seen = _Seen(load, lens)
             for chunk in chunks(len(own), PIECE):

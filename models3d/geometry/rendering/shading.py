@@ -21,7 +21,7 @@ def shade(samples: Samples) -> tuple[Singles, Singles | None]:
     placed = samples.load.placed
     if placed.is_cap:
         return colors.cap_colors(samples.parts, samples.x, samples.y), None
-    light = lighting(samples.normals())
+    light = samples.by_facing(lambda some: lighting(some.normals()))
     if placed.color:
         return lit(np.array(placed.color, np.float32)[:, None], light), None
     drawable, load = placed.drawable, samples.load

@@ -1,8 +1,6 @@
 """A picture: one panel, or several in rows."""
 
-import io
 import math
-import zlib
 from collections.abc import Mapping
 
 import numpy as np
@@ -56,10 +54,3 @@ def draw_thumbnail(shot: Shot, scene_of: SceneOf, width: int, height: int) -> Im
     covered = (np.asarray(image) != colors.STAGE).any(axis=2)
     image.putalpha(Image.fromarray(covered.astype(np.uint8) * 255).filter(ImageFilter.MaxFilter(3)))
     return image.reduce(2)
-
-
-def encode(image: Image.Image) -> bytes:
-    """As PNG. Runs alone pack a drawing well, and a search for matches would take longer than making it."""
-    file = io.BytesIO()
-    image.save(file, "PNG", compress_type=zlib.Z_RLE)
-    return file.getvalue()

@@ -45,7 +45,7 @@ class Buffers:
         pixels = samples.pixels
         self.parts[pixels], self.depths[pixels] = samples.parts, raster.depths(pixels)
         if not samples.load.placed.is_cap:
-            self.faces[pixels], self.backs[pixels] = samples.faces, samples.backs
+            self.faces[pixels], self.backs[pixels] = samples.faces, samples.by_facing(lambda some: some.backs)
 
     def points(self, pixels: Rows) -> Floats:
         """(n, 3) in the world."""
