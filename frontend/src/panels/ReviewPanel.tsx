@@ -1,8 +1,11 @@
 import { X } from "lucide-preact";
+import { useEffect } from "preact/hooks";
+import { comparisonView } from "../state/beside";
 import { report } from "../state/checks";
-import { marks } from "../state/marks";
+import { legend } from "../state/maps";
+import { marks, selectedMark } from "../state/marks";
 import { showPanel } from "../state/preferences";
-import { shownVersion, status } from "../state/project";
+import { shownVersion, status, submissions } from "../state/project";
 import { REVIEW_TABS, reviewTab, type ReviewTab } from "../state/review-tab";
 import { unrequested } from "../state/walk";
 import { text } from "../text";
@@ -63,10 +66,22 @@ function Tabs() {
   );
 }
 
+/** A receipt, an echo and a thread are on the Marks tab. Only the first two are worth ending a comparison or a map. */
+function useMarksTabForNews(): void {
+  const latest = submissions.value.find((submission) => submission.yours);
+  useEffect(() => {
+    if (latest) reviewTab.value = "marks";
+  }, [latest?.id, latest?.echo]);
+  useEffect(() => {
+    if (selectedMark.value && comparisonView.peek() === "off" && !legend.peek()) reviewTab.value = "marks";
+  }, [selectedMark.value]);
+}
+
 export function ReviewPanel() {
   const version = status.value?.versions.find(({ name }) => name === shownVersion.value);
   const tab = reviewTab.value;
   const Pane = PANES[tab];
+  useMarksTabForNews();
   return (
     <aside class="panel review-panel" aria-label={text.marks.title}>
       <div class="panel-head">

@@ -6,6 +6,7 @@ import { versionWords as words } from "../text/versions";
 import { formatLength } from "./lengths";
 import type { Beacon } from "./places";
 import { scene } from "./scene";
+import { featureTitle } from "./wording";
 
 export interface Entry {
   id: string;
@@ -39,7 +40,7 @@ function regionEntry(change: Change, index: number, { units, against }: Comparis
   const { kind, text, part, part_id, file, point, bounds, distance, marks = [] } = change;
   const id = idOf("region", index);
   const size = Math.hypot(...bounds[1].map((high, axis) => high - (bounds[0][axis] ?? high)));
-  const title = text ?? words.kinds[kind];
+  const title = featureTitle({ text: text ?? words.kinds[kind] });
   const depth = !kind.startsWith("part_") && words.upTo(formatLength(distance, units as Units));
   return {
     id,
@@ -76,7 +77,7 @@ function featureEntry({ status, text, part, id: feature, point }: FeatureChange,
   const frame = frameOf(feature ? parseInt(feature) : undefined);
   return {
     id,
-    title: text,
+    title: featureTitle({ text }),
     detail: joined(words.statuses[status], part),
     site: point ? { id, point, ...frame } : undefined,
   };

@@ -30,7 +30,7 @@ export const unrequested = computed(() => {
 
 /** The marks are fixed at the start, so that one which is verified keeps its place. */
 const walk = signal<{ labels: string[]; index: number } | undefined>(undefined);
-shownVersion.subscribe(() => (walk.value = undefined));
+for (const owner of [shownVersion, reviewTab]) owner.subscribe(() => (walk.value = undefined));
 
 export const steps = computed((): Step[] => [
   ...(walk.value?.labels ?? []).flatMap((label) => {

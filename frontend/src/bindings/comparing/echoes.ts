@@ -10,7 +10,7 @@ import { highlightStrokes } from "../marks/drawings";
 
 export function bindEchoes(viewer: Viewer): void {
   const drawings = new Drawings(viewer);
-  const ink = createInk(viewer.palette.agent, viewer.clippingPlanes, 0.5, true);
+  const ink = createInk(viewer.palette.agent, viewer.clippingPlanes, 0.38, true);
   effect(() => {
     const [assembly] = [markable.value && model.value?.assembly, arrangement.value];
     drawings.show(assembly ? highlightStrokes({ partId: 0, coverage: echoedSurface.answer.value }, assembly, ink) : []);

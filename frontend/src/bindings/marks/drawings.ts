@@ -3,6 +3,7 @@
 import { effect } from "@preact/signals";
 import type { Form } from "../../state/drafts";
 import { hover, type Highlight } from "../../state/hover";
+import { legend } from "../../state/maps";
 import { drawnForms, openId, selectedMark } from "../../state/marks";
 import { picks } from "../../state/reading";
 import { markable } from "../../state/scene";
@@ -15,10 +16,14 @@ import type { Viewer } from "../../viewer/viewer";
 import { arrangement } from "../appearance";
 import { model } from "../loading";
 
-export /** A larger feature is only named under the cursor: copying its triangles would make the pointer stutter. */
+/** A larger feature is only named under the cursor: copying its triangles would make the pointer stutter. */
 const MOST_HOVERED_TRIANGLES = 50_000;
 
-function highlightStrokes({ partId, coverage, outline, whole }: Highlight, assembly: Assembly, ink: Ink): Stroke[] {
+export function highlightStrokes(
+  { partId, coverage, outline, whole }: Highlight,
+  assembly: Assembly,
+  ink: Ink,
+): Stroke[] {
   const strokes = (coverage ?? []).flatMap((source): Stroke[] => {
     const part = assembly[source.part_id];
     return part ? [{ type: "fill", part, ink, source }] : [];
@@ -67,6 +72,7 @@ export function bindDrawings(viewer: Viewer): void {
   keep((assembly) => picks.value.flatMap((pick) => highlightStrokes(pick, assembly, inks.picked)));
   keep((assembly) => {
     const isHuge = countIn(hover.value?.coverage?.[0]?.runs ?? []) > MOST_HOVERED_TRIANGLES;
-    return hover.value && !isHuge ? highlightStrokes(hover.value, assembly, inks.hover) : [];
+    // A tint would falsify the colours of a map.
+    return hover.value && !isHuge && !legend.value ? highlightStrokes(hover.value, assembly, inks.hover) : [];
   });
 }
