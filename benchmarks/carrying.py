@@ -141,7 +141,7 @@ def _spot_on(scene: Scene, feature: PlacedFeature) -> np.ndarray:
 
 
 def timed(folder: Path) -> bool:
-    """Processor time from stored artifacts, with nothing in memory. The second version is meshed anew and has a bump."""
+    """Processor time from stored artifacts, with nothing in memory. The second version is remeshed, with a bump."""
     random = np.random.default_rng(0)
     before, after = lumpy_torus(600_000), lumpy_torus(610_000)
     after[0][:, 2] += 0.5 * np.exp(-(((after[0] - (35, 0, 14)) / 6) ** 2).sum(axis=1))

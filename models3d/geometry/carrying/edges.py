@@ -94,10 +94,15 @@ def _sides(body: Body, edge: Edge, point: Floats, anchor: Anchor) -> list[Anchor
     own = feature_at(body.scene, anchor.part, anchor.face).triangles
     # A little way along it, since more than two faces meet at its ends.
     point = nearest_on(edge, (0.98 * point + 0.02 * edge.midpoint).tolist())
-    first = nearest_among(body, own, point)[0].face
+    beside, gap = nearest_among(body, own, point)
+    nearest = body.closest(point)
+    # At a corner, one of the edges does not touch the marked face.
+    if gap > nearest.distances[0] + 1e-4 * edge.length:
+        beside = nearest.anchor(0)
+        own = feature_at(body.scene, beside.part, beside.face).triangles
     rows, sides = _borders(body, own, None)
     if not len(rows):
-        return [nearest_among(body, np.array([first]), point)[0]]
+        return [beside]
     row = _nearest_side(body, rows, sides, point)
     triangles = [rows[row], surface.neighbours[rows[row], sides[row]]]
     return [nearest_among(body, np.array([one]), point)[0] for one in triangles if one != NO_NEIGHBOUR]

@@ -20,7 +20,7 @@ from models3d.geometry.features.parts import feature_at
 from models3d.geometry.fitting import distances, transformed
 from models3d.geometry.matching.units import frame_of
 from models3d.geometry.measuring.elements import primitive_of
-from models3d.geometry.placements import place_points
+from models3d.geometry.placements import Floats, place_points
 from models3d.geometry.primitives import Circle
 from models3d.geometry.scene import Matrix
 from models3d.geometry.scene_search import scene_search
@@ -114,7 +114,7 @@ def _reference(thing: ThingAnchor, fate: Fate, place: SurfaceAnchor, entry: Matr
     pair, numbers = fate.pair, np.array(thing.numbers or ())
     through = leaving @ pair.transform @ entry
     if thing.sort in ("vertex", "midpoint", "center"):
-        return Reference("point", tuple(place_points(leaving, _landmark(thing, fate, place)).tolist()))
+        return Reference("point", tuple(place_points(leaving, _landmark(thing, fate)).tolist()))
     if thing.sort == "point":
         return Reference("point", tuple(place_points(through, numbers).tolist()))
     if thing.sort != "element":
@@ -138,9 +138,9 @@ def _reference(thing: ThingAnchor, fate: Fate, place: SurfaceAnchor, entry: Matr
     raise LostError(Lost(f"One of its ends is a {kind} that was fitted to the old surface: fit it again."))
 
 
-def _landmark(thing: ThingAnchor, fate: Fate, place: SurfaceAnchor) -> np.ndarray:
+def _landmark(thing: ThingAnchor, fate: Fate) -> Floats:
     pair = fate.pair
-    edge = edge_at(pair.new.scene, pair.new.part, place.point)
+    edge = edge_at(pair.new.scene, pair.new.part, place_of(pair.new.scene, fate.anchor).point)
     if thing.sort == "center" and isinstance(edge.curve, Circle):
         return edge.curve.center
     if thing.sort == "midpoint" and edge.curve:
