@@ -9,7 +9,10 @@ from scipy import ndimage
 
 # Over plain HTTP, any name but localhost lacks the browser's secure-context features, as on a LAN.
 HOST = "review.test"
-OVERLAYS = ".view-cube button, .view-rail, .view-bar, .section-handle, .tool-dock > *, .banner, .note-editor, .label > *, .crosshair"
+OVERLAYS = (
+    ".view-cube button, .view-rail, .view-bar, .section-handle, "
+    ".tool-dock > *, .banner, .note-editor, .label > *, .cursor > *, .crosshair"
+)
 RECTANGLES = "elements => elements.map(element => element.getBoundingClientRect().toJSON())"
 
 

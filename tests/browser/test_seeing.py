@@ -31,7 +31,7 @@ def publish_boxes(review, **fields):
 
 
 def ruler_of(tab, width):
-    """For an orthographic view of a model that is `width` across: from lengths right and up of its middle to a pixel."""
+    """In an orthographic view of a model `width` across: the pixel that is right and up of its middle."""
     rows, columns = np.nonzero(tab.silhouette())
     scale = (np.ptp(columns) + 1) / width
     x, y = (columns.min() + columns.max() + 1) / 2, (rows.min() + rows.max() + 1) / 2
@@ -59,6 +59,9 @@ def test_a_section_caps_each_part_and_uncovers_what_can_then_be_marked(review, v
     tab.press("4")
     tab.button("X").click()
     offset = tab.page.get_by_role("textbox", name="Section offset")
+    offset.fill("-1/2 in")
+    offset.press("Enter")
+    expect(offset).to_have_value("−12.7")
     offset.fill("7,5")
     offset.press("Enter")
     tab.next_frame()

@@ -1,6 +1,8 @@
 import { ArrowLeftRight, MoveHorizontal, X } from "lucide-preact";
 import { useRef, useState } from "preact/hooks";
-import { displayScale, formatNumber, unitName } from "../state/lengths";
+import type { Units } from "../api/messages";
+import { convert, parseAmount, type Fault } from "../state/amounts";
+import { displayUnit, formatNumber, unitName } from "../state/lengths";
 import { scene } from "../state/scene";
 import { cutAlong, flipSection, moveSection, ruler, sectionHandle, wantedFace } from "../state/section";
 import { explode, explodeOpen, section } from "../state/view";
@@ -11,11 +13,21 @@ const words = text.section;
 const SLIDER_STEPS = 200;
 const MOST_EXPLOSION = 3;
 
+/** In the model's units. Where those are not known, a typed unit has nothing to be converted to. */
+function readOffset(typed: string, units: Units): number | Fault {
+  const [, minus, rest = ""] = /^\s*([-−–])?(.*)$/.exec(typed) ?? [];
+  const amount = parseAmount(rest, units === "unspecified" ? undefined : displayUnit.value);
+  if ("fault" in amount) return amount;
+  if (units === "unspecified" && amount.unit) return { fault: words.noUnits };
+  return (minus ? -1 : 1) * convert(amount.value, amount.unit, units === "unspecified" ? undefined : units);
+}
+
 function Offset({ offset }: { offset: number }) {
   const units = scene.value?.stage_units ?? "unspecified";
   const [draft, setDraft] = useState<string>();
-  const number = parseFloat(draft?.replace("−", "-").replace(",", ".") ?? "");
-  const typed = Number.isFinite(number) ? number / displayScale(units) : undefined;
+  const reading = draft === undefined ? undefined : readOffset(draft, units);
+  const typed = typeof reading === "number" ? reading : undefined;
+  const fault = typeof reading === "object" ? reading.fault : undefined;
   const apply = () => {
     if (typed === undefined) return;
     moveSection(typed);
@@ -25,7 +37,8 @@ function Offset({ offset }: { offset: number }) {
     <label class="offset">
       <input
         aria-label={words.offset}
-        aria-invalid={draft !== undefined && typed === undefined}
+        aria-invalid={fault !== undefined}
+        title={fault}
         value={draft ?? formatNumber(offset, units)}
         onInput={(event) => setDraft(event.currentTarget.value)}
         onFocus={(event) => event.currentTarget.select()}

@@ -6,20 +6,20 @@ import { gate } from "./checks";
 import { socketDown } from "./connection";
 import { startOutbox } from "./outbox";
 import { showPanel } from "./preferences";
-import { refresh, shownVersion, status, submissions } from "./project";
+import { refresh, refreshPresence, shownVersion, status, submissions } from "./project";
 import { markable, reloadScene } from "./scene";
 import { followActiveVersion } from "./versions";
 
 function listen(after: number): void {
   const announce = followProject(project, after, {
     opened() {
+      if (socketDown.peek()) void refresh();
       socketDown.value = false;
-      void refresh();
     },
     received(message) {
       if ("kind" in message && message.kind === "declared") reloadScene();
       if ("kind" in message && message.kind === "gated") gate.renew();
-      void refresh();
+      void ("kind" in message ? refresh() : refreshPresence());
     },
     closed() {
       socketDown.value = true;

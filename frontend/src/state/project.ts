@@ -67,6 +67,13 @@ const refreshSentMarks = coalesced(async () => {
   sent.value = await fetchMarks(shownVersion.peek());
 });
 
+/** Only who is here, which changes several times as a page loads. */
+export const refreshPresence = coalesced(async () => {
+  const { present, notifier } = await fetchStatus();
+  const known = status.peek();
+  if (known) status.value = { ...known, present, notifier };
+});
+
 /** Settles once the copy is no older than this call. */
 export const refresh = coalesced(async () => {
   const [latest, pages, marks] = await Promise.all([

@@ -192,6 +192,7 @@ export const text = {
     face: "Face",
     position: "Section position",
     offset: "Section offset",
+    noUnits: "This model's units are not specified. Type a bare number, or set them under the parts list.",
     drag: "Drag to move the section",
     end: "End the section",
     spread: "Distance between parts",

@@ -120,7 +120,7 @@ export function castRay(assembly: Assembly, ray: Ray): Hit | undefined {
 /** The first surface that a section leaves. What lies on the side that its normal points to is cut away. */
 export function castCutRay(assembly: Assembly, ray: Ray, section: Plane | undefined): Hit | undefined {
   if (!section) return castRay(assembly, ray);
-  const crossing = (ray.distanceToPlane(section) as number | null) ?? Infinity;
+  const crossing = ray.distanceToPlane(section) ?? Infinity;
   if (section.distanceToPoint(ray.origin) <= 0) {
     const hit = castRay(assembly, ray);
     return hit && hit.distance <= crossing ? hit : undefined;

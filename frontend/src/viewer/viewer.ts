@@ -47,6 +47,7 @@ export class Viewer {
   private readonly renderer: WebGLRenderer;
   private readonly scene = new Scene();
   private frame = 0;
+  private size = "";
   private pendingCut?: () => void;
   private restTimer?: ReturnType<typeof setTimeout>;
   private seenAs: unknown[] = [];
@@ -193,6 +194,9 @@ export class Viewer {
     const { width, height } = this.canvas.getBoundingClientRect();
     this.view.width = Math.max(width, 1);
     this.view.height = Math.max(height, 1);
-    this.renderer.setDrawingBufferSize(this.view.width, this.view.height, Math.min(devicePixelRatio, 2));
+    const size = [this.view.width, this.view.height, Math.min(devicePixelRatio, 2)] as const;
+    // Even the same size would allocate new buffers.
+    if (size.join() !== this.size) this.renderer.setDrawingBufferSize(...size);
+    this.size = size.join();
   }
 }
