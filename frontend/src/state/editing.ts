@@ -42,6 +42,8 @@ export function reshapeOpenNote(form: Form): void {
 
 const same = (one: unknown, other: unknown) => JSON.stringify(one) === JSON.stringify(other);
 
+const contentOf = ({ place, pointing, note, wish, picture }: Draft) => [place, pointing, note, wish, picture];
+
 function write(version: string, from: Draft | undefined, to: Draft | undefined): void {
   if (!to) {
     if (from) enqueue({ operation: "delete", version, draftKey: from.key });
@@ -86,6 +88,7 @@ export function saveOpenNote(): boolean {
   const { key, note, view, wish, picture, before } = open;
   batch(() => {
     close();
+    if (before && same(contentOf(before), contentOf(open))) return;
     // All of a painted region may have been erased.
     const isEmpty = open.pointing.coverage?.length === 0;
     if (before ?? !isEmpty) replace(before, isEmpty ? undefined : { ...formIn(open), key, note, view, wish, picture });
@@ -107,6 +110,7 @@ export function cancelOpenNote(): void {
   });
 }
 
+/** The step that opens a note or, the other way round, that cancels it. */
 function opening(open: OpenNote, when: "undo" | "redo") {
   let latest = open;
   const show = () => {
@@ -149,7 +153,7 @@ function draftOf({ key = newKey(), label, form, note, view, wish, picture }: Sho
 export function editMark(mark: ShownMark): void {
   if ((mark.key && openNote.peek()?.key === mark.key) || !settleOpenNote()) return;
   const before = draftOf(mark);
-  setOpenNote(before && { ...before, before });
+  if (before) take(opening({ ...before, before }, "redo"));
   selectedMark.value = mark.id;
 }
 

@@ -22,13 +22,14 @@ const question = computed(() => {
 function inquiries({ kind, place, pointing }: Form, version: string): (() => Promise<Figure>)[] {
   const at = { project, version, ...placeInput(place) };
   const { tangent, spread, radius, coverage } = pointing;
+  const chosen = { tangent: tangent ?? undefined, spread: spread ?? undefined, radius: radius ?? undefined };
   const about = async () => {
     const { feature, thickness } = await call("feature", at);
     return { feature, thickness };
   };
   if (coverage || (kind !== "region" && kind !== "edge")) return [about];
   const extent = async () => {
-    const { region, edge } = await call("preview", { ...at, kind, tangent, spread, radius });
+    const { region, edge } = await call("preview", { ...at, kind, ...chosen });
     return { region, edge };
   };
   return [extent, about];

@@ -86,6 +86,8 @@ function turnBack(entry: Entry, error: unknown): void {
     report(error);
     return;
   }
+  // Its mark was sent or deleted elsewhere, so what was written can only become a new one.
+  if (refusedWith(error, "CONFLICT", "NOT_FOUND")) forgetOrigins(({ key }) => key === entry.draft.key);
   const later = outbox.peek().slice(outbox.peek().findIndex(({ key }) => key === entry.key) + 1);
   if (later.some((other) => draftKeyOf(other) === entry.draft.key)) {
     // The person has changed or deleted it since, and that write must now carry all of it.

@@ -12,14 +12,14 @@ export const words = {
 
   hints: {
     feature: "Click a face, hole or slot to mark all of it",
-    tangent: "Click a fillet or face to mark all that runs smoothly on from it",
-    bucket: "Click to fill the surface that faces the same way, within the angle",
-    brush: "Drag over the model to paint what you see. Drag beside it to orbit",
+    tangent: "Click a fillet to mark all that runs smoothly on from it",
+    bucket: "Click to fill what faces the same way, within the angle",
+    brush: "Drag to paint what you see, or beside the model to orbit",
     eraser: "Drag over the paint to take it off",
     nothingToErase: "Paint with the brush first, or edit a region",
     edge: "Click near an edge to mark it",
     part: "Click a part to mark all of it",
-    arrow: "Drag from what should move to where it goes, or click and type a distance",
+    arrow: "Drag it to where it should go, or click and type a distance",
     stroke: "Draw on a face what is not there yet",
     line: "Drag on a face, or click both ends",
     circle: "Drag out from the centre, or click the centre and the rim",

@@ -1,7 +1,6 @@
 import { signal } from "@preact/signals";
 import { PaintBucket } from "lucide-preact";
 import { call } from "../api/client";
-import type { Pointing } from "../api/pointing";
 import { openNote } from "../state/drafts";
 import { beginNote, changeOpenNote, reshapeOpenNote } from "../state/editing";
 import { covers, cursor, lookAt, showHighlight } from "../state/hover";
@@ -20,7 +19,7 @@ const spread = stored("bucket-angle", 15);
 const size = stored("brush-size", 32);
 
 const isPainting = () => way.value === "brush" || way.value === "eraser";
-const pointing = (): Pointing =>
+const pointing = (): { spread?: number; tangent?: boolean } =>
   way.peek() === "bucket" ? { spread: spread.peek() } : way.peek() === "tangent" ? { tangent: true } : {};
 
 /** The open region, if it follows from its place and so can be chosen in another way. */

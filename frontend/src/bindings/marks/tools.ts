@@ -17,6 +17,7 @@ import type { Pixel } from "../../viewer/view";
 import type { Viewer } from "../../viewer/viewer";
 
 const REACH_PIXELS = { fine: 10, touch: 20 };
+const STILL_PIXELS = 3;
 
 function dropHover(): void {
   cursor.value = undefined;
@@ -43,6 +44,9 @@ export function bindTools(viewer: Viewer): void {
     if (markable.peek()) batch(() => gesture.move(aimAt(pixel, event)));
   };
 
+  /** What has just been clicked is not offered again until the pointer has moved on. */
+  let clicked: Pixel | undefined;
+
   const relocate = (aim: Aim) => {
     const open = openNote.peek();
     const form = open && movedTo(open, aim);
@@ -54,6 +58,7 @@ export function bindTools(viewer: Viewer): void {
     click: (pixel, event) =>
       finish(() => (relocating.peek() ? relocate(aimAt(pixel, event)) : activeTool.peek().click(aimAt(pixel, event)))),
     press(pixel, event) {
+      clicked = pixel;
       // Shift turns any drag into a pan.
       if (!markable.peek() || relocating.peek() || event.shiftKey) return undefined;
       const gesture = activeTool.peek().press?.(aimAt(pixel, event));
@@ -66,7 +71,8 @@ export function bindTools(viewer: Viewer): void {
       );
     },
     hover(pixel, event) {
-      if (!pixel || !markable.peek() || relocating.peek()) {
+      if (pixel && clicked && Math.hypot(pixel.x - clicked.x, pixel.y - clicked.y) > STILL_PIXELS) clicked = undefined;
+      if (!pixel || clicked || !markable.peek() || relocating.peek()) {
         dropHover();
         return;
       }

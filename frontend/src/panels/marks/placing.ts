@@ -1,14 +1,16 @@
 const GAP = 24;
 const MARGIN = 8;
-/** Room kept at the right for the view's buttons. */
+/** Room kept for the view's buttons: at the right, or at the top of a narrow stage. */
 const RAIL = 52;
+/** On a narrower stage, undo and redo stand above the tools. */
+const NARROW = 568;
 
 interface Pixel {
   x: number;
   y: number;
 }
 
-/** Beside what it is about where there is room, else below or above it. With nothing to be beside, at the foot. */
+/** Beside what it is about where there is room, else below or above it. With nothing to be beside, in a corner. */
 export function placeCard(card: HTMLElement, around: Pixel[], aside: boolean): void {
   const stage = card.parentElement ?? card;
   const { offsetWidth: width, offsetHeight: height } = card;
@@ -21,7 +23,7 @@ export function placeCard(card: HTMLElement, around: Pixel[], aside: boolean): v
   const [xs, ys] = [around.map(({ x }) => x), around.map(({ y }) => y)];
   const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
   const beside = [right + GAP, left - GAP - width].find((side) => side >= MARGIN && side <= mostLeft - RAIL);
-  if (aside || !around.length) put(MARGIN, mostTop);
+  if (aside || !around.length) put(MARGIN, stage.clientWidth < NARROW ? RAIL + MARGIN : mostTop);
   else if (beside) put(beside, (ys[0] ?? top) - 2 * GAP);
   else put((left + right - width) / 2, bottom + GAP <= mostTop ? bottom + GAP : top - 2 * GAP - height);
 }

@@ -2,7 +2,6 @@
 
 import { Group, Mesh, Vector3, type BufferGeometry, type Matrix4, type Object3D } from "three";
 import { LineSegments2 } from "three/addons/lines/LineSegments2.js";
-import type { LineSegmentsGeometry } from "three/addons/lines/LineSegmentsGeometry.js";
 import type { Point } from "../../api/messages";
 import type { Patch } from "../../api/pointing";
 import type { PlacedPart } from "../assembly";
@@ -26,13 +25,17 @@ interface Drawing {
   frame: Matrix4;
 }
 
+/** The cursor comes back to the same features again and again. A disposed geometry can be drawn again. */
+const fills = new WeakMap<Patch, BufferGeometry>();
+
 function draw(stroke: Stroke): Drawing {
   const { part, ink } = stroke;
   const origin = new Vector3();
   let geometry: BufferGeometry;
   let objects: Object3D[];
   if (stroke.type === "fill") {
-    geometry = patchGeometry(part.shape, stroke.source);
+    geometry = fills.get(stroke.source) ?? patchGeometry(part.shape, stroke.source);
+    fills.set(stroke.source, geometry);
     objects = ink.fill.map((material) => new Mesh(geometry, material));
   } else {
     const paths =
@@ -41,9 +44,10 @@ function draw(stroke: Stroke): Drawing {
         : stroke.type === "sketch"
           ? stroke.paths()
           : bracketPaths(part.shape.box);
-    geometry = pathGeometry(paths, origin.fromArray(paths[0]?.[0] ?? [0, 0, 0]));
+    const sides = pathGeometry(paths, origin.fromArray(paths[0]?.[0] ?? [0, 0, 0]));
+    geometry = sides;
     const materials = stroke.type === "outline" ? ink.line : ink.uncutLine;
-    objects = materials.map((material) => new LineSegments2(geometry as LineSegmentsGeometry, material));
+    objects = materials.map((material) => new LineSegments2(sides, material));
   }
   for (const object of objects) {
     object.position.copy(origin);

@@ -10,7 +10,9 @@ import { countIn, eachRun, eachStrip } from "./cells";
 import { cornersOf, pointIn } from "./faces";
 
 /** The share of each side of a box that its corner brackets take. */
-const BRACKET = 0.18;
+const BRACKET = 0.15;
+/** They stand off by this share of its diagonal, or they would look like marked edges. */
+const CLEARANCE = 0.015;
 
 /** In the shape's frame. A row's run of cells is drawn as one quadrilateral. */
 export function patchGeometry(shape: Shape, { runs = [], partial }: Patch): BufferGeometry {
@@ -47,7 +49,8 @@ export function pathGeometry(paths: Point[][], origin: Vector3): LineSegmentsGeo
   return new LineSegmentsGeometry().setPositions(sides);
 }
 
-export function bracketPaths({ min, max }: Box3): Point[][] {
+export function bracketPaths(box: Box3): Point[][] {
+  const { min, max } = box.clone().expandByScalar(CLEARANCE * box.min.distanceTo(box.max));
   return Array.from({ length: 24 }, (_, index) => {
     const corner = new Vector3(index & 1 ? max.x : min.x, index & 2 ? max.y : min.y, index & 4 ? max.z : min.z);
     const axis = index >> 3;
