@@ -95,9 +95,11 @@ USE_I18N = False
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {"class": "meshcue.logs.Formatter", "format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # At WARNING, Django logs the path of every refused request, and an invite's path is its secret.
+    # At WARNING, Django logs the path of every refused request.
     "loggers": {"django": {"handlers": [], "level": "ERROR"}},
 }

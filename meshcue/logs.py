@@ -1,0 +1,11 @@
+"""The server's log. People paste it into bug reports, so it holds no address that lets anyone in."""
+
+import logging
+import re
+
+_SECRETS = re.compile(r"(/join/|/downloads/|\bticket=)[\w%:.-]+")
+
+
+class Formatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return _SECRETS.sub(r"\1...", super().format(record))
