@@ -7,6 +7,7 @@ from django.http import HttpRequest
 from pydantic_core import from_json
 
 from meshcue.contract.errors import Code, MeshCueError
+from meshcue.contract.names import slug
 
 # Stands in for %2F while a path is routed. It is a noncharacter, so no name holds it.
 ENCODED_SLASH = "\ufdd0"
@@ -15,7 +16,12 @@ ENCODED_SLASH = "\ufdd0"
 def fields_of(request: HttpRequest, path: Mapping[str, str], *, has_body: bool) -> dict[str, Any]:
     query = {name: values[0] if len(values) == 1 else values for name, values in request.GET.lists()}
     from_path = {name: value.replace(ENCODED_SLASH, "/") for name, value in path.items()}
-    return query | (_body(request) if has_body and request.body.strip() else {}) | from_path
+    given = query | (_body(request) if has_body and request.body.strip() else {})
+    for name, value in from_path.items():
+        if given.get(name) is not None and slug(str(given[name])) != slug(value):
+            cause = f"`{name}` is {value} in the path, but the request also gives {given[name]}."
+            raise MeshCueError(Code.INVALID_INPUT, cause, "Give it in the path only.")
+    return given | from_path
 
 
 def _body(request: HttpRequest) -> dict[str, Any]:

@@ -10,6 +10,7 @@ import json
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from typing import Any
+from urllib.parse import quote
 
 from daphne.server import Server  # isort: skip  # first: it installs the reactor that the imports below use
 from daphne.http_protocol import HTTPFactory, WebRequest
@@ -23,6 +24,7 @@ from meshcue.contract.uploads import UPLOADS_PATH, file_too_large
 
 reactor: Any = _reactor
 _BUFFER = limits.MIB
+_ASCII = bytes(range(128))
 
 
 class Request(WebRequest):  # type: ignore[misc]
@@ -98,6 +100,10 @@ class Factory(HTTPFactory):  # type: ignore[misc]
     def buildProtocol(self, address: Any) -> Any:  # noqa: N802
         protocol = super().buildProtocol(address)
         protocol.requestFactory = self._request
+        channel = protocol._channel
+        read_line = channel.lineReceived
+        # curl sends a query or a header such as `name=支架.stl` as it was typed, which Twisted refuses or misreads.
+        channel.lineReceived = lambda line: read_line(line if line.isascii() else quote(line, _ASCII).encode())
         return protocol
 
     def _request(self, channel: Any, *args: Any) -> Request:

@@ -1,5 +1,6 @@
 import json
 import re
+import socket
 
 import pytest
 from jsonschema import validate
@@ -58,3 +59,22 @@ def test_a_body_past_the_limit_is_refused_at_its_headers(agent):
         agent.json("POST", "/uploads?name=huge.stl", None, {"Content-Length": str(2**31)})
     with refused("REQUEST_TOO_LARGE", 413):
         agent.json("POST", "/prechecks", None, {"Content-Length": str(2**25), "Expect": "100-continue"})
+
+
+def test_an_address_and_a_header_may_hold_utf8_as_curl_sends_it(server, agent, project):
+    head = f"POST /api/v1/uploads?name=支架.stl HTTP/1.0\r\nHost: localhost\r\nAuthorization: Bearer {agent.token}\r\n"
+    with socket.create_connection(("127.0.0.1", server.port), timeout=30) as connection:
+        connection.sendall(f"{head}Content-Length: {len(box())}\r\n\r\n".encode() + box())
+        with connection.makefile("rb") as response:
+            upload = json.loads(response.read().partition(b"\r\n\r\n")[2])["upload"]
+    assert upload["name"] == "支架.stl"
+    agent.having({"MeshCue-Owner": "Zoë".encode()}).open(project=project, file=[upload["id"]])
+    assert agent.having({"MeshCue-Owner": "Zo%C3%AB"}).retain(project=project, keep=1)["shown"] == ["v1"]
+
+
+def test_a_body_cannot_name_another_project_than_the_path(review, agent):
+    review.publish()
+    path = f"/projects/{review.project}/marks"
+    with refused("INVALID_INPUT", 422, saying="elsewhere"):
+        agent.json("POST", path, json.dumps({"project": "elsewhere", "point": [5, 5, 10]}))
+    assert agent.json("POST", path, json.dumps({"project": review.project.upper(), "point": [5, 5, 10]}))["mark"]
