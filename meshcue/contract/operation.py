@@ -12,6 +12,7 @@ from pydantic_core import ErrorDetails
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.message import Message
 from meshcue.contract.names import Name, ProjectName
+from meshcue.contract.slips import mended
 
 API_ROOT = "/api/v1"
 OWNER_HEADER = "MeshCue-Owner"
@@ -109,16 +110,23 @@ def parse(model: type[InputT], values: Mapping[str, Any]) -> InputT:
     """Checked input, or a refusal that names each fault. A null stands for a field that was not given."""
     given = {name: value for name, value in values.items() if value is not None or name not in model.model_fields}
     try:
-        return model.model_validate(given)
+        return _validate(model, given)
     except ValidationError as error:
         faults = "; ".join(_describe(fault) for fault in error.errors()[:5])
         valid = ", ".join(model.model_fields) or "none"
         raise MeshCueError(Code.INVALID_INPUT, f"{faults}. Valid fields: {valid}.", "Mend it and call again.") from None
 
 
+def _validate(model: type[InputT], given: dict[str, Any]) -> InputT:
+    try:
+        return model.model_validate(given)
+    except ValidationError as error:
+        return model.model_validate(mended(given, error.errors()))
+
+
 def _describe(fault: ErrorDetails) -> str:
     name = ".".join(str(step) for step in fault["loc"])
     if fault["type"] == "extra_forbidden":
         return f"Unknown field `{name}`"
-    cause = fault["msg"].removeprefix("Value error, ")
+    cause = fault["msg"].removeprefix("Value error, ").replace("a valid tuple", "a list")
     return f"`{name}`: {cause}" if name else cause
