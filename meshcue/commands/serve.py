@@ -2,8 +2,10 @@
 
 import ipaddress
 import os
+import re
 import socket
 from collections.abc import Sequence
+from contextlib import suppress
 
 from meshcue.client import config
 from meshcue.client.flags import Parser
@@ -51,14 +53,27 @@ def run(words: Sequence[str], printer: Printer) -> None:
 
 def _addresses(host: str) -> tuple[list[str], str]:
     """Those to listen on, which always include loopback for local clients, and the one for links."""
+    host = host.strip().lower().removeprefix("[").removesuffix("]")
     if host in (_LOOPBACK, "localhost"):
         return [_LOOPBACK], _LOOPBACK
+    if host == "::":
+        raise MeshCueError(Code.INVALID_INPUT, "Listening on every IPv6 address is not offered.", "Use --host 0.0.0.0.")
     if host == "0.0.0.0":
         return [host], _private_address() or _LOOPBACK
-    address = _private_address() if host == "lan" else host
-    if not address:
+    name = _private_address() if host == "lan" else host
+    if name is None:
         raise MeshCueError(Code.INVALID_INPUT, "This computer has no private address.", "Give --host an address.")
-    return [_LOOPBACK, address], f"[{address}]" if ":" in address else address
+    return list(dict.fromkeys([_LOOPBACK, _resolved(name)])), f"[{name}]" if ":" in name else name
+
+
+def _resolved(name: str) -> str:
+    with suppress(ValueError):
+        return str(ipaddress.ip_address(name))
+    if re.fullmatch(r"[\w.-]*[a-z][\w.-]*", name):
+        with suppress(OSError, UnicodeError):
+            return socket.gethostbyname(name)
+    remedy = "Give --host `lan`, or an address or name of this computer alone. The port goes in --port."
+    raise MeshCueError(Code.INVALID_INPUT, f"{name!r} is not an address or a known host name.", remedy)
 
 
 def _private_address() -> str | None:
