@@ -52,7 +52,10 @@ def submit(caller: Caller, project: Project, request: SubmitInput) -> Submission
 
 def finish(caller: Caller, project: Project, version_name: str | None) -> list[Submission]:
     """One submission for each person and version."""
-    only = {"version": versions.find(project, version_name)} if version_name else {}
+    only: dict[str, Version | Person] = {"version": versions.find(project, version_name)} if version_name else {}
+    # Sealing shows unsent marks to everyone, so someone who was only invited seals none but their own.
+    if caller.person and not caller.reaches_every_project:
+        only["author"] = caller.person
     held: dict[tuple[Version | None, Person | None], tuple[list[Mark], list[Reply]]] = defaultdict(lambda: ([], []))
     for mark in _unsent(project).filter(**only).select_related("author"):
         held[mark.version, mark.author][0].append(mark)

@@ -106,6 +106,14 @@ def test_finish_seals_each_persons_unsent_marks(review):
     assert review.agent.finish()["submissions"] == []
 
 
+def test_a_guest_cannot_read_or_send_others_unsent_marks_by_finishing(review):
+    review.pin(note="Not ready")
+    guest = review.guest()
+    guest.mark(project=review.project, point=[0, 0, 0])
+    assert [one["author"] for one in guest.finish(project=review.project)["submissions"]] == ["Guest"]
+    assert [mark["label"] for mark in review.agent.marks()["marks"]] == ["B"]
+
+
 def test_only_the_owners_read_is_a_receipt(review, agent):
     review.send()
     review.teammate.read()
