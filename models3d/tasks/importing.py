@@ -17,6 +17,8 @@ from models3d.tasks import scenes
 
 # Up to this many triangles, edges and normals take less time than a second download would.
 _FINISH_AT_ONCE = 60_000
+# The same for CAD, whose edges also need its exact surfaces.
+_FINISH_CAD_AT_ONCE = 10_000
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,7 @@ def import_source(stored: StoredSource) -> Imported:
     from models3d.geometry.artifact import write_artifact
     from models3d.geometry.display import write_display
     from models3d.geometry.importing import read_model
+    from models3d.geometry.seams import without_seams
     from models3d.geometry.source import Source
     from models3d.geometry.summary import summarise
 
@@ -80,9 +83,10 @@ def import_source(stored: StoredSource) -> Imported:
     summary = summarise(scene)
     with store.writing(store.artifact_key(stored.artifact)) as file:
         write_artifact(scene, file)
-    finished = sum(len(mesh.triangles) for mesh in scene.meshes) <= _FINISH_AT_ONCE
+    at_once = _FINISH_CAD_AT_ONCE if any(mesh.brep for mesh in scene.meshes) else _FINISH_AT_ONCE
+    finished = sum(len(mesh.triangles) for mesh in scene.meshes) <= at_once
     with store.writing(store.display_key(stored.artifact, finished=finished)) as file:
-        write_display(scene, file, finished=finished)
+        write_display(without_seams(scene) if finished else scene, file, finished=finished)
     fields = {
         "format": file_format.name,
         "bytes": path.stat().st_size,
@@ -104,6 +108,7 @@ def import_source(stored: StoredSource) -> Imported:
 
 def finish_display(artifact: str) -> None:
     from models3d.geometry.display import write_display
+    from models3d.geometry.seams import without_seams
 
     with store.writing(store.display_key(artifact, finished=True)) as file:
-        write_display(scenes.load(artifact), file, finished=True)
+        write_display(without_seams(scenes.load(artifact)), file, finished=True)
