@@ -1,11 +1,14 @@
 """Whether a mesh's triangles enclose a space, how much, and from which side."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
 from models3d.geometry.areas import area_vectors, chunks, lengths
-from models3d.geometry.connectivity import connectivity
 from models3d.geometry.primitives import Vector
 from models3d.geometry.scene import Mesh, Triangles
+
+_inside_out: WeakKeyDictionary[Mesh, bool] = WeakKeyDictionary()
 
 
 def triangle_integrals(mesh: Mesh) -> tuple[float, float, Vector]:
@@ -24,11 +27,23 @@ def triangle_integrals(mesh: Mesh) -> tuple[float, float, Vector]:
 
 def is_closed(mesh: Mesh) -> bool:
     """Whether every edge is run as often one way as the other."""
+    # Imported on demand, because it loads scipy.
+    from models3d.geometry.connectivity import connectivity
+
     return _edges_cancel(mesh.triangles) or _edges_cancel(connectivity(mesh).triangles)
 
 
 def is_inside_out(mesh: Mesh) -> bool:
-    return triangle_integrals(mesh)[1] < 0 and is_closed(mesh)
+    if mesh not in _inside_out:
+        area, volume, _ = triangle_integrals(mesh)
+        # A sheet with triangles on both sides is closed, and the sign of its volume is that of rounding errors.
+        _inside_out[mesh] = volume < -1e-12 * area**1.5 and is_closed(mesh)
+    return _inside_out[mesh]
+
+
+def outward_sign(mesh: Mesh) -> int:
+    """What turns a normal that follows the winding into one that points out of the material."""
+    return -1 if is_inside_out(mesh) else 1
 
 
 def _edges_cancel(triangles: Triangles) -> bool:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from OCP.BRepPrimAPI import BRepPrimAPI_MakeSphere
@@ -5,10 +7,15 @@ from OCP.BRepTools import BRepTools
 
 from meshcue.contract.errors import Code, MeshCueError
 from models3d.geometry.anchors import Anchor, place_of
+from models3d.geometry.features.parts import feature_at
 from models3d.geometry.importing import read_model
+from models3d.geometry.nearest import closest_points, true_nearest
+from models3d.geometry.rays import thickness_at
+from models3d.geometry.regions import Region, vertices_in
 from models3d.geometry.scene import Mesh
 from models3d.geometry.source import Source
-from tests.geometry.meshes import alone, box, placed_corners, placement, random_placement, sphere
+from tests import cad_builder
+from tests.geometry.meshes import alone, box, placed_corners, placement, random_placement, sphere, unwelded
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -62,3 +69,34 @@ def test_place_on_a_cad_part_lies_on_the_true_face(tmp_path):
     for face in range(0, len(ball.triangles), 37):
         place = place_of(scene, Anchor(0, face, (0.3, 0.3, 0.4)))
         assert np.allclose(np.subtract(place.point, (5e6, 0, 0)), np.multiply(place.normal, 20), rtol=0, atol=1e-6)
+
+
+@pytest.mark.parametrize("mirror", [1, -1])
+def test_normals_point_out_of_a_closed_mesh_that_is_inside_out(mirror):
+    ball = sphere(1)
+    scene = alone(unwelded(replace(ball, triangles=ball.triangles[:, ::-1].copy())), np.diag([mirror, 1.0, 1, 1]))
+    hits = closest_points(scene, (2, 0.1, 0.2))
+    place = place_of(scene, hits.anchor(0))
+    assert np.dot(place.normal, place.point) > 0.8
+    assert hits.normals[0] == pytest.approx(place.normal)
+    found = vertices_in(scene, Region(np.array([[-2.0] * 3, [2.0] * 3]), facing=(0, 0, 1)))
+    assert len(found.points)
+    assert found.points[:, 2].min() > 0
+
+
+def test_an_open_mesh_keeps_the_side_that_its_winding_gives():
+    ball = sphere(1)
+    place = place_of(alone(Mesh(ball.vertices, ball.triangles[1:, ::-1].copy())), Anchor(0, 0, (0.3, 0.3, 0.4)))
+    assert np.dot(place.normal, place.point) < -0.8
+
+
+def test_normals_point_out_of_a_reversed_solid(tmp_path):
+    path = tmp_path / "plate.brep"
+    cad_builder.write_brep(path, cad_builder.plate_with_hole().Reversed())
+    scene = read_model(Source(path.name, path, {}))[1]
+    anchor = closest_points(scene, (22.4, 10, 3)).anchor(0)
+    place = place_of(scene, anchor)
+    assert place.normal == pytest.approx((-1, 0, 0), abs=0.15)
+    assert true_nearest(scene, anchor, (22.4, 10, 3))[1] == pytest.approx((-1, 0, 0))
+    assert thickness_at(scene, 0, (22.5, 10, 3), (-1, 0, 0)) == pytest.approx(17.5)
+    assert feature_at(scene, 0, anchor.face).kind == "hole"

@@ -3,6 +3,7 @@
 import threading
 from collections import deque
 from dataclasses import dataclass, replace
+from functools import partial
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -24,6 +25,7 @@ from models3d.geometry.scene_search import scene_search
 from models3d.geometry.segmentation import may_be_exact, segment
 from models3d.geometry.segmentation.neighbourhood import SMALL
 from models3d.geometry.unstretching import unstretched
+from models3d.workers import background
 
 _NEIGHBOURHOODS_KEPT = 8
 # Triangles. Up to here, segmenting a whole mesh takes seconds.
@@ -76,15 +78,16 @@ def look_ahead(scene: Scene, feature: PlacedFeature) -> None:
         return
     if feature.surface or (len(known.around) == 1 and may_be_exact(mesh, feature.triangle)):
         known.looking_ahead = True
-        threading.Thread(target=_whole, args=(mesh,), daemon=True).start()
+        background.start(partial(_whole, mesh))
 
 
 def _facing_out(scene: Scene, part: int) -> tuple[Mesh, Matrix]:
     """Some exporters wind every triangle backwards, which would make each hole a rod."""
     mesh, placement = unstretched(scene, part)
     if mesh not in _turned:
-        is_backwards = mesh.brep is None and is_inside_out(mesh)
-        _turned[mesh] = Mesh(mesh.vertices, mesh.triangles[:, ::-1].copy()) if is_backwards else None
+        _turned[mesh] = (
+            replace(mesh, triangles=mesh.triangles[:, ::-1].copy(), normals=None) if is_inside_out(mesh) else None
+        )
     return _turned[mesh] or mesh, placement
 
 
