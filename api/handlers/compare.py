@@ -22,5 +22,5 @@ def handle(call: Call, request: CompareInput) -> CompareAnswer:
         unrequested=sum(bool(change.unrequested) for change in found.changes),
         against_stages=stages if request.stage else None,
         download=download,
-        more=paging.more(request, max(map(len, (found.changes, parts, features))), version=version.name),
+        more=paging.more(request, max(len(found.changes), len(parts), len(features)), version=version.name),
     )

@@ -78,5 +78,5 @@ def _tells(pair: Pair, features: FeaturePair) -> bool:
     if old is None or new is None:
         return not any(feature and feature.kind == "plane" for feature in (old, new))
     if new.kind == "plane" and not features.changes:
-        return new.axis is not None and abs(features.shift @ new.axis) > 0.9 * norms(features.shift) > 0
+        return new.axis is not None and bool(abs(features.shift @ new.axis) > 0.9 * norms(features.shift) > 0)
     return bool(features.shift.any()) or words_of(pair, features)[0] == "changed"

@@ -86,7 +86,7 @@ class Comparison:
             return tuple(AGAINST_PART_IDS + old[body.file].first_part_id + body.part for body in self.study.old)
         pairs = self.study.matching.pairs
         ids = {new[pair.new.file].first_part_id + pair.new.part: pair.old for pair in pairs}
-        shown = ids.keys() & (ids if shot.only is None else shot.only) - set(shot.hidden)
+        shown = set(ids).intersection(ids if shot.only is None else shot.only) - set(shot.hidden)
         return tuple(AGAINST_PART_IDS + old[ids[one].file].first_part_id + ids[one].part for one in sorted(shown))
 
     def _with_old(self, shot: Shot, **changes: object) -> Shot:

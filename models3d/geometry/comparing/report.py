@@ -150,8 +150,8 @@ class _Writer:
                 row |= {"status": "moved", "distance": rounding.significant(distance / unit, 4), "angle": angle or None}
                 row["scale"] = pair.growth if pair.growth != 1 else None
             if (pair.old in changed and pair.new in changed) or row.get("scale"):
-                volumes = tuple(_cubed(volume_of(body), unit) for body in (pair.old, pair.new))
-                row |= {"status": "changed", "volume": volumes if any(volumes) else None}
+                both = tuple(_cubed(volume_of(body), unit) for body in (pair.old, pair.new))
+                row |= {"status": "changed", "volume": both if any(both) else None}
             if row:
                 ids = {"part_id": self._id(pair.new, 1), "against_part_id": self._id(pair.old, 0)}
                 rows.append(row | ids | {"part": pair.new.name})
@@ -186,8 +186,8 @@ class _Writer:
 
 
 def _named(body: Body) -> bool:
-    """By its file's contents, and not after the file."""
-    return bool(body.scene.parts[body.part].name)
+    """By its file's contents, and not after the file or the part that it is a shell of."""
+    return body.triangles is None and bool(body.scene.parts[body.part].name)
 
 
 def _runs(triangles: Indices | None) -> list[int] | None:

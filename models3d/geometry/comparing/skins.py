@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -10,6 +11,7 @@ from scipy.spatial import KDTree
 
 from meshcue.contract.errors import Code, MeshCueError
 from models3d.geometry.areas import chunks
+from models3d.geometry.batches import compact
 from models3d.geometry.box_tree import Rows, dots, morton_codes, norms
 from models3d.geometry.connectivity import NO_NEIGHBOUR, connectivity
 from models3d.geometry.enclosure import is_closed, triangle_integrals
@@ -56,10 +58,11 @@ class Skin:
             normals.append(facing)
             areas.append(links.areas * stretch)
             count += len(links.vertices)
-        self.vertices, self.triangles, self.neighbours, self.normals, self.areas = (
-            arrays[0] if len(arrays) == 1 else np.concatenate(arrays)
-            for arrays in (vertices, triangles, neighbours, normals, areas)
-        )
+        self.vertices: Floats = _joined(vertices)
+        self.triangles: NDArray[np.int32] = _joined(triangles)
+        self.neighbours: NDArray[np.int32] = _joined(neighbours)
+        self.normals: Floats = _joined(normals)
+        self.areas: Floats = _joined(areas)
 
     @cached_property
     def size(self) -> float:
@@ -72,7 +75,7 @@ class Skin:
         """(k, 2): the ends of its open edges. Those that cancel, as where two solids share an edge, are not open."""
         ends = side_ends(self.triangles, np.flatnonzero(self.neighbours.ravel() == NO_NEIGHBOUR).astype(np.int32))
         _, firsts, counts = np.unique(np.sort(ends, axis=1), axis=0, return_index=True, return_counts=True)
-        return ends[firsts[counts == 1]]
+        return np.asarray(ends[firsts[counts == 1]])
 
     def corners(self, triangles: Rows) -> Floats:
         return np.asarray(self.vertices.take(self.triangles.take(triangles, axis=0), axis=0))
@@ -109,6 +112,10 @@ class Skin:
                 if np.count_nonzero(is_found) < chunk.stop / 2 - _FEW_POINTS:
                     break
             waiting = waiting[~is_found[waiting]]
+        if enough and len(self.triangles) > LARGE and len(waiting) and (local := self._locally(points[waiting])):
+            for column, values in zip(found, local, strict=True):
+                column[waiting] = values
+            return found
         is_sparse = len(self.triangles) > LARGE and 8 * len(waiting) < len(self.triangles)
         step = len(self.triangles) // _TRIANGLES_A_POINT if is_sparse else max(len(self.triangles) // 256, 1 << 13)
         for chunk in chunks(len(waiting), step):
@@ -177,6 +184,21 @@ class Skin:
         tree = KDTree(self.vertices[users >= 0], leafsize=32, balanced_tree=False, compact_nodes=False)
         return tree, users[users >= 0]
 
+    def _locally(self, points: Floats) -> Nearest | None:
+        """With a tree over only the triangles that can be nearest, if the points lie together and those are few."""
+        reach = 1.001 * np.max(self._vertex_tree[0].query(points, eps=1)[0])
+        outside = np.zeros(len(self.vertices), np.uint8)
+        for axis, (own, asked) in enumerate(zip(self.vertices.T, points.T, strict=True)):
+            outside |= (own < asked.min() - reach).view(np.uint8) << axis
+            outside |= (own > asked.max() + reach).view(np.uint8) << (axis + 3)
+        first, second, third = outside.take(self.triangles).T
+        near = np.flatnonzero(first & second & third == 0)
+        if not 0 < len(near) < len(self.triangles) / 16:
+            return None
+        used, triangles = compact(self.triangles[near], len(self.vertices))
+        found = near[TriangleSearch(self.vertices[used] - points[0], triangles).nearest(points - points[0])[1]]
+        return found, *nearest_weights(self.corners(found), points)
+
     def _searched(self, points: Floats) -> Nearest:
         if len(self.bodies) > 1:
             triangles = self._search.nearest(points - self.vertices[0])[1].astype(np.intp)
@@ -191,3 +213,8 @@ def signed_volume(mesh: Mesh) -> float | None:
     if mesh not in _volumes:
         _volumes[mesh] = triangle_integrals(mesh)[1] if is_closed(mesh) else None
     return _volumes[mesh]
+
+
+def _joined(arrays: list[NDArray[Any]]) -> NDArray[Any]:
+    """A single one is not copied."""
+    return arrays[0] if len(arrays) == 1 else np.concatenate(arrays)
