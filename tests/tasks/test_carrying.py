@@ -12,7 +12,7 @@ from models3d.tasks.carrying import carry, put_back
 from reviews.requirements import judge
 from tests.cad_builder import box, cut, cylinder, plate_with_hole, write_step
 from tests.designs.building import write_stl
-from tests.designs.solids import fuse
+from tests.designs.solids import filleted, fuse
 from tests.gltf_builder import GltfBuilder
 from tests.revisions.scoring import score_pair
 from tests.revisions.storing import place, side
@@ -123,3 +123,11 @@ def test_a_hole_that_went_to_the_other_end_has_moved_and_the_plate_has_not_turne
 def test_a_face_that_was_raised_and_cut_in_two_is_followed_on_both_pieces(version):
     old, new = version(box(40, 20, 6)), version(cut(box(40, 20, 8), box(4, 20, 3, (18, 0, 5))))
     assert told(pins(old, new, TOP, (35, 5, 6))) == [("changed", "face moved 2 outward")] * 2
+
+
+def test_a_fillet_has_changed_when_the_boss_that_it_runs_around_grows_a_little(version):
+    old, new = (
+        version(filleted(fuse(box(40, 20, 6), cylinder(diameter, 6, (20, 10, 6))), 1.5, (20 + diameter / 2, 10, 6)))
+        for diameter in (10, 10.1)
+    )
+    assert pins(old, new, (25.44, 10, 6.44))[0].status == "changed"

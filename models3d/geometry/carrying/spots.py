@@ -15,6 +15,7 @@ from models3d.geometry.faceting import error_at, facet_errors
 from models3d.geometry.features.feature import PlacedFeature
 from models3d.geometry.features.parts import feature_at
 from models3d.geometry.features.wording import text_of
+from models3d.geometry.fitting import distances
 from models3d.geometry.matching import FeaturePair, Matching, Pair, match_features
 from models3d.geometry.matching.features import feature_pair
 from models3d.geometry.matching.outlines import Outline, outline_of
@@ -187,6 +188,8 @@ def _on_feature(spot: _Spot, found: FeaturePair) -> Fate | Lost:
         shift = np.zeros(3)
     if before.axis.any() and new.axis is not None and (cosine := abs(float(before.axis @ new.axis))) < 0.99999:
         changes += [f"tilted {number(float(np.degrees(np.arccos(cosine))), 3)}°"] * (not _is_same_surface(spot, new))
+    if not changes and (drift := _drift(spot, new, shift)):
+        changes.append(f"surface moved {number(drift, 3)}")
     # A mesh cuts the corners of a curved wall, and of a flat face's curved border.
     slack = 0.01 * spot.reach + (0 if before.is_flat else _sags(spot, anchor))
     if gap <= slack or (changes and not before.is_flat) or (changes and before.sizes):
@@ -199,6 +202,19 @@ def _on_feature(spot: _Spot, found: FeaturePair) -> Fate | Lost:
         return Lost("The surface there is gone.", [Offer(spot.pair.new, point, text_of(new))])
     changes.append(f"the spot is gone, and its face now ends {number(gap, 3)} from it")
     return Fate(spot.pair, spot.origin, anchor, tuple(changes), shift, displaced=True)
+
+
+def _drift(spot: _Spot, new: PlacedFeature, shift: Floats) -> float:
+    """A blend keeps its radius when the boss that it runs around grows, and only its fitted surface shows that."""
+    old, pair = spot.feature, spot.pair
+    if old.kind not in ("fillet", "chamfer") or not old.surface or not new.surface:
+        return 0
+    if type(old.surface) is not type(new.surface):
+        return 0
+    corners = pair.old.corners(np.array([spot.anchor.face]))[0]
+    before = np.abs(distances(old.surface, corners)) * spot.outline.scale
+    drift = float((np.abs(distances(new.surface, place_points(pair.transform, corners) + shift)) - before).max())
+    return drift if drift > 2 * spot.outline.noise + 3 * (new.residual or 0) + 0.002 * spot.outline.girth else 0
 
 
 def _sags(spot: _Spot, anchor: Anchor) -> float:
