@@ -28,7 +28,7 @@ class OpenInput(FilesInput, VersionInput):
     """The version that this one revises. Default: the active version."""
     replace: bool = False
     """Swap the parent's files of the same names for these, and keep its other files."""
-    layout: Literal["side_by_side", "in_place"] | None = None
+    layout: Literal["side_by_side", "in_place"] | None = Field(None, json_schema_extra=UNLISTED)
     """How several files are shown. Default: as in the parent, else side by side."""
     agent_name: Name | None = None
     """What the page calls you."""

@@ -1,11 +1,12 @@
 from typing import Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from meshcue.contract.marks import TrackedAnswer
 from meshcue.contract.names import Label, Name, Note
 from meshcue.contract.operation import Operation, ProjectInput
 from meshcue.contract.requirements import RequirementInput
+from meshcue.contract.schemas import UNLISTED
 from meshcue.contract.threads import SentState
 
 
@@ -18,9 +19,10 @@ class ReplyInput(ProjectInput):
     """The version that addresses or is verified. Default: the active one, but verifying must name it."""
     requirement: RequirementInput | None = None
     """What to measure on each version. An agent's is a proposal."""
-    accept: bool | None = None
+    accept: bool | None = Field(None, json_schema_extra=UNLISTED)
     """People only: accept or remove the requirement."""
-    superseded_by: Label | None = None
+    superseded_by: Label | None = Field(None, json_schema_extra=UNLISTED)
+    """People only: the newer mark, with the state `superseded`."""
 
     @model_validator(mode="after")
     def _says_something(self) -> Self:
