@@ -12,6 +12,7 @@ from models3d.geometry.anchors import Anchor
 from models3d.geometry.areas import lengths
 from models3d.geometry.batches import mesh_bounds
 from models3d.geometry.box_tree import Bound, BoxTree, Rows, Search, groups, norms, padded
+from models3d.geometry.enclosure import outward_sign
 from models3d.geometry.placements import Floats, keeps_shape, place_boxes, squared_scale, stack_placements
 from models3d.geometry.scene import Scene
 from models3d.geometry.triangle_search import Found, TriangleSearch, cross, nearest_weights
@@ -83,9 +84,12 @@ class SceneSearch:
         found = np.flatnonzero(parts >= 0)
         # As (corner, axis, n) and (axis, n): numpy is several times faster on long rows than on short ones.
         on, corners = parts[found], np.empty((3, 3, len(found)))
+        sides = self._handedness[on]
         for rows in (by_mesh := groups(self._mesh_of[on])):
             index = self._mesh_of[on[rows[0]]]
             mesh = self._meshes[index]
+            if outward_sign(mesh) < 0:
+                sides[rows] *= -1
             own = mesh.vertices.take(mesh.triangles.take(faces[found[rows]], axis=0).T, axis=0).transpose(0, 2, 1)
             corners[:, :, rows if len(by_mesh) > 1 else slice(None)] = own
         corners -= self._centres.take(self._mesh_of[on], axis=0).T.copy()
@@ -93,7 +97,7 @@ class SceneSearch:
         origins = self._origins.take(on, axis=0)
         weights, spots = nearest_weights(corners.transpose(2, 0, 1), targets.take(found, axis=0) - origins)
         facing = cross(corners[1] - corners[0], corners[2] - corners[0])
-        sizes = self._handedness[on] * lengths(facing)
+        sizes = sides * lengths(facing)
         normals = (facing / np.where(sizes == 0, 1, sizes)).T
         distances = np.full(len(parts), np.inf)
         distances[found] = norms(starts.take(found, axis=0) - origins - spots)
