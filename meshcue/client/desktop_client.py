@@ -60,6 +60,8 @@ class DesktopClient(Client):
             answer = super().send(operation, fields, deadline)
         except MeshCueError as error:
             withheld = [reason for uploaded in uploads if uploaded for reason in uploaded.withheld]
+            if not withheld:
+                raise
             raise MeshCueError.of(error.problem, message=" ".join([str(error), *withheld])) from None
         for index, (name, own) in enumerate(answers_in(operation.name, answer)):
             later = operation.name in ("job", "cancel")

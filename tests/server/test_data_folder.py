@@ -107,6 +107,9 @@ def test_the_wait_command_runs_anywhere_and_outlives_a_restart(own_server, tmp_p
         try:
             eventually(lambda: person.status(project="It's 支架")["notifier"]["listening"])
             server.kill()
+            # Longer than the retries of one request.
+            with pytest.raises(subprocess.TimeoutExpired):
+                waiting.wait(2.5)
             server.start(server.port)
             person.submit(project="It's 支架", note="After the restart")
             assert json.loads(waiting.communicate(timeout=20)[0])["submission"]["id"] == 1
