@@ -54,6 +54,8 @@ def stop(request: HttpRequest, force: bool = False) -> HttpResponse:
     if reviewing and not force:
         remedy = "Ask them to close the page, or use `meshcue stop --force`. Their unsent marks are kept."
         raise MeshCueError(Code.REVIEW_BUSY, f"A review is open: {', '.join(reviewing)}.", remedy)
+    # Recorded first, so that a client whose call is cut off can tell this from a crash.
+    settings.HOME.record_stop()
     # A moment later, so that this answer goes out first.
     threading.Timer(0.05, signal.raise_signal, [signal.SIGTERM]).start()
     return json_response({"stopped": True})

@@ -46,8 +46,7 @@ def serve(home: Home, hosts: Sequence[str], ports: Sequence[int], announce: Call
         import_module(settings.ROOT_URLCONF)
         Launcher(application, hosts, ports, ready).run()
     finally:
-        if record := home.server():
-            home.record_server(ServerRecord(record.port, record.pid, running=False))
+        home.record_stop()
         jobs.fail_interrupted()
         pools.imports.stop()
         pools.interactive.stop()

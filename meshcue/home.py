@@ -5,7 +5,7 @@ import hmac
 import json
 import os
 import secrets
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -85,6 +85,10 @@ class Home:
 
     def record_server(self, record: ServerRecord) -> None:
         self.write("server.json", json.dumps(asdict(record)))
+
+    def record_stop(self) -> None:
+        if record := self.server():
+            self.record_server(replace(record, running=False))
 
 
 def identity_proof(token: str, challenge: str, port: int) -> str:

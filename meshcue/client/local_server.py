@@ -49,7 +49,7 @@ def find(home: Home, timeout: float = 10) -> Found | None:
 def connect(home: Home, *, start: bool) -> Found:
     found = find(home) or (_start(home) if start else None)
     if not found:
-        raise UnreachableError(Code.SERVER_UNAVAILABLE, "The local server is not running.", "Run `meshcue`.")
+        raise UnreachableError(Code.SERVER_UNAVAILABLE, "The local server was stopped.", "Call again to start it.")
     require_this_release(found, home)
     return found
 

@@ -71,10 +71,17 @@ class Session:
                 transport = self.connect()
                 return transport.send(method, API_ROOT + path, self._identity() | dict(headers), body())
             except UnreachableError:
+                if self._transport and self._was_stopped():
+                    self.may_start_server = False
                 self.close()
                 if self._aborted or (pause := next(pauses, None)) is None:
                     raise
                 time.sleep(pause)
+
+    def _was_stopped(self) -> bool:
+        """A call outlives a crash of the local server, but does not undo `meshcue stop`."""
+        record = None if self.config.url else self.config.home.server()
+        return bool(record and not record.running)
 
     def fetch(self, url: str) -> bytes:
         """A signed address from an answer. Only its path is used, so nothing is asked of any other server."""

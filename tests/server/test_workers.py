@@ -1,9 +1,12 @@
+import json
 import os
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from functools import partial
 
 import psutil
@@ -104,3 +107,17 @@ def test_an_import_that_ends_badly_fails_that_job_alone(stuck_import, ending):
     with refused("NOT_FOUND"):
         server.local.status(project="stuck")
     assert server.local.open(project="stuck", file=[server.local.upload(box(2), "box.stl")])["active"] == "v1"
+
+
+def test_a_call_that_is_cut_off_by_stop_does_not_start_the_server_again(stuck_import):
+    server, _, job = stuck_import
+    model = server.home.parent / "box.stl"
+    model.write_bytes(box(2))
+    with server.spawn("open", "--project", "stuck", model) as publishing:
+        with closing(sqlite3.connect(server.home / "meshcue.sqlite3")) as database:
+            running = "select 1 from models3d_job where status = 'running' and id != ?"
+            eventually(lambda: database.execute(running, [job]).fetchone())
+        assert server.cli("stop")["stopped"]
+        answer = json.loads(publishing.communicate(timeout=60)[0])
+    assert not server.cli("stop")["stopped"]
+    assert answer["error"]["code"] == "SERVER_UNAVAILABLE"
