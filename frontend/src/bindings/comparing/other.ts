@@ -65,14 +65,8 @@ function bindOverlay(main: Viewer): void {
     const loaded = isOver.value && other.answer.value;
     if (!loaded) return;
     const assembly = assemble(loaded.files);
-    const takeOff = wear(main, ghostOf(assembly, main.palette.other, main.clippingPlanes), () =>
-      explodeParts(assembly, explode.peek()),
-    );
-    otherDrawn.value = loaded.version;
-    return () => {
-      takeOff();
-      otherDrawn.value = undefined;
-    };
+    const ghost = ghostOf(assembly, main.palette.other, main.clippingPlanes);
+    return wear(main, ghost, () => explodeParts(assembly, explode.peek()));
   });
 }
 
@@ -88,7 +82,6 @@ function bindSecondViewer(main: Viewer, second: Viewer, shift: Vector3): void {
         if (stop.signal.aborted) return model.dispose();
         second.show(model);
         beside.value = { viewer: second };
-        otherDrawn.value = loaded.version;
         main.redraw();
       },
       (error: unknown) => stop.signal.aborted || report(error),
@@ -96,7 +89,7 @@ function bindSecondViewer(main: Viewer, second: Viewer, shift: Vector3): void {
     return () => {
       stop.abort();
       second.show(undefined);
-      beside.value = otherDrawn.value = otherSpot.value = undefined;
+      beside.value = otherSpot.value = undefined;
     };
   });
 
@@ -151,6 +144,9 @@ function bindSteps(main: Viewer, shift: Vector3): void {
 export function bindOtherVersion(main: Viewer): void {
   const shift = new Vector3();
   other.failure.subscribe((failure) => failure && report(failure));
+  effect(() => {
+    otherDrawn.value = isOver.value || beside.value ? other.answer.value?.version : undefined;
+  });
   bindOverlay(main);
   bindSteps(main, shift);
   let second: Viewer | undefined;

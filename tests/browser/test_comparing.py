@@ -1,0 +1,73 @@
+"""The three views of a comparison, on a 20 mm cube that has lost 4 mm of its top."""
+
+import io
+
+import numpy as np
+from PIL import Image
+from playwright.sync_api import expect
+from pytest import approx
+
+from tests.servers import eventually
+from tests.stl_builder import box
+
+
+def picture(canvas):
+    return np.array(Image.open(io.BytesIO(canvas.screenshot())).convert("RGB"), int)
+
+
+def extent(canvas):
+    """Where the model starts and ends, down the canvas's middle column, clear of its controls."""
+    pixels = picture(canvas)
+    column = pixels[60:-100, pixels.shape[1] // 2]
+    rows = np.flatnonzero(np.abs(column - pixels[2, 2]).max(axis=1) > 6) + 60
+    return (rows[0], rows[-1]) if len(rows) else (0, 0)
+
+
+def test_two_versions_are_seen_side_by_side_overlaid_and_as_a_deviation_map(review, visit):
+    review.publish(box(20), units="mm")
+    review.publish(box((20, 20, 16)), units="mm")
+    tab = visit().showing("v2")
+    page, value = tab.page, tab.page.get_by_role("status", name="Value under the cursor")
+    page.get_by_role("tab", name="Changes").click()
+    expect(page.get_by_role("list", name="Nobody asked for")).to_contain_text("4 mm")
+    expect(page.get_by_role("tabpanel")).to_contain_text("8,000 → 6,400 mm³")
+
+    tab.button("Side by side").click()
+    before = page.get_by_role("img", name="For comparison, v1")
+    expect(page.locator(".other-pane")).to_have_attribute("aria-busy", "false")
+    tab.press("o")
+    tab.press("1")
+    (old_top, old_floor), (top, floor) = extent(before), extent(tab.canvas)
+    assert (floor, (floor - top) / (old_floor - old_top)) == (approx(old_floor, abs=1), approx(0.8, abs=0.02))
+    pane = before.bounding_box()
+    start = pane["x"] + pane["width"] / 2, pane["y"] + pane["height"] / 2
+    tab.drag(start, (start[0], start[1] + 40), button="right")
+    assert eventually(lambda: extent(tab.canvas)[1] >= floor + 38)
+    assert extent(before)[1] == approx(extent(tab.canvas)[1], abs=1)
+
+    tab.button("Overlay").click()
+    expect(tab.text("v1 in blue, over v2")).to_be_visible()
+    tab.press("1")
+    tab.press("-")
+    tab.press("-")
+    pixels = picture(tab.canvas)
+    top, floor = extent(tab.canvas)
+    column = pixels[top:floor, pixels.shape[1] // 2]
+    assert np.mean(column[:, 2] - column[:, 0] > 50) == approx(0.2, abs=0.02)
+    tab.press("0")
+
+    tab.button("Deviation").click()
+    expect(page.get_by_role("figure", name="Legend")).to_contain_text("From v1")
+    stage = tab.canvas.bounding_box()
+    middle = stage["x"] + stage["width"] / 2, stage["y"] + stage["height"] / 2
+    page.mouse.move(*middle)
+    tab.press("5")
+    expect(value).to_have_text("−4 mm")
+    red, _, blue = picture(tab.canvas)[round(stage["height"] / 2), round(stage["width"] / 2)]
+    assert blue > red + 80
+    tab.press("1")
+    expect(value).to_have_text("0 mm")
+
+    page.get_by_role("textbox", name="Tolerance").fill("4,5")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("tabpanel")).to_contain_text("Within ± 4.5 mm100%")
