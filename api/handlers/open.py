@@ -6,7 +6,7 @@ from meshcue.contract.anchors import SurfaceAnchor
 from meshcue.contract.names import slug
 from meshcue.contract.operations.mark import MarkInput
 from meshcue.contract.operations.open import OpenAnswer, OpenInput
-from models3d import artifacts
+from models3d import artifacts, pools
 from reviews import access, events, frames, invites, marks, places, presence, publishing, tracking, versions
 from reviews.checks import reports
 from reviews.models import Project
@@ -26,6 +26,7 @@ def prepare(call: Call, request: OpenInput) -> Prepared:
             raise access.no_project(call.caller, request.project)
         return Prepared()
     imported = artifacts.import_uploads(call.caller.key, request.file, request.sidecars, call.job)
+    pools.expect_marks(file.artifact.format for file in imported)
     if not request.marks:
         return Prepared(imported)
     drafts = publishing.draft_files(imported, call.found_project)

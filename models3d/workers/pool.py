@@ -37,7 +37,7 @@ class WorkerFaultError(MeshCueError):
 class Worker:
     def __init__(self, modules: tuple[str, ...]) -> None:
         context: Any = multiprocessing.get_context("spawn")
-        self._pool = ProcessPool(max_workers=1, context=context)
+        self._pool: Any = ProcessPool(max_workers=1, context=context)
         self._started = _starter.submit(self._pool.schedule, process.prepare, [modules]).result()
         self.warm: deque[str] = deque(maxlen=8)
 
@@ -65,7 +65,8 @@ class Worker:
                 with suppress(psutil.NoSuchProcess):  # pebble is about to say how it ended
                     if watched.memory_info().rss > memory:
                         raise MemoryError
-            return running.result()
+            result: T = running.result()
+            return result
         except MemoryError:
             cause = f"The work needed more than {memory // limits.MIB:,} MiB of memory."
             raise MeshCueError(Code.MODEL_LIMIT, cause, _SIMPLIFY) from None
@@ -96,11 +97,15 @@ class Pool:
         self._all: list[Worker] = []
         self._idle: list[Worker] = []
 
-    def start_one(self) -> None:
-        """So that the first task does not wait for a process to start."""
+    @property
+    def busy(self) -> bool:
+        return len(self._idle) < len(self._all)
+
+    def start_one(self, modules: tuple[str, ...] = ()) -> None:
+        """So that the first task does not wait for a process to start, or to load these further modules."""
         with self._lock:
             if not self._all:
-                self._idle.append(self._add())
+                self._idle.append(self._add(modules))
 
     def run(self, task: Callable[[], T], *, about: str = "", check: Callable[[], None] = lambda: None) -> T:
         """Blocks until `task` is done. It prefers a worker that had a task `about` the same; `check` may abort it."""
@@ -131,8 +136,8 @@ class Pool:
             worker.warm.append(about)
         return worker
 
-    def _add(self) -> Worker:
-        self._all.append(Worker(self._modules))
+    def _add(self, modules: tuple[str, ...] = ()) -> Worker:
+        self._all.append(Worker(self._modules + modules))
         return self._all[-1]
 
     def stop(self) -> None:

@@ -12,6 +12,8 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import TypeVar
 
+from models3d.workers import background
+
 T = TypeVar("T")
 _PR_SET_PDEATHSIG = 1
 
@@ -38,6 +40,7 @@ def execute(task: Callable[[], T], seconds: float) -> T:
     # This timer needs no GIL, so it also ends an orphan that is stuck in native code.
     faulthandler.dump_traceback_later(seconds + 10, exit=True)
     try:
-        return task()
+        with background.held_back():
+            return task()
     finally:
         faulthandler.cancel_dump_traceback_later()
