@@ -3,6 +3,9 @@
 python -m benchmarks.measuring [CORPUS]
 
 The largest STEP and STL files in CORPUS are measured too. trimesh needs rtree, shapely and networkx.
+
+Times are by the clock: our closest points use every core, and trimesh's one. The calls on the tube ask about the same
+few features, which the server keeps once it has recognised them, so only their first call shows what that costs.
 """
 
 import sys

@@ -7,7 +7,7 @@ import pytest
 
 from meshcue.contract.errors import MeshCueError
 from models3d.geometry.anchors import place_of
-from models3d.geometry.nearest import nearest_anchor
+from models3d.geometry.nearest import closest_points, nearest_anchor
 from models3d.geometry.scene import Part, Scene
 from tests.geometry.meshes import alone, box, placed_corners, placement, random_scene, sphere
 
@@ -72,3 +72,11 @@ def test_search_trees_go_when_their_scene_does():
     del scene
     gc.collect()
     assert mesh() is None
+
+
+@pytest.mark.parametrize("count", [1_000, 12_000])
+def test_many_points_at_once_get_what_a_few_at_a_time_get(count):
+    random = np.random.default_rng(0)
+    scene, points = alone(sphere(2), placement((1, -2, 1.5))), random.normal(size=(count, 3))
+    few = [closest_points(scene, some).distances for some in np.split(points, 20)]
+    assert closest_points(scene, points).distances == pytest.approx(np.concatenate(few), abs=1e-12)

@@ -4,7 +4,7 @@ from pytest import approx
 from models3d.geometry.features.patches import UNVISITED
 from models3d.geometry.primitives import Sphere
 from models3d.geometry.scene import Mesh
-from models3d.geometry.segmentation import segment, segment_around
+from models3d.geometry.segmentation import may_be_exact, segment, segment_around
 from tests.geometry.segmentation.meshes import arc, as_stl, census, height_field, lathe
 
 
@@ -35,3 +35,14 @@ def test_a_scan_is_freeform_and_is_cut_short():
     near = segment_around(mesh, 40_100)
     assert near.patches[near.of_triangle[40_100]].surface is None
     assert np.count_nonzero(near.of_triangle != UNVISITED) < 5000
+
+
+def test_a_smooth_freeform_surface_does_not_pass_for_an_exact_one():
+    mesh = as_stl(height_field(lambda x, y: 2 * np.sin(x / 4) * np.cos(y / 3) + np.sin((x + y) / 5), 100, 300))
+    places = np.random.default_rng(0).integers(len(mesh.triangles), size=40)
+    assert sum(may_be_exact(mesh, int(triangle)) for triangle in places) <= 2
+
+
+def test_a_neighbourhood_serves_every_triangle_of_its_patch():
+    mesh = as_stl(lathe(arc((0, 0), 20, -80, 80, 80), 160))
+    assert segment_around(mesh, 9000) is segment_around(mesh, 20_000)
