@@ -8,6 +8,7 @@ from meshcue.contract.names import Name, Note
 from meshcue.contract.notices import Notice
 from meshcue.contract.operation import Index, Input, Operation, VersionInput
 from meshcue.contract.requirements import Requirement
+from meshcue.contract.schemas import UNLISTED
 from meshcue.contract.threads import Carry, State, Topic
 from meshcue.contract.versions import FilesInput, PublishedVersion
 
