@@ -49,12 +49,11 @@ export class Section {
   private readonly outlines = new three.LineSegments(undefined, new three.LineBasicMaterial());
   private readonly frame = new three.LineLoop(undefined, new three.LineBasicMaterial());
 
-  constructor(palette: Palette) {
+  constructor(private readonly palette: Palette) {
     this.caps.renderOrder = CAP_ORDER;
     this.caps.material.onBeforeCompile = (shader) => {
       shader.fragmentShader = shader.fragmentShader.replace("#include <color_fragment>", `$&\n${HATCH}`);
     };
-    this.outlines.material.color = palette.edge;
     this.frame.material.color = palette.outline;
     this.root.add(this.caps, this.outlines, this.frame);
     this.root.visible = false;
@@ -102,6 +101,7 @@ export class Section {
 
   seenAlong({ origin, direction }: three.Ray, parallel: boolean, solid: boolean): void {
     if (!this.plane) return;
+    this.outlines.material.color = solid ? this.palette.edge : this.palette.text;
     this.caps.visible =
       solid && (parallel ? -direction.dot(this.plane.normal) : this.plane.distanceToPoint(origin)) > 0;
   }
