@@ -34,7 +34,7 @@ class Uploaded:
 
 def upload_models(session: Session, paths: Sequence[str], report: Report) -> Uploaded:
     # Not resolved: a link's own name and folder are the ones that the model's references start from.
-    models = [Path(os.path.abspath(Path(path).expanduser())) for path in paths]  # noqa: PTH100
+    models = [Path(os.path.abspath(typed_path(path))) for path in paths]  # noqa: PTH100
     try:
         for model in models:
             _check(model)
@@ -51,6 +51,20 @@ def upload_models(session: Session, paths: Sequence[str], report: Report) -> Upl
         remedy = f"Check the path. A relative one starts from {Path.cwd()}."
         raise MeshCueError(Code.FILE_UNREADABLE, f"{error.filename}: {error.strerror}.", remedy) from None
     return Uploaded(file_ids, sidecar_ids, [names[place] for place in sidecars], withheld)
+
+
+def typed_path(text: str) -> Path:
+    """Also as people paste one: in quotes, or as a file URL. A file that has that very name comes first."""
+    if os.path.lexists(text):
+        return Path(text)
+    text = text.strip()
+    if len(text) > 1 and text[0] == text[-1] and text[0] in "\"'":
+        text = text[1:-1]
+    if text.startswith("file:///"):
+        from urllib.request import url2pathname
+
+        return Path(url2pathname(text.removeprefix("file://")))
+    return Path(os.path.expanduser(text))  # noqa: PTH111  # Path's own method raises where there is no such user
 
 
 def _check(path: Path) -> None:
