@@ -104,9 +104,19 @@ def _since(start: Start, step: Carried) -> Carry:
     """One step joined to those before it, so that a change stays told until the next one."""
     before = Carry.model_validate(start.carry) if start.carry else None
     if before and step.status == "unchanged":
-        return before.model_copy(update={"placed_by": None})
+        told = ", ".join(filter(None, [before.text, step.text])) or None
+        return before.model_copy(
+            update={"placed_by": None, "text": told, "with_model": (before.with_model and not step.text) or None}
+        )
     since = before.since if before and before.status == "unchanged" else start.version.name
-    return Carry(since=since, status=step.status, text=step.text, distance=step.distance, candidates=step.candidates)
+    return Carry(
+        since=since,
+        status=step.status,
+        text=step.text,
+        distance=step.distance,
+        with_model=step.with_model or None,
+        candidates=step.candidates,
+    )
 
 
 def put_back(mark: Mark, version: Version, place: SurfaceAnchor, name: str) -> Placement:

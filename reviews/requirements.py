@@ -48,7 +48,9 @@ def judge(stated: Stated, anchors: Anchors | None, carry: Carry | None, units: s
     if anchors is None:
         return judged("unknown", why="The mark is lost.")
     if requirement.quantity == "keep":
-        return judged("pass" if carry is None or carry.status == "unchanged" else "fail")
+        # An unchanged face has a text only when the wall behind it has changed.
+        kept = carry is None or carry.with_model or (carry.status == "unchanged" and not carry.text)
+        return judged("pass" if kept else "fail")
     if (reading := readings_of(anchors).get(requirement.quantity)) is None:
         return judged("unknown", why=f"What the mark is on has no {requirement.quantity} now.")
     unit = requirement.unit or (marked_units if marked_units in _FACTORS else None)

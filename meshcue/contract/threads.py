@@ -45,6 +45,8 @@ class Carry(Message):
     text: str | None = None
     distance: float | None = None
     """How far it moved."""
+    with_model: bool | None = None
+    """It moved only as the whole model did."""
     candidates: list[Candidate] | None = None
     placed_by: str | None = None
     """The person who put it here."""

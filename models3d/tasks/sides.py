@@ -31,3 +31,4 @@ class Carried:
     text: str | None = None
     distance: float | None = None
     candidates: list[Candidate] | None = None
+    with_model: bool = False

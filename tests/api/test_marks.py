@@ -106,3 +106,16 @@ def test_the_gate_fails_until_the_reviews_requirements_are_met(review, publish):
     assert checked()["status"] == "pass"
     review.person.reply(mark="A", requirement=WIDER | {"value": 7})
     assert checked()["status"] == "fail"
+
+
+def test_keeping_survives_a_shift_of_the_whole_model_but_not_a_thicker_wall(review):
+    review.publish(box((40, 20, 4)), units="mm")
+    review.pin((10, 10, 0), requirement={"quantity": "keep"})
+    review.person.submit()
+    review.publish(box((40, 20, 4), (100, 0, 0)))
+    shifted = marks(review)[0]
+    assert (shifted["carry"]["status"], shifted["requirement"]["verdict"]) == ("moved", "pass")
+    review.publish(box((40, 20, 6)), parent="v1")
+    thicker = marks(review)[0]
+    assert thicker["carry"] == {"from": "v1", "status": "unchanged", "text": "wall 4 → 6"}
+    assert thicker["requirement"]["verdict"] == "fail"

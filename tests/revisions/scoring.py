@@ -99,7 +99,11 @@ def _same_feature(found, true):
 
 
 def _false_passes(case, result):
-    passed = ["keep"] * (result.status == "unchanged" and "unchanged" not in case.statuses)
+    passed = ["keep"] * (
+        "unchanged" not in case.statuses
+        if result.status == "unchanged"
+        else result.with_model and "moved" not in case.statuses
+    )
     for quantity, size in case.sizes.items():
         unit, miss = ("deg", 10 * MISS) if quantity == "angle" else ("mm", MISS)
         for limit in ({"min": size + miss}, {"max": size - miss}):

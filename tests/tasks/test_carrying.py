@@ -49,9 +49,9 @@ def test_a_pin_stays_on_the_bore_when_a_counterbore_takes_its_spot(version):
     assert hole.anchors[0].keys() == place(new, (23, 10, 1)).keys()
 
 
-def test_a_thicker_plate_moves_one_face_and_changes_the_wall_behind_the_other(version):
+def test_a_thicker_plate_moves_one_face_and_tells_of_the_wall_behind_the_other(version):
     results = pins(version(box(40, 20, 6)), version(box(40, 20, 8)), TOP, BOTTOM, END)
-    assert told(results) == [("changed", "face moved 2 outward"), ("changed", "wall 6 → 8"), ("unchanged", None)]
+    assert told(results) == [("changed", "face moved 2 outward"), ("unchanged", "wall 6 → 8"), ("unchanged", None)]
 
 
 def test_a_spot_that_was_drilled_away_has_changed_and_passes_no_thickness(version):

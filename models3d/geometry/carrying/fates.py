@@ -39,6 +39,13 @@ class Fate:
     """How its feature moved on the part."""
     displaced: bool = False
     """Its own spot is gone, and this is the nearest that is left of its feature."""
+    behind: str | None = None
+    """What became of the wall behind a face that stayed. It is told, and is no change of that face."""
+
+    @property
+    def only_with_model(self) -> bool:
+        """It moved with the whole model, and in no other way."""
+        return self.status == "moved" and self.pair.with_model and not (self.shift.any() or self.behind)
 
     @property
     def status(self) -> CarryStatus:
@@ -55,7 +62,7 @@ class Fate:
 
     @property
     def text(self) -> str | None:
-        words = list(self.changes)
+        words = [*self.changes, *filter(None, [self.behind])]
         if self.pair.growth != 1:
             words = words or [f"scaled × {number(self.pair.growth)}"]
         elif self.shift.any():

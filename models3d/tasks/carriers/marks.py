@@ -38,7 +38,8 @@ def carried(crossing: Crossing, anchors: Anchors, by_hand: SurfaceAnchor | None 
     except LostError as error:
         return crossing.lost(error.lost)
     distance = fate.distance and rounding.significant(fate.distance)
-    return Carried(fate.status, [one.wire() for one in (place, extent) if one], fate.text, distance)
+    anchors = [one.wire() for one in (place, extent) if one]
+    return Carried(fate.status, anchors, fate.text, distance, with_model=fate.only_with_model)
 
 
 def _follow(crossing: Crossing, place: SurfaceAnchor, extent: Extent | None) -> Fate:

@@ -83,7 +83,7 @@ class Crossing:
         return SurfaceAnchor.model_validate(vars(located) | fields)
 
     def with_wall(self, fate: Fate, before: SurfaceAnchor, after: SurfaceAnchor) -> Fate:
-        """A face that stayed has still changed if it is one side of a wall whose other side did not."""
+        """Tells of a wall whose other side has moved while this face stayed."""
         pair = fate.pair
         if fate.changes or pair.same_mesh or pair.growth != 1 or not before.thickness or not after.thickness:
             return fate
@@ -96,7 +96,7 @@ class Crossing:
             and has_far_side(pair.new.scene, fate.anchor, after.thickness)
             and min(thickness, after.thickness) < _WALL * self._breadth(fate, after)
         )
-        return replace(fate, changes=(changed_size("wall", thickness, after.thickness),)) if is_wall else fate
+        return replace(fate, behind=changed_size("wall", thickness, after.thickness)) if is_wall else fate
 
     def by_hand(self, before: SurfaceAnchor, after: SurfaceAnchor) -> Fate:
         """Unless it is put on what it would have been carried to, the most that is known is that it has changed."""
