@@ -25,7 +25,7 @@ def upgrade(tree: Tree) -> Tree:
 class _Upgrade:
     def __init__(self, tree: Tree) -> None:
         # Assimp refers to a GLB's own chunk without declaring it.
-        self._tree = tree | {"buffers": tree.get("buffers") or {_BINARY_BUFFERS[0]: {}}}
+        self._tree: Tree = tree | {"buffers": tree.get("buffers") or {_BINARY_BUFFERS[0]: {}}}
         self._numbers: dict[str, dict[str, int]] = {}
         self._views: list[Tree] = []
         self._meshes: list[Tree] = []
