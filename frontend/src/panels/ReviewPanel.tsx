@@ -1,5 +1,6 @@
 import { X } from "lucide-preact";
 import { useEffect } from "preact/hooks";
+import { WALK_COMMANDS } from "../commands/versions";
 import { comparisonView } from "../state/beside";
 import { report } from "../state/checks";
 import { legend } from "../state/maps";
@@ -7,11 +8,12 @@ import { marks, selectedMark } from "../state/marks";
 import { showPanel } from "../state/preferences";
 import { shownVersion, status, submissions } from "../state/project";
 import { REVIEW_TABS, reviewTab, type ReviewTab } from "../state/review-tab";
-import { unrequested } from "../state/walk";
+import { canWalk, unrequested, waitingMarks, walkOffered } from "../state/walk";
 import { text } from "../text";
 import { checkWords } from "../text/checks";
 import { versionWords } from "../text/versions";
 import { IconButton } from "./buttons";
+import { KeyButton } from "./changes/KeyButton";
 import { Exchange } from "./Exchange";
 import { MarkList } from "./MarkList";
 import { onDemand } from "./onDemand";
@@ -96,6 +98,11 @@ export function ReviewPanel() {
               {version.summary}
             </p>
           </section>
+        )}
+        {tab === "marks" && canWalk.value && !walkOffered.value && waitingMarks.value.length > 0 && (
+          <p class="pane-line">
+            <KeyButton command={WALK_COMMANDS.begin} />
+          </p>
         )}
         {version && <Pane />}
       </div>

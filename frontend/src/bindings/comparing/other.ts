@@ -79,7 +79,10 @@ function bindSecondViewer(main: Viewer, second: Viewer, shift: Vector3): void {
     const stop = new AbortController();
     Model.create(loaded.files, second, stop.signal).then(
       (model) => {
-        if (stop.signal.aborted) return model.dispose();
+        if (stop.signal.aborted) {
+          model.dispose();
+          return;
+        }
         second.show(model);
         beside.value = { viewer: second };
         main.redraw();

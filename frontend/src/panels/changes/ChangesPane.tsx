@@ -65,7 +65,7 @@ function Differences({ answer }: { answer: Comparison }) {
   return (
     <>
       {answer.note && <p class="pane-line muted">{answer.note}</p>}
-      {!regions.length && !features.length && <p class="pane-line">{words.same(answer.against)}</p>}
+      {!regions.length && !features.length && !parts.length && <p class="pane-line">{words.same(answer.against)}</p>}
       <Listed title={words.unrequested} entries={regions.filter((entry) => entry.unrequested)} flagged />
       <Listed title={words.requested} entries={others.filter((entry) => entry.marks.length)} />
       <Listed title={words.regions} entries={others.filter((entry) => !entry.marks.length)} />

@@ -43,6 +43,9 @@ function Where({ check, place, index }: { check: CheckResult; place: CheckPlace;
   );
 }
 
+/** Advice that names an operation or a field, which a person has no use for. */
+const isForAgents = (advice: string) => advice.includes("`");
+
 export function Finding({ check, fresh }: { check: CheckResult; fresh?: boolean }) {
   const { id, status, message, next, places } = check;
   const look = (event: Event) => {
@@ -57,7 +60,7 @@ export function Finding({ check, fresh }: { check: CheckResult; fresh?: boolean 
           {fresh && <span class="tag">{words.fresh}</span>}
         </p>
         <p class="written">{message}</p>
-        {next && <p class="written muted">{next}</p>}
+        {next && !isForAgents(next) && <p class="written muted">{next}</p>}
         {places?.map((place, index) => (
           <Where key={index} check={check} place={place} index={index} />
         ))}
