@@ -95,6 +95,6 @@ def warm_up(artifact: str) -> None:
 
     def load() -> None:
         with suppress(MeshCueError):
-            pools.interactive.run(partial(locating.warm_up, artifact), about=artifact)
+            pools.interactive.warm_up(partial(locating.warm_up, artifact), artifact)
 
     threading.Thread(target=load, daemon=True).start()

@@ -96,6 +96,8 @@ class Pool:
         self._lock = threading.Lock()
         self._all: list[Worker] = []
         self._idle: list[Worker] = []
+        self._warming: dict[str, threading.Event] = {}
+        self._stopped = False
 
     @property
     def busy(self) -> bool:
@@ -104,12 +106,33 @@ class Pool:
     def start_one(self, modules: tuple[str, ...] = ()) -> None:
         """So that the first task does not wait for a process to start, or to load these further modules."""
         with self._lock:
-            if not self._all:
+            if not (self._all or self._stopped):
                 self._idle.append(self._add(modules))
 
     def run(self, task: Callable[[], T], *, about: str = "", check: Callable[[], None] = lambda: None) -> T:
         """Blocks until `task` is done. It prefers a worker that had a task `about` the same; `check` may abort it."""
-        while not self._places.acquire(timeout=_WATCH_SECONDS):
+        # Another worker would have to load the same, and would be no sooner done.
+        while (warming := self._warming.get(about)) and not warming.wait(_WATCH_SECONDS):
+            check()
+        return self._run(task, about, check)
+
+    def warm_up(self, task: Callable[[], object], about: str) -> None:
+        """Runs a task that only loads things, unless the like is under way. Others `about` the same wait for it."""
+        done = threading.Event()
+        if self._warming.setdefault(about, done) is done:
+            try:
+                self._run(task, about, lambda: None)
+            finally:
+                del self._warming[about]
+                done.set()
+
+    def _run(self, task: Callable[[], T], about: str, callers_check: Callable[[], None]) -> T:
+        def check() -> None:
+            if self._stopped:
+                raise MeshCueError(Code.SERVER_UNAVAILABLE, "The server is stopping.", "Call again once it is back.")
+            callers_check()
+
+        while self._stopped or not self._places.acquire(timeout=_WATCH_SECONDS):
             check()
         try:
             worker = self._take(about)
@@ -141,5 +164,6 @@ class Pool:
         return self._all[-1]
 
     def stop(self) -> None:
+        self._stopped = True
         for worker in list(self._all):
             worker.stop()

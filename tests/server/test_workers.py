@@ -64,6 +64,24 @@ def test_a_task_goes_to_the_worker_that_has_its_model(pool):
     assert first == again != second
 
 
+def test_a_task_waits_for_the_worker_that_is_loading_its_model(pool):
+    first = pool.run(os.getpid)
+    with ThreadPoolExecutor() as threads:
+        threads.submit(pool.warm_up, partial(time.sleep, 0.5), "a")
+        eventually(lambda: pool.busy)
+        assert pool.run(os.getpid, about="a") == first
+
+
+def test_stopping_ends_the_tasks_under_way():
+    pool = Pool(1, seconds=600, memory=1 << 30)
+    pool.run(os.getpid)
+    with ThreadPoolExecutor() as threads:
+        tasks = [threads.submit(pool.run, hang_holding_the_gil) for _ in range(2)]
+        eventually(lambda: pool.busy)
+        pool.stop()
+        assert all(isinstance(task.exception(timeout=10), MeshCueError) for task in tasks)
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a stuck orphan ends at its time limit")
 def test_a_stuck_worker_dies_with_its_server():
     script = (
