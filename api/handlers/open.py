@@ -9,7 +9,7 @@ from meshcue.contract.operations.open import OpenAnswer, OpenInput
 from models3d import artifacts, pools
 from reviews import access, events, frames, invites, marks, places, presence, publishing, tracking, versions
 from reviews.checks import reports
-from reviews.models import Project
+from reviews.models import Project, Version
 
 
 @dataclass(frozen=True)
@@ -55,13 +55,25 @@ def handle(call: Call, request: OpenInput, prepared: Prepared) -> OpenAnswer:
     url = call.url_of(project)
     if caller.holds_local_token:
         url = call.origin + invites.create(caller, project, local=True).path
+    page_open = presence.pages().filter(project=project).exists()
     return OpenAnswer(
         url=url,
         project=project.slug,
         version=versions.describe(published.version, published.files),
         reused=published.reused,
         active=versions.find(project, None).name,
-        page_open=presence.pages().filter(project=project).exists(),
+        page_open=page_open,
         marks_job=tracking.settle_later(caller, published.version) if imported else None,
+        next=_next_step(project, published.version, page_open=page_open),
         notices=published.notices + frames.notices(published.files, just_declared=bool(request.units)),
     )
+
+
+def _next_step(project: Project, version: Version, *, page_open: bool) -> str:
+    if project.active_id != version.pk:
+        return f"{version.name} is not shown yet. When it is right, `activate` it."
+    reach = "It is in their open tab." if page_open else "Give the person `url`, unless they have one already."
+    answer = (
+        " `reply` to each mark that you dealt with." * project.marks.filter(state="open").exclude(author=None).exists()
+    )
+    return f"{reach}{answer} Then `wait`."

@@ -26,6 +26,8 @@ class EchoInput(ProjectInput):
 class EchoAnswer(Message):
     submission: SubmissionBrief
     summary: str
+    highlighted: list[str] | None = None
+    """What each of `regions` landed on."""
     next: str
 
 

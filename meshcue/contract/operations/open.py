@@ -73,6 +73,7 @@ class OpenAnswer(Message):
     """What became of each live mark on this version."""
     marks_job: str | None = None
     """In place of `marks` while they are still being carried: the job that will give them."""
+    next: str
 
 
 OPERATION = Operation(
