@@ -35,7 +35,7 @@ class InProcess:
         return self._running.result()
 
     async def _answer(self, dispatch: Dispatch, patient: bool) -> tuple[int, Answer]:
-        async with ThreadSensitiveContext():  # type: ignore[no-untyped-call]
+        async with ThreadSensitiveContext():
             try:
                 return await dispatch.answer(self._call, patient=patient)
             except Exception as error:

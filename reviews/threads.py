@@ -38,7 +38,7 @@ def reply(caller: Caller, project: Project, mark: Mark, request: ReplyInput) -> 
         said.append(_change_requirement(caller, mark, request))
     mark.save(update_fields=("state", "verified_on", "requirement"))
     # Verifying without a word asks nothing of the agent, so it does not wait for a Send.
-    unsent = bool(caller.person and (said or request.state != State.VERIFIED))
+    unsent = bool(caller.person and (said or request.state != "verified"))
     Reply.objects.create(
         mark=mark,
         author=caller.person,

@@ -6,124 +6,158 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('reviews', '0001_initial'),
+        ("reviews", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Placement',
+            name="Placement",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('anchors', models.JSONField(help_text='Empty when the mark is lost.', null=True)),
-                ('carry', models.JSONField()),
-                ('by_hand', models.BooleanField(default=False)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("anchors", models.JSONField(help_text="Empty when the mark is lost.", null=True)),
+                ("carry", models.JSONField()),
+                ("by_hand", models.BooleanField(default=False)),
             ],
         ),
         migrations.CreateModel(
-            name='Reply',
+            name="Reply",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('author_key', models.CharField(blank=True, max_length=40)),
-                ('author_name', models.CharField(max_length=150)),
-                ('text', models.TextField(blank=True)),
-                ('state', models.CharField(blank=True, help_text='The state that it put the mark in.', max_length=16)),
-                ('unsent', models.BooleanField(db_index=True, default=False)),
-                ('retracted', models.BooleanField(default=False)),
-                ('created', models.DateTimeField(auto_now_add=True)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("author_key", models.CharField(blank=True, max_length=40)),
+                ("author_name", models.CharField(max_length=150)),
+                ("text", models.TextField(blank=True)),
+                ("state", models.CharField(blank=True, help_text="The state that it put the mark in.", max_length=16)),
+                ("unsent", models.BooleanField(db_index=True, default=False)),
+                ("retracted", models.BooleanField(default=False)),
+                ("created", models.DateTimeField(auto_now_add=True)),
             ],
             options={
-                'verbose_name_plural': 'replies',
-                'ordering': ('id',),
+                "verbose_name_plural": "replies",
+                "ordering": ("id",),
             },
         ),
         migrations.AddField(
-            model_name='mark',
-            name='attachment',
-            field=models.JSONField(help_text='A reference picture: its name, hash and media type.', null=True),
+            model_name="mark",
+            name="attachment",
+            field=models.JSONField(help_text="A reference picture: its name, hash and media type.", null=True),
         ),
         migrations.AddField(
-            model_name='mark',
-            name='requirement',
+            model_name="mark",
+            name="requirement",
             field=models.JSONField(null=True),
         ),
         migrations.AddField(
-            model_name='mark',
-            name='supersedes',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='reviews.mark'),
+            model_name="mark",
+            name="supersedes",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="reviews.mark"
+            ),
         ),
         migrations.AddField(
-            model_name='mark',
-            name='topic',
+            model_name="mark",
+            name="topic",
             field=models.CharField(blank=True, max_length=16),
         ),
         migrations.AddField(
-            model_name='mark',
-            name='verified_on',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='reviews.version'),
+            model_name="mark",
+            name="verified_on",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="reviews.version"
+            ),
         ),
         migrations.AddField(
-            model_name='mark',
-            name='view',
-            field=models.JSONField(help_text='How its author was looking at the model.', null=True),
+            model_name="mark",
+            name="view",
+            field=models.JSONField(help_text="How its author was looking at the model.", null=True),
         ),
         migrations.AddField(
-            model_name='submission',
-            name='echo_regions',
+            model_name="submission",
+            name="echo_regions",
             field=models.JSONField(default=list),
         ),
         migrations.AddField(
-            model_name='submission',
-            name='frozen_replies',
+            model_name="submission",
+            name="frozen_replies",
             field=models.JSONField(default=list),
         ),
         migrations.AddField(
-            model_name='version',
-            name='groups',
+            model_name="version",
+            name="groups",
             field=models.JSONField(default=list, help_text="The publisher's own grouping of the parts."),
         ),
         migrations.AlterField(
-            model_name='mark',
-            name='state',
-            field=models.CharField(choices=[('unsent', 'Unsent'), ('open', 'Open'), ('addressed', 'Addressed'), ('verified', 'Verified'), ('declined', 'Declined'), ('withdrawn', 'Withdrawn'), ('superseded', 'Superseded')], max_length=16),
+            model_name="mark",
+            name="state",
+            field=models.CharField(
+                choices=[
+                    ("unsent", "Unsent"),
+                    ("open", "Open"),
+                    ("addressed", "Addressed"),
+                    ("verified", "Verified"),
+                    ("declined", "Declined"),
+                    ("withdrawn", "Withdrawn"),
+                    ("superseded", "Superseded"),
+                ],
+                max_length=16,
+            ),
         ),
         migrations.AddConstraint(
-            model_name='mark',
-            constraint=models.CheckConstraint(condition=models.Q(models.Q(('state', 'verified'), _negated=True), ('verified_on__isnull', False), _connector='OR'), name='verified_mark_names_its_version'),
+            model_name="mark",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("state", "verified"), _negated=True), ("verified_on__isnull", False), _connector="OR"
+                ),
+                name="verified_mark_names_its_version",
+            ),
         ),
         migrations.AddField(
-            model_name='placement',
-            name='mark',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='placements', to='reviews.mark'),
+            model_name="placement",
+            name="mark",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="placements", to="reviews.mark"
+            ),
         ),
         migrations.AddField(
-            model_name='placement',
-            name='version',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='placements', to='reviews.version'),
+            model_name="placement",
+            name="version",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="placements", to="reviews.version"
+            ),
         ),
         migrations.AddField(
-            model_name='reply',
-            name='author',
-            field=models.ForeignKey(help_text='Empty for an agent, or MeshCue itself.', null=True, on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL),
+            model_name="reply",
+            name="author",
+            field=models.ForeignKey(
+                help_text="Empty for an agent, or MeshCue itself.",
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                to=settings.AUTH_USER_MODEL,
+            ),
         ),
         migrations.AddField(
-            model_name='reply',
-            name='mark',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='replies', to='reviews.mark'),
+            model_name="reply",
+            name="mark",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="replies", to="reviews.mark"
+            ),
         ),
         migrations.AddField(
-            model_name='reply',
-            name='submission',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='reviews.submission'),
+            model_name="reply",
+            name="submission",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.RESTRICT, related_name="+", to="reviews.submission"
+            ),
         ),
         migrations.AddField(
-            model_name='reply',
-            name='version',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='reviews.version'),
+            model_name="reply",
+            name="version",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviews.version"
+            ),
         ),
         migrations.AddConstraint(
-            model_name='placement',
-            constraint=models.UniqueConstraint(fields=('mark', 'version'), name='one_placement_a_version'),
+            model_name="placement",
+            constraint=models.UniqueConstraint(fields=("mark", "version"), name="one_placement_a_version"),
         ),
     ]

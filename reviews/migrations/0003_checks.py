@@ -5,30 +5,37 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('reviews', '0002_threads'),
+        ("reviews", "0002_threads"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='SavedProfile',
+            name="SavedProfile",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=150, unique=True)),
-                ('base', models.CharField(help_text='A built-in profile.', max_length=150)),
-                ('overrides', models.JSONField(default=dict)),
-                ('changed', models.DateTimeField(auto_now=True)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=150, unique=True)),
+                ("base", models.CharField(help_text="A built-in profile.", max_length=150)),
+                ("overrides", models.JSONField(default=dict)),
+                ("changed", models.DateTimeField(auto_now=True)),
             ],
         ),
         migrations.CreateModel(
-            name='Gate',
+            name="Gate",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('profile', models.CharField(blank=True, help_text='It runs on every publish.', max_length=150)),
-                ('overrides', models.JSONField(default=dict)),
-                ('bed_faces', models.JSONField(default=dict, help_text='Outward normals, by a name that outlasts versions.')),
-                ('project', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='reviews.project')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("profile", models.CharField(blank=True, help_text="It runs on every publish.", max_length=150)),
+                ("overrides", models.JSONField(default=dict)),
+                (
+                    "bed_faces",
+                    models.JSONField(default=dict, help_text="Outward normals, by a name that outlasts versions."),
+                ),
+                (
+                    "project",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviews.project"
+                    ),
+                ),
             ],
         ),
     ]

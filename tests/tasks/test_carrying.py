@@ -11,7 +11,7 @@ from models3d.tasks import scenes
 from models3d.tasks.carrying import carry, put_back
 from reviews.requirements import judge
 from tests.cad_builder import box, cut, cylinder, plate_with_hole, write_step
-from tests.designs.building import write_stl
+from tests.designs.building import read, write_stl
 from tests.designs.solids import filleted, fuse
 from tests.gltf_builder import GltfBuilder
 from tests.revisions.scoring import score_pair
@@ -131,3 +131,12 @@ def test_a_fillet_has_changed_when_the_boss_that_it_runs_around_grows_a_little(v
         for diameter in (10, 10.1)
     )
     assert pins(old, new, (25.44, 10, 6.44))[0].status == "changed"
+
+
+def test_a_pin_in_a_hole_of_an_inside_out_mesh_keeps_its_side(tmp_path):
+    def inside_out(diameter):
+        mesh = read(write_step(tmp_path / "part.step", plate_with_hole(diameter))).meshes[0]
+        return side(write_mesh(tmp_path / "part.stl", mesh.vertices, mesh.triangles[:, ::-1]), units="mm")
+
+    (hole,) = pins(inside_out(5), inside_out(6.6), HOLE)
+    assert hole.anchors[0]["point"] == approx((23.3, 10, 3), abs=0.2)

@@ -16,6 +16,7 @@ from models3d.geometry.placements import stack_placements
 from models3d.geometry.rendering.ragged import Rows
 from models3d.geometry.rendering.textures import Textures
 from models3d.geometry.scene import NO_MATERIAL, Mesh, Points, Scene
+from models3d.geometry.seams import without_seams
 from models3d.geometry.splitting import with_vertices
 from models3d.geometry.summary import summarise
 
@@ -55,7 +56,8 @@ class Drawable:
         palette = Palette(scene.materials)
         pieces: list[_Piece] = []
         edges: list[_Piece] = []
-        for owner, (mesh, ends) in enumerate(_finished(scene.meshes, _LARGEST_FINISHED if finished else 0)):
+        meshes = (without_seams(scene) if finished else scene).meshes
+        for owner, (mesh, ends) in enumerate(_finished(meshes, _LARGEST_FINISHED if finished else 0)):
             pieces += _cut(owner, mesh, palette)
             for chunk in chunks(len(ends), 2 * PIECE):
                 pairs = np.arange(len(ends[chunk]), dtype=np.int32).reshape(-1, 2)
