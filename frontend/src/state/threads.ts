@@ -21,8 +21,11 @@ export const sentMarks = computed(
 );
 /** By label. */
 export const replyDrafts = storedByKey<string>("replies");
-/** The labels of the marks that a write is under way for. */
-export const changing = signal<string[]>([]);
+/** The writes that are under way. */
+const changes = signal<{ mark: string; key: string }[]>([]);
+let lastChange = Promise.resolve(true);
+
+export const isChanging = (label: string): boolean => changes.value.some(({ mark }) => mark === label);
 
 export const awaitsVerdict = ({ state }: ListedMark): boolean => state === "open" || state === "addressed";
 export const isLost = (mark: ListedMark): boolean => !("point" in mark);
@@ -33,35 +36,44 @@ export function siteOf(mark: ListedMark): Site | undefined {
   return { part_id, point, normal, size: feature?.length ?? feature?.diameter };
 }
 
-async function change(label: string, act: () => Promise<unknown>): Promise<boolean> {
-  if (changing.peek().includes(label)) return false;
-  changing.value = [...changing.peek(), label];
-  const done = await act();
-  changing.value = changing.peek().filter((other) => other !== label);
-  return done !== undefined;
+/** Writes go in order. One that is asked for again before it is done, as by a double click, is applied once. */
+function change(mark: string, what: object, act: () => Promise<unknown>): Promise<boolean> {
+  const key = JSON.stringify(what);
+  if (changes.peek().some((other) => other.mark === mark && other.key === key)) return Promise.resolve(false);
+  const entry = { mark, key };
+  changes.value = [...changes.peek(), entry];
+  return (lastChange = lastChange.then(async () => {
+    const answer = await act();
+    changes.value = changes.peek().filter((other) => other !== entry);
+    return answer !== undefined;
+  }));
 }
 
 /** Whatever has been typed in the mark's reply box goes along, and stays there until it has arrived. */
-export async function reply(mark: string, deed: Deed = {}): Promise<boolean> {
-  const text = replyDrafts.get(mark) ?? "";
-  if (!fits(text) || !(text.trim() || Object.keys(deed).length)) return false;
-  const done = await change(mark, () => write("reply", { project, mark, version: shownVersion.peek(), text, ...deed }));
-  if (done && replyDrafts.get(mark) === text) replyDrafts.set(mark, undefined);
-  return done;
+export function reply(mark: string, deed: Deed = {}): Promise<boolean> {
+  const version = shownVersion.peek();
+  return change(mark, deed, async () => {
+    const text = replyDrafts.get(mark) ?? "";
+    if (!fits(text) || !(text.trim() || Object.keys(deed).length)) return undefined;
+    const answer = await write("reply", { project, mark, version, text, ...deed });
+    if (answer && replyDrafts.get(mark) === text) replyDrafts.set(mark, undefined);
+    return answer;
+  });
 }
 
 export function retract(mark: string, id: number): void {
-  void change(mark, () => write("retract", { project, mark, reply: id }));
+  void change(mark, { id }, () => write("retract", { project, mark, reply: id }));
 }
 
 /** A newer mark that is not sent yet replaces the older one when it is. */
 export function supersede(older: string, newer: ListedMark): void {
   if (newer.state !== "unsent") void reply(older, { state: "superseded", superseded_by: newer.label });
-  else void change(older, () => write("edit_mark", { project, mark: newer.label, supersedes: older }));
+  else void change(older, newer, () => write("edit_mark", { project, mark: newer.label, supersedes: older }));
 }
 
 export function putBack(mark: string, place: NewPlace): void {
-  void change(mark, () => write("place_mark", { project, mark, version: shownVersion.peek(), ...place }));
+  const version = shownVersion.peek();
+  void change(mark, place, () => write("place_mark", { project, mark, version, ...place }));
 }
 
 export function askWhereItBelongs(mark: string): void {

@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import type { ListedMark } from "../../api/messages";
 import { isClosed } from "../../state/layers";
 import { savedMarks } from "../../state/project";
-import { askWhereItBelongs, awaitsVerdict, changing, reply, replyDrafts, supersede } from "../../state/threads";
+import { askWhereItBelongs, awaitsVerdict, isChanging, reply, replyDrafts, supersede } from "../../state/threads";
 import { threadWords as words } from "../../text/threads";
 import { NoteBox } from "../NoteBox";
 import { RequirementForm } from "./RequirementForm";
@@ -72,9 +72,9 @@ function More({ mark, close }: { mark: ListedMark; close: () => void }) {
 export function Actions({ mark }: { mark: ListedMark }) {
   const { label, state, by_agent } = mark;
   const [more, setMore] = useState(false);
-  const busy = changing.value.includes(label);
+  const busy = isChanging(label);
   const button = (title: string, deed?: Parameters<typeof reply>[1]) => (
-    <button type="button" class="button small" aria-disabled={busy} onClick={() => void reply(label, deed)}>
+    <button type="button" class="button small" aria-busy={busy} onClick={() => void reply(label, deed)}>
       {title}
     </button>
   );
