@@ -73,7 +73,8 @@ def test_replace_swaps_one_file_and_keeps_the_rest(review):
 def test_parts_are_paged_across_files_and_found_by_name_or_id(review):
     publish_two(review)
     first = review.agent.describe(limit=1)
-    assert first["more"] == {"left_out": 1, "offset": 1, "version": "v1"}
+    # The longer list decides, and that is the two boxes' twelve faces.
+    assert first["more"] == {"left_out": 11, "offset": 1, "version": "v1"}
     assert [part["name"] for part in review.agent.describe(limit=1, offset=1)["parts"]] == ["b"]
     for wanted in ("b", "B", "1"):
         assert [part["id"] for part in review.agent.describe(part=wanted)["parts"]] == [1]

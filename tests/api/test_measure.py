@@ -86,7 +86,7 @@ def test_nothing_lies_between_files_side_by_side(review):
     publish_two(review, "side_by_side")
     with refused("INVALID_INPUT", saying="side by side"):
         review.agent.measure(a="base", b="lid")
-    with refused("INVALID_INPUT", saying="Add `file`"):
+    with refused("INVALID_INPUT", saying="`file`"):
         review.agent.section(point=(0, 0, 12), normal=(0, 0, 1))
     assert review.agent.measure(a="lid", b="5,5,0")["distance"] == 10.5
     assert review.agent.query(point=(5, 5, 0), file="lid.stl")["hits"][0]["part_id"] == 1

@@ -1047,6 +1047,12 @@ export interface components {
              */
             distance?: number | null;
             /**
+             * With Model
+             * @description It moved only as the whole model did.
+             * @default null
+             */
+            with_model?: boolean | null;
+            /**
              * Candidates
              * @default null
              */
@@ -1650,6 +1656,12 @@ export interface components {
             submission: components["schemas"]["SubmissionBrief"];
             /** Summary */
             summary: string;
+            /**
+             * Highlighted
+             * @description What each of `regions` landed on.
+             * @default null
+             */
+            highlighted?: string[] | null;
             /** Next */
             next: string;
         };
@@ -3527,6 +3539,8 @@ export interface components {
              * @default null
              */
             marks_job?: string | null;
+            /** Next */
+            next: string;
         };
         /** Outcome */
         Outcome: {
@@ -4118,6 +4132,12 @@ export interface components {
              * @default null
              */
             marks?: components["schemas"]["Spot"][] | null;
+            /**
+             * Out Of Tolerance
+             * @description With `against` and a section: how many stretches of its outlines are.
+             * @default null
+             */
+            out_of_tolerance?: number | null;
         };
         /** Reply */
         Reply: {
@@ -6737,6 +6757,15 @@ export interface operations {
                      * @default true
                      */
                     marks?: boolean;
+                    /** @description Compare with this version. A section marks what is out of `tolerance`. */
+                    against?: string;
+                    /**
+                     * @description With `against`. Default deviation.
+                     * @enum {string}
+                     */
+                    show?: "deviation" | "overlay" | "side_by_side";
+                    tolerance?: number;
+                    align?: boolean;
                 };
             };
         };
@@ -6796,6 +6825,7 @@ export interface operations {
                     };
                     /** @description People only: accept or remove the requirement. */
                     accept?: boolean;
+                    /** @description People only: the newer mark, with the state `superseded`. */
                     superseded_by?: string;
                 };
             };

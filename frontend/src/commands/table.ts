@@ -20,4 +20,10 @@ const toolCommands = TOOLS.map((tool): Command => ({
   pressed: () => activeTool.value === tool,
 }));
 
-export const COMMANDS: Command[] = [...VERSION_COMMANDS, ...toolCommands, ...MARK_COMMANDS, ...VIEW_COMMANDS, ...PAGE_COMMANDS];
+export const COMMANDS: Command[] = [
+  ...VERSION_COMMANDS,
+  ...toolCommands,
+  ...MARK_COMMANDS,
+  ...VIEW_COMMANDS,
+  ...PAGE_COMMANDS,
+];

@@ -53,7 +53,7 @@ export const VERSION_COMMANDS: Command[] = [
     id: "comparison-view",
     label: versionWords.nextView,
     group: "versions",
-    key: "d",
+    key: "v",
     shift: true,
     run: showNextView,
     enabled: () => against.value !== undefined,

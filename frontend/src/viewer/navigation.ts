@@ -37,7 +37,8 @@ export function navigate(viewer: Viewer, scheme: () => MouseScheme): void {
   /** The surface under a pixel, which also becomes the depth that panning follows. */
   const grab = (pixel: Pixel): Vector3 | undefined => {
     const point = viewer.pickAny(pixel)?.stagePoint;
-    if (point) view.moveTo(focused(view.pose, point));
+    // Without perspective, the distance is the zoom.
+    if (point && !view.orthographic) view.moveTo(focused(view.pose, point));
     return point;
   };
 
