@@ -109,14 +109,7 @@ def _since(start: Start, step: Carried) -> Carry:
             update={"placed_by": None, "text": told, "with_model": (before.with_model and not step.text) or None}
         )
     since = before.since if before and before.status == "unchanged" else start.version.name
-    return Carry(
-        since=since,
-        status=step.status,
-        text=step.text,
-        distance=step.distance,
-        with_model=step.with_model or None,
-        candidates=step.candidates,
-    )
+    return Carry.model_validate(vars(step) | {"from": since, "with_model": step.with_model or None})
 
 
 def put_back(mark: Mark, version: Version, place: SurfaceAnchor, name: str) -> Placement:

@@ -83,11 +83,11 @@ def _play(agent: DesktopClient, local: config.Config, folder: Path) -> None:
     def publish(name: str, **fields: str) -> None:
         agent.call("open", _PROJECT | {"file": str(folder / name), "browser": False, **fields})
 
-    publish("enclosure.step")
+    publish("enclosure.step", agent_name="Agent")
     token = [
         *THIS_PROGRAM,
         "token",
-        "--name=Sample reviewer",
+        "--name=Reviewer",
         "--reviewer",
         "--project=Demo",
         f"--home={local.home.path}",

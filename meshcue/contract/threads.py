@@ -39,7 +39,7 @@ class Candidate(Message):
 class Carry(Message):
     model_config = Message.model_config | {"serialize_by_alias": True, "validate_by_name": True}
 
-    since: str = Field(validation_alias="from", serialization_alias="from")
+    since: str = Field(alias="from")
     """The version that `status` compares with."""
     status: CarryStatus
     text: str | None = None

@@ -166,6 +166,7 @@ def test_a_mouse_scheme_changes_the_buttons_and_a_lost_context_recovers(tab):
     tab.page.keyboard.press("Escape")
     tab.page.mouse.move(*at)
     tab.page.mouse.wheel(-30, 0)
+    tab.page.mouse.move(0, 0)  # off the model, so that no hover label covers it
     eventually(lambda: (tab.silhouette() != before).any())
     assert (tab.silhouette() != np.roll(before, 30, axis=1)).sum() < 0.03 * before.sum()
 

@@ -2,7 +2,7 @@ import { Boxes, House, Scan, ScanEye, Slice } from "lucide-preact";
 import { MOUSE_SCHEMES, type SchemeName } from "../mouse-schemes";
 import { camera, HEADINGS, type StandardView } from "../state/camera";
 import { savePicture } from "../state/exporting";
-import { displayUnit } from "../state/lengths";
+import { chosenUnit, displayUnit } from "../state/lengths";
 import type { OutlineRow } from "../state/outline";
 import * as parts from "../state/parts";
 import { gridShown, mouseScheme, orthographic, shading, showPanel } from "../state/preferences";
@@ -98,7 +98,7 @@ const displayCommands: Draft[] = [
     key: "u",
     shift: true,
     bar: "display",
-    run: () => (displayUnit.value = displayUnit.value === "mm" ? "in" : "mm"),
+    run: () => (chosenUnit.value = displayUnit.value === "mm" ? "in" : "mm"),
     pressed: () => displayUnit.value === "in",
   },
   { id: "picture", label: words.picture, key: "i", shift: true, bar: "display", run: savePicture },

@@ -1,10 +1,16 @@
 // Millimetres or inches are a display choice. A number whose units nobody has declared is never converted.
 
+import { computed } from "@preact/signals";
 import type { Units } from "../api/messages";
 import { text } from "../text";
+import { scene } from "./scene";
 import { stored } from "./stored";
 
-export const displayUnit = stored<"mm" | "in">("unit", "mm");
+/** Null until the person chooses, and till then a model in inches or feet is shown in inches. */
+export const chosenUnit = stored<"mm" | "in" | null>("unit", null);
+export const displayUnit = computed(
+  () => chosenUnit.value ?? (["in", "ft"].includes(scene.value?.stage_units ?? "") ? "in" : "mm"),
+);
 
 export const MILLIMETRES = { mm: 1, cm: 10, m: 1000, in: 25.4, ft: 304.8 };
 

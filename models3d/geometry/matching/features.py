@@ -93,7 +93,7 @@ def _table(old: Sequence[Outline], new: Sequence[Outline]) -> _Table:
     has_axis = np.outer([one.axis.any() for one in old], [one.axis.any() for one in new])
     cosines = np.where(has_axis, cosines if old[0].is_flat else np.abs(cosines), 1)
     sizes = cdist([one.signature for one in old], [one.signature for one in new], "chebyshev")
-    distances = cdist([one.centre for one in old], [one.centre for one in new])
+    distances = np.asarray(cdist([one.centre for one in old], [one.centre for one in new]), np.float64)
     reach = np.add.outer([one.girth for one in old], [one.girth for one in new]) / 2
     return _Table(old, new, cosines, distances, sizes < 1, reach)
 

@@ -1,6 +1,6 @@
 const GAP = 24;
 const MARGIN = 8;
-/** Room kept for the view's buttons: at the right, or at the top of a narrow stage. */
+/** Room kept for the view's buttons: at the right, or at the top on a phone. */
 const RAIL = 52;
 /** On a narrower stage, undo and redo stand above the tools. */
 const NARROW = 568;
@@ -23,7 +23,8 @@ export function placeCard(card: HTMLElement, around: Pixel[], aside: boolean): v
   const [xs, ys] = [around.map(({ x }) => x), around.map(({ y }) => y)];
   const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
   const beside = [right + GAP, left - GAP - width].find((side) => side >= MARGIN && side <= mostLeft - RAIL);
-  if (aside || !around.length) put(MARGIN, stage.clientWidth < NARROW ? RAIL + MARGIN : mostTop);
+  const narrowTop = innerWidth < NARROW ? RAIL + MARGIN : MARGIN;
+  if (aside || !around.length) put(MARGIN, stage.clientWidth < NARROW ? narrowTop : mostTop);
   else if (beside) put(beside, (ys[0] ?? top) - 2 * GAP);
   else put((left + right - width) / 2, bottom + GAP <= mostTop ? bottom + GAP : top - 2 * GAP - height);
 }

@@ -124,7 +124,7 @@ def pieces_of(subject: Subject) -> list[Piece]:
         picked = next((subject.bed_faces[part] for part in parts if part in subject.bed_faces), None)
         turn = np.eye(3)
         if picked and not file.slicer:
-            turn = Rotation.align_vectors([DOWN], [file.stand[:3, :3] @ picked])[0].as_matrix()
+            turn = Rotation.align_vectors([DOWN], [file.stand[:3, :3] @ picked])[0].as_matrix().reshape(3, 3)
         relative = placements.copy()
         relative[:, : 2 if file.slicer else 3, 3] -= placements[0, : 2 if file.slicer else 3, 3]
         key = (tuple(scene.parts[part].mesh for part in parts), relative.tobytes(), turn.tobytes())
