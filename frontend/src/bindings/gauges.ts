@@ -1,7 +1,8 @@
 // Draws what stands beside the model, and tells the page where to put its handle and figures.
 
 import { Vector3 } from "three";
-import { displayUnit, MILLIMETRES } from "../state/lengths";
+import { MILLIMETRES } from "../state/amounts";
+import { displayUnit } from "../state/lengths";
 import { gridShown } from "../state/preferences";
 import { scene } from "../state/scene";
 import { ruler, sectionHandle, shownBounds } from "../state/section";

@@ -2,7 +2,8 @@
 
 import type { LengthUnit } from "../api/pointing";
 import { words } from "../text/pointing";
-import { MILLIMETRES } from "./lengths";
+
+export const MILLIMETRES = { mm: 1, cm: 10, m: 1000, in: 25.4, ft: 304.8 };
 
 export type Unit = LengthUnit | "deg";
 

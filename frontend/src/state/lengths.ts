@@ -3,6 +3,7 @@
 import { computed } from "@preact/signals";
 import type { Units } from "../api/messages";
 import { text } from "../text";
+import { MILLIMETRES } from "./amounts";
 import { scene } from "./scene";
 import { stored } from "./stored";
 
@@ -11,8 +12,6 @@ export const chosenUnit = stored<"mm" | "in" | null>("unit", null);
 export const displayUnit = computed(
   () => chosenUnit.value ?? (["in", "ft"].includes(scene.value?.stage_units ?? "") ? "in" : "mm"),
 );
-
-export const MILLIMETRES = { mm: 1, cm: 10, m: 1000, in: 25.4, ft: 304.8 };
 
 /** How many display units one of a file's units is. */
 export const displayScale = (units: Units): number =>
