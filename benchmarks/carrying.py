@@ -141,7 +141,7 @@ def _spot_on(scene: Scene, feature: PlacedFeature) -> np.ndarray:
 
 
 def timed(folder: Path) -> bool:
-    """Processor time from stored artifacts, with nothing in memory. The second version is remeshed, with a bump."""
+    """From stored artifacts, with nothing in memory. The second version is remeshed, with a bump."""
     random = np.random.default_rng(0)
     before, after = lumpy_torus(600_000), lumpy_torus(610_000)
     after[0][:, 2] += 0.5 * np.exp(-(((after[0] - (35, 0, 14)) / 6) ** 2).sum(axis=1))
@@ -152,13 +152,13 @@ def timed(folder: Path) -> bool:
     scenes._recent.clear()
     # A worker has its libraries loaded before it is given work.
     import_module("models3d.tasks.carriers.marks")
-    times = [time.process_time()]
+    times = [time.perf_counter()]
     matching_of(source, target)
-    times.append(time.process_time())
+    times.append(time.perf_counter())
     statuses = Counter(result.status for result in carry(source, target, marks))
-    times.append(time.process_time())
+    times.append(time.perf_counter())
     comparing.compare(comparing.Order(source, target, "unspecified", (tuple(np.eye(4).ravel().tolist()),)))
-    times.append(time.process_time())
+    times.append(time.perf_counter())
     total = times[-1] - times[0]
     row = [*(f"{seconds:.2f} s" for seconds in np.diff(times)), dict(statuses), verdict(total < MOST_SECONDS)]
     print_table(

@@ -1,12 +1,13 @@
 """A finished 1024 × 768 picture, against only casting its pixels with trimesh and embreex.
 
-python -m benchmarks.rendering [CORPUS_FOLDER]
+OPENBLAS_NUM_THREADS=1 python -m benchmarks.rendering [CORPUS_FOLDER]
+
+Times are by the clock: we fill the depth buffer on two threads, and the peer casts on one.
 """
 
 import statistics
 import sys
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -46,13 +47,6 @@ def scenes(corpus: Path | None) -> Iterator[tuple[str, Scene]]:
                 yield path.name, scene
 
 
-def _processor_seconds(work: Callable[[], object]) -> float:
-    """Of this thread, where both sides work. The peer leaves BLAS threads spinning into the next run."""
-    start = time.thread_time()
-    work()
-    return time.thread_time() - start
-
-
 def measure(name: str, scene: Scene) -> list[object]:
     def draw() -> bytes:
         return encode(draw_sheet(Sheet(shots=(_SHOT,), width=WIDTH, height=HEIGHT), lambda _: scene)[0])
@@ -77,7 +71,7 @@ def measure(name: str, scene: Scene) -> list[object]:
     depths[rays] = setup.lens.project(points)[2]
     same = np.isclose(buffers_of(setup.loads, setup.lens).depths, depths, rtol=1e-5).mean()
     # In turns and by processor time, so that other load on the machine weighs on all alike.
-    runs = [[_processor_seconds(work) for work in (draw, cast, locate)] for _ in range(_RUNS)]
+    runs = [[seconds(work) for work in (draw, cast, locate)] for _ in range(_RUNS)]
     ours, *theirs = map(statistics.median, zip(*runs, strict=True))
     peers = [f"{taken:.3f} ({taken / ours:.1f}x, {verdict(taken >= 2 * ours)})" for taken in theirs]
     return [

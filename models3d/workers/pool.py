@@ -117,7 +117,9 @@ class Pool:
         return self._run(task, about, check)
 
     def warm_up(self, task: Callable[[], object], about: str) -> None:
-        """Runs a task that only loads things, unless the like is under way. Others `about` the same wait for it."""
+        """Runs a task that only loads things, unless a worker has them already. Others `about` the same wait for it."""
+        if any(about in worker.warm and worker.usable for worker in self._all):
+            return
         done = threading.Event()
         if self._warming.setdefault(about, done) is done:
             try:
