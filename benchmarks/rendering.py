@@ -2,7 +2,6 @@
 
 OPENBLAS_NUM_THREADS=1 python -m benchmarks.rendering [CORPUS_FOLDER]
 
-Times are by the clock: we fill the depth buffer on two threads, and the peer casts on one.
 """
 
 import statistics

@@ -7,7 +7,6 @@ its two sides leave no gap.
 """
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -108,21 +107,9 @@ class Raster:
 
 def rasterise(loads: Sequence[Load], lens: Lens, window: Window | None = None) -> Raster:
     """A triangle's number is its load's index, followed by `PIECE_BITS` for its place in the load."""
-
-    def draw(indices: range) -> Raster:
-        raster = Raster(lens, PIECE_BITS + len(loads).bit_length(), window)
-        for index in indices:
-            load = loads[index]
-            raster.draw(load.points(lens.clip_matrices(load.placements)), load.corners(), index << PIECE_BITS)
-        return raster
-
-    if len(loads) < 2:
-        return draw(range(len(loads)))
-    # numpy releases the GIL, and the nearest of two buffers is their maximum.
-    with ThreadPoolExecutor(1) as thread:
-        other = thread.submit(draw, range(1, len(loads), 2))
-        raster = draw(range(0, len(loads), 2))
-        np.maximum(raster.keys, other.result().keys, out=raster.keys)
+    raster = Raster(lens, PIECE_BITS + len(loads).bit_length(), window)
+    for index, load in enumerate(loads):
+        raster.draw(load.points(lens.clip_matrices(load.placements)), load.corners(), index << PIECE_BITS)
     return raster
 
 
