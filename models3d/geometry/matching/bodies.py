@@ -153,7 +153,7 @@ class Body:
         facets, random = self.facets, np.random.default_rng(0)
         areas = facets.areas + 1e-300
         chances = (areas / areas.sum() + areas**0.3 / (areas**0.3).sum()) / 2
-        # On a large mesh, enough for the search to build its one whole tree at once, which comparing needs too.
+        # On a large mesh, enough for the search to build its one whole tree at once.
         count = int(np.clip(len(self.mesh.triangles) // 400, _SAMPLES, 4 * _SAMPLES))
         steps = random.permutation(count) + random.random(count)
         chosen = np.minimum(np.searchsorted(np.cumsum(chances), steps / count), len(areas) - 1)

@@ -20,6 +20,7 @@ _NEGLIGIBLE = 0.004
 _CHANCE = 0.006
 _LOCAL_EDIT = 0.1
 _FINALISTS = 6
+_LARGE = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,11 +39,15 @@ def register(old: Body, new: Body, expected: list[Matrix]) -> Registration:
     by_placement = _by_placement(old, new)
     if by_placement and old.digest == new.digest:
         return _of_same_mesh(old, new, expected, by_placement[0])
+    if len(old.mesh.triangles) > _LARGE and abs(new.moments.area / old.moments.area - 1) < _NEGLIGIBLE:
+        # With equal areas, looking back from the new surface would say the same, and would cost a second search tree.
+        off = ~land(old, new, expected[0][None]).on_surface[0]
+        if _has_stayed(old, float(off.mean())):
+            return Registration(expected[0], 1 - float(off @ old.samples.weights))
     by_area, by_detail = misfits(old, new, np.array(expected))
     first = int(np.flatnonzero(by_detail <= by_detail.min() + _CHANCE)[0])
     staying = Registration(expected[first], 1 - float(by_area[first]))
-    # Only flat faces slide or flip and stay mostly on themselves.
-    if by_detail[first] <= _NEGLIGIBLE or (by_detail[first] <= _LOCAL_EDIT and not flats_of(old)):
+    if _has_stayed(old, float(by_detail[first])):
         return staying
     motions = _finalists(old, new, staying.motion, by_placement + fitted_to_vertices(old, new))
     moved_area, moved_detail = misfits(old, new, motions)
@@ -57,6 +62,11 @@ def register(old: Body, new: Body, expected: list[Matrix]) -> Registration:
     motion, error = polished(old, new, motions[best])
     ties = tuple(motions[index] for index in tied if index != best)
     return Registration(motion, 1 - float(moved_area[best]), error=error, ties=ties)
+
+
+def _has_stayed(old: Body, misfit: float) -> bool:
+    """Only flat faces slide or flip and stay mostly on themselves."""
+    return misfit <= _NEGLIGIBLE or (misfit <= _LOCAL_EDIT and not flats_of(old))
 
 
 def _strangeness(difference: Matrix) -> tuple[float, float]:
