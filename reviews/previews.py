@@ -43,7 +43,7 @@ def _snap(
     def written(point: Point) -> str:
         return ",".join(f"{value:.15g}" for value in stand.apply(point))
 
-    prefix = snapped.sort if snapped.sort in ("edge", "chain", "feature") else "point"
+    prefix = snapped.sort if snapped.sort in ("edge", "chain", "feature", "surface") else "point"
     name = f"{part_id}:{snapped.name}" if isinstance(snapped.name, int) else written(snapped.name)
     fields = {
         "sort": snapped.sort,

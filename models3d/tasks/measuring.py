@@ -47,6 +47,7 @@ def anchor_of(view: View, reference: Reference) -> "Anchor":
 
 
 def _thing(view: View, reference: Reference) -> "Thing":
+    from models3d.geometry.features.parts import feature_at
     from models3d.geometry.measuring import things
     from models3d.geometry.measuring.elements import primitive_of
 
@@ -58,9 +59,9 @@ def _thing(view: View, reference: Reference) -> "Thing":
     match reference.kind:
         case "part":
             return things.part_thing(scene, anchor.part)
-        case "feature":
+        case "feature" if feature_at(scene, anchor.part, anchor.face).is_bounded:
             return things.feature_thing(scene, anchor)
-        case "surface":
+        case "feature" | "surface":
             return things.surface_thing(scene, anchor, reference.numbers or None)
     return things.edge_thing(scene, anchor, tangent=reference.kind == "chain")
 

@@ -28,6 +28,7 @@ class Snapped:
 
 
 def snap(spot: Spot, reach: float, *, tangent: bool | None = None) -> Snapped:
+    from models3d.geometry.features.parts import feature_at
     from models3d.geometry.pointing import snapping
     from models3d.geometry.primitives import Circle
     from models3d.geometry.scene_search import scene_search
@@ -45,6 +46,8 @@ def snap(spot: Spot, reach: float, *, tangent: bool | None = None) -> Snapped:
             center = rounding.coordinates(edge.curve.center, size) if isinstance(edge.curve, Circle) else None
             name = _name_of(spot, edge, here, tangent=bool(tangent))
             return Snapped("chain" if tangent else "edge", point, name, described, center=center)
+    if not feature_at(scene, place.anchor.part, spot.face).is_bounded:
+        return Snapped("surface", here, here)
     return Snapped("feature", here, spot.face, region=pointing.region_at(spot))
 
 

@@ -1,4 +1,5 @@
 import io
+import math
 from math import pi
 
 import pytest
@@ -6,6 +7,7 @@ import trimesh
 from PIL import Image
 from pytest import approx
 
+from benchmarks.meshes import lumpy_torus
 from meshcue.client.shortening import as_text
 from tests import cad_builder, stl_builder
 from tests.conftest import Review
@@ -125,6 +127,18 @@ def test_what_is_snapped_to_can_be_measured(plate, point, sort, distance):
     assert plate.person.measure(a=snap["thing"], b="0,0,0", version="v1")["distance"] == approx(distance, rel=1e-5)
     mark = plate.person.mark(kind="measure", a=snap["thing"], b="0,0,-9", picks=[pick], version="v1")["mark"]
     assert (snap["sort"], mark["measure"]["a"]["sort"], mark["measure"]["b"]["sort"]) == (sort, sort, "point")
+
+
+def test_on_a_freeform_mesh_the_very_spots_are_measured(review):
+    vertices, triangles = lumpy_torus(30_000)
+    review.publish(stl_builder.stl(vertices[triangles]))
+    spots = vertices[triangles[[100, 9_000]]].astype(float).mean(axis=1)
+    snapped = [review.person.preview(kind="snap", within=0.01, point=spot.tolist())["snap"]["thing"] for spot in spots]
+    for a, b in (snapped, [thing.replace("surface", "feature") for thing in snapped]):
+        assert review.person.measure(a=a, b=b)["distance"] == approx(math.dist(*spots), rel=1e-5)
+        assert review.person.mark(kind="measure", a=a, b=b)["mark"]["measure"]["distance"] == approx(
+            math.dist(*spots), rel=1e-5
+        )
 
 
 def test_a_rim_offers_its_centre(plate):

@@ -4464,13 +4464,15 @@ export interface components {
         /**
          * Snap
          * @description The first that is near enough of: a vertex, a line's midpoint, a circle's centre, an edge, the face.
+         *
+         *     On a freeform mesh, which has no faces, it is the spot of the surface.
          */
         Snap: {
             /**
              * Sort
              * @enum {string}
              */
-            sort: "vertex" | "midpoint" | "center" | "edge" | "chain" | "feature";
+            sort: "vertex" | "midpoint" | "center" | "edge" | "chain" | "feature" | "surface";
             /**
              * Thing
              * @description For `a` or `b` of `measure` or `mark`, with `version`.

@@ -26,7 +26,7 @@ export const picks = computed(() => picksByVersion.get(shownVersion.value) ?? NO
 export const reading = signal<Measurement | undefined>(undefined);
 export const readingFault = signal<string | undefined>(undefined);
 
-export const isPoint = ({ snap }: Pick): boolean => snap.thing.startsWith("point:");
+export const isPoint = ({ snap }: Pick): boolean => /^(point|surface):/.test(snap.thing);
 
 export function addPick(version: string, pick: Pick): void {
   const [first, second] = picksByVersion.get(version) ?? NONE;
@@ -58,7 +58,7 @@ export function followPicks(): void {
 async function measure(chosen: Pick[], version: string | undefined): Promise<Measurement> {
   const [first, second] = chosen;
   if (second && first?.snap.file !== second.snap.file) throw new Error(words.measure.twoFiles);
-  const face = !second && first?.snap.sort === "feature" ? first.place : undefined;
+  const face = !second && first && ["feature", "surface"].includes(first.snap.sort) ? first.place : undefined;
   const [answer, wall] = await Promise.all([
     call("measure", { project, version, ...thingsOf(chosen) }),
     face && call("feature", { project, version, ...placeInput(face) }),

@@ -79,7 +79,15 @@ export const words = {
     clear: "Clear",
     working: "Measuring…",
     fitted: "From the mesh",
-    sorts: { vertex: "Corner", midpoint: "Midpoint", center: "Centre", edge: "Edge", chain: "Edge", feature: "Face" },
+    sorts: {
+      vertex: "Corner",
+      midpoint: "Midpoint",
+      center: "Centre",
+      edge: "Edge",
+      chain: "Edge",
+      feature: "Face",
+      surface: "Point",
+    },
     contact: { touching: "They touch", overlapping: "They overlap" } as Partial<Record<string, string>>,
     sizes: {
       center_distance: "Centre distance",

@@ -25,9 +25,12 @@ class PreviewInput(ChoiceInput, VersionInput):
 
 
 class Snap(Message):
-    """The first that is near enough of: a vertex, a line's midpoint, a circle's centre, an edge, the face."""
+    """The first that is near enough of: a vertex, a line's midpoint, a circle's centre, an edge, the face.
 
-    sort: Literal["vertex", "midpoint", "center", "edge", "chain", "feature"]
+    On a freeform mesh, which has no faces, it is the spot of the surface.
+    """
+
+    sort: Literal["vertex", "midpoint", "center", "edge", "chain", "feature", "surface"]
     thing: str
     """For `a` or `b` of `measure` or `mark`, with `version`."""
     file: str | None = None

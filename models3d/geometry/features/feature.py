@@ -54,3 +54,8 @@ class PlacedFeature(Form):
     residual: float | None
     part_size: float
     """The diagonal of its part, which sets how many digits of a position mean anything."""
+
+    @property
+    def is_bounded(self) -> bool:
+        """A mesh's freeform area ends wherever the search for a shape gave up, so nothing is measured to it."""
+        return self.exact or self.kind != "freeform"
