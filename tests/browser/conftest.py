@@ -31,7 +31,7 @@ def chromium():
 
 @pytest.fixture
 def visit(chromium, review):
-    """Admits Ada by an invite. The test fails if her page logs an error or breaks its security policy."""
+    """Admits a guest by an invite. The test fails if their page logs an error or breaks its security policy."""
     tabs = []
 
     def admit(script=None, **options):
@@ -40,7 +40,7 @@ def visit(chromium, review):
         if script:
             context.add_init_script(script)
         tabs.append(Tab(context.new_page()))
-        return tabs[-1].join(review.agent.invite(name="Ada")["url"])
+        return tabs[-1].join(review.agent.invite(name="Guest")["url"])
 
     yield admit
     faults = [fault for tab in tabs for fault in tab.faults()]

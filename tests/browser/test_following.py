@@ -74,7 +74,7 @@ def test_a_request_is_measured_on_the_next_version_and_verified_with_one_key(rev
     assert objection["point"] == approx([30, 2, 5], abs=4.01)
     assert objection["note"].startswith("Not asked for")
     verdict = marks(review)["A"]["thread"][-1]
-    assert (verdict["state"], verdict["version"], verdict["author"]) == ("verified", "v2", "Ada")
+    assert (verdict["state"], verdict["version"], verdict["author"]) == ("verified", "v2", "Guest")
 
 
 def test_a_lost_mark_is_put_back_on_a_branch_that_is_drawn_to_its_parent(review, visit, publish_plate):
@@ -93,7 +93,7 @@ def test_a_lost_mark_is_put_back_on_a_branch_that_is_drawn_to_its_parent(review,
     candidates = marks(review)["A"]["carry"]["candidates"]
     tab.button("Look at A2").click()
     tab.page.locator(".beacons").get_by_role("button", name="A2").click()
-    expect(row(tab, "Deburr")).to_contain_text("put here by Ada")
+    expect(row(tab, "Deburr")).to_contain_text("put here by Guest")
     assert marks(review)["A"]["point"] == approx(candidates[1]["point"], abs=0.05)
 
     tab.button("More for A").click()

@@ -62,7 +62,7 @@ def test_a_model_is_marked_read_echoed_and_revised_in_one_tab(name, mcp, project
 
     [mark] = mcp("read", project=project)()["submission"]["marks"]
     low, high = np.array(opened["version"]["model"]["bounds"])
-    assert (mark["label"], mark["author"], mark["note"]) == ("A", "Ada", NOTE)
+    assert (mark["label"], mark["author"], mark["note"]) == ("A", "Guest", NOTE)
     assert np.clip(mark["point"], low, high) == pytest.approx(mark["point"], abs=1e-5)
     expect(tab.sent).to_contain_text([NOTE])
     expect(tab.page.locator("#app b")).to_have_count(0)

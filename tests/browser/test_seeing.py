@@ -200,7 +200,7 @@ def test_a_phone_reaches_who_is_here_publish_and_help(review, visit):
     review.publish(agent_name="Claude")
     tab = visit(viewport={"width": 390, "height": 844}, has_touch=True, is_mobile=True).showing("v1")
     tab.button("More").tap()
-    expect(tab.page.get_by_role("list", name="Who is here")).to_contain_text("Ada (you)")
+    expect(tab.page.get_by_role("list", name="Who is here")).to_contain_text("Guest (you)")
     expect(tab.button("Publish files")).to_be_in_viewport(ratio=1)
     tab.button("Help").tap()
     expect(tab.page.get_by_role("dialog", name="Controls")).to_be_visible()

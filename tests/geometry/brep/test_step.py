@@ -107,7 +107,7 @@ def test_a_colour_given_by_name(path):
         (rb"Geh\S\duse", "Gehäuse"),
         ("Крышка".encode(), "Крышка"),
         ("Größe".encode("latin-1"), "Größe"),
-        (b"Ada''s l\r\nid", "Ada's lid"),
+        (b"box''s l\r\nid", "box's lid"),
     ],
 )
 def test_names_in_any_script(path, written, name):
