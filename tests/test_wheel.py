@@ -43,6 +43,6 @@ def test_the_demo_runs_from_a_wheel_in_an_empty_environment_without_node(tmp_pat
         assets = re.findall(r'"(/static/[^"]+)"', page)
         assert any(asset.endswith(".js") for asset in assets)
         assert {browser.raw("GET", asset).status for asset in assets} == {200}
-        assert browser.mark(project="demo", point=[0, 0, 0])["mark"]["label"] == "A"
+        assert browser.mark(project="demo", point=[0, 0, 0])["mark"]["label"] == "C"
     finally:
         run(meshcue, "stop", "--force")

@@ -7,6 +7,7 @@ def test_with_no_agent_waiting_the_page_gives_a_sentence_to_paste(tab, project):
     tab.overall.fill("Thinner")
     tab.send.click()
     expect(tab.text("no agent is waiting")).to_be_visible()
+    expect(tab.overall).to_have_value("")
     tab.button("Copy").click()
     tab.overall.press("ControlOrMeta+v")
     expect(tab.overall).to_have_value(f'I have sent feedback in MeshCue. Read submission 1 of the project "{project}".')

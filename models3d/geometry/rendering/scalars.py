@@ -1,13 +1,11 @@
 """A quantity painted on the surface, such as deviation or thickness, and its legend."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from models3d.geometry.areas import chunks
-from models3d.geometry.box_tree import groups
 from models3d.geometry.placements import Floats
 from models3d.geometry.rendering import colors
 from models3d.geometry.rendering.lens import Reals
@@ -38,19 +36,6 @@ class ScalarMap:
             [self.low, self.low / 2, 0, self.high / 2, self.high] if diverges else np.linspace(self.low, self.high, 5)
         )
         return np.array([np.interp(values, stops, channel) for channel in (_DIVERGING if diverges else _RISING).T])
-
-
-def by_triangle(parts: Mapping[int, ArrayLike]) -> Values:
-    """From a value for each triangle, by part id."""
-
-    def values(part_ids: Rows, faces: Rows, _: Floats) -> Floats:
-        found = np.full(len(faces), np.nan)
-        for rows in groups(part_ids):
-            if (own := parts.get(int(part_ids[rows[0]]))) is not None:
-                found[rows] = np.asarray(own)[faces[rows]]
-        return found
-
-    return values
 
 
 def draw_scalars(canvas: colors.Canvas, scalars: ScalarMap, staging: Staging, buffers: Buffers) -> None:

@@ -16,7 +16,7 @@ from models3d.geometry.rendering import colors, rulers
 from models3d.geometry.rendering.labels import Badge, arrange
 from models3d.geometry.rendering.paper import Paper
 from models3d.geometry.rendering.pen import Pen, writable
-from models3d.geometry.rendering.scalars import ScalarMap, by_triangle
+from models3d.geometry.rendering.scalars import ScalarMap
 from models3d.geometry.scene import Image, Mesh, Part, Scene
 from tests.geometry import meshes
 from tests.geometry.rendering.drawing import Drawn
@@ -174,7 +174,12 @@ def test_highlights_lines_and_arrows_move_with_their_part():
 
 
 def test_scalars_are_painted_by_triangle_or_by_point_in_the_files_frame():
-    drawn = Drawn(meshes.alone(SQUARE), (600, 300), {0: ScalarMap("", by_triangle({0: [-1, 1]}), -1, 1)}, heading="top")
+    drawn = Drawn(
+        meshes.alone(SQUARE),
+        (600, 300),
+        {0: ScalarMap("", lambda parts, faces, points: 2.0 * faces - 1, -1, 1)},
+        heading="top",
+    )
     assert [hue(drawn.color_at((x, x, 0))) for x in (-0.5, 0.5)] == [BLUE, RED]
     above = ScalarMap("Height", lambda parts, faces, points: np.sign(points[:, 2] - 3), -1, 1)
     drawn = Drawn(STACK, (600, 300), {0: above}, heading="front", explode=1)
