@@ -5,9 +5,9 @@ from typing import TypeVar
 
 from api import downloads
 from api.call import Call
-from meshcue.contract.marks import LostMark
+from meshcue.contract.feedback.marks import LostMark
 from meshcue.contract.names import label_of, number_of
-from reviews.attachments import Attachment
+from reviews.feedback.attachments import Attachment
 
 MarkT = TypeVar("MarkT", bound=LostMark)
 

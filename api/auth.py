@@ -11,8 +11,8 @@ from ninja.utils import check_csrf
 
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.operation import OWNER_HEADER, WORKSPACE_HEADER
-from reviews import sessions, tokens
-from reviews.access import Caller, caller_by
+from reviews.people import sessions, tokens
+from reviews.people.access import Caller, caller_by
 
 
 def bearer_caller(authorization: str, owner_name: str = "", workspace: str = "") -> Caller | None:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from models3d.jobs import Running
-from reviews.access import Caller
 from reviews.models import Project
+from reviews.people.access import Caller
 
 
 @dataclass(frozen=True)

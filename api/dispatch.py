@@ -16,9 +16,10 @@ from meshcue.contract.jobs import JobAnswer
 from meshcue.contract.operation import Input, Operation
 from models3d import jobs
 from models3d.writing import writing
-from reviews import access, background
+from reviews.activity import background
+from reviews.activity.receipts import Once
 from reviews.models import Project
-from reviews.receipts import Once
+from reviews.people import access
 
 Answer = dict[str, Any]
 

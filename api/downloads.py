@@ -12,11 +12,11 @@ from ninja import Router
 
 from api.call import Call
 from meshcue.contract import limits
-from meshcue.contract.downloads import Download
 from meshcue.contract.errors import Code, MeshCueError
+from meshcue.contract.files.downloads import Download
 from meshcue.contract.operation import API_ROOT
 from models3d import store
-from reviews import access
+from reviews.people import access
 
 router = Router()
 _SALT = "download"

@@ -12,7 +12,7 @@ from ninja.errors import AuthenticationError
 
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.operation import API_ROOT
-from reviews import failures
+from reviews.activity import failures
 
 SEE_ROUTES = f"{API_ROOT}/openapi.json lists the routes."
 UNAUTHENTICATED = MeshCueError(

@@ -11,15 +11,16 @@ from api.auth import TokenOrSession, UploadTicket, caller_of
 from api.errors import json_response
 from api.openapi import describe_route
 from api.requests import fields_of
-from meshcue.contract import limits, uploads
+from meshcue.contract import limits
 from meshcue.contract.errors import Code, MeshCueError
+from meshcue.contract.files import uploads
 from meshcue.contract.names import Name
 from meshcue.contract.operation import ProjectInput, parse
 from models3d import artifacts, store
 from models3d.models import Upload
 from models3d.writing import writing
-from reviews import access
 from reviews.models import VersionFile
+from reviews.people import access
 
 router = Router()
 _AUTH = [UploadTicket(), TokenOrSession()]

@@ -14,8 +14,9 @@ from meshcue import __version__
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.home import identity_proof
 from models3d.writing import writing
-from reviews import invites, presence, sessions
-from reviews.access import Caller
+from reviews.activity import presence
+from reviews.people import invites, sessions
+from reviews.people.access import Caller
 
 router = Router()
 

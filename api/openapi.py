@@ -11,14 +11,14 @@ from ninja.openapi.schema import REF_TEMPLATE, OpenAPISchema
 from pydantic.json_schema import models_json_schema
 
 from meshcue.contract.catalogue import operations
-from meshcue.contract.display import DisplayManifest
 from meshcue.contract.errors import Failure
+from meshcue.contract.files.display import DisplayManifest
+from meshcue.contract.files.uploads import UploadAnswer
 from meshcue.contract.jobs import JobAnswer
 from meshcue.contract.message import Message
 from meshcue.contract.operation import OWNER_HEADER, WORKSPACE_HEADER, Input, Operation
 from meshcue.contract.schemas import input_schema
 from meshcue.contract.socket import SocketEvent, SocketPresence, SocketShowing
-from meshcue.contract.uploads import UploadAnswer
 
 Json = dict[str, Any]
 _OTHER_MESSAGES = (Failure, UploadAnswer, DisplayManifest, SocketEvent, SocketPresence, SocketShowing)

@@ -15,7 +15,7 @@ from api.requests import fields_of
 from meshcue import __version__
 from meshcue.contract.catalogue import operations
 from meshcue.contract.operation import Operation, parse
-from reviews.receipts import Once
+from reviews.activity.receipts import Once
 
 api = ContractAPI(title="MeshCue", version=__version__, auth=TokenOrSession(), docs_url=None, urls_namespace="api")
 for handled in list(api._exception_handlers):

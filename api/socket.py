@@ -15,9 +15,10 @@ from api.errors import UNAUTHENTICATED
 from api.threads import in_thread
 from meshcue.contract.errors import MeshCueError
 from meshcue.contract.socket import SocketPresence, SocketShowing
-from reviews import access, events, hints, presence
-from reviews.access import Caller
+from reviews.activity import events, hints, presence
 from reviews.models import Person, Project
+from reviews.people import access
+from reviews.people.access import Caller
 
 _CLOSE_BASE = 4000
 

@@ -7,10 +7,12 @@ from api import downloads
 from api.auth import caller_of
 from api.openapi import describe_route
 from api.requests import fields_of
+from meshcue.contract.drawing.pictures import MEDIA_TYPE
 from meshcue.contract.operation import VersionInput, parse
-from meshcue.contract.pictures import MEDIA_TYPE
 from models3d import store
-from reviews import access, pictures, versions
+from reviews.drawing import pictures
+from reviews.people import access
+from reviews.projects import versions
 
 router = Router()
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from api.threads import in_thread
 from meshcue.contract import limits
-from reviews import hints
+from reviews.activity import hints
 
 T = TypeVar("T")
 # Without a hint, look this often anyway: hints can be lost.

@@ -11,7 +11,7 @@ import trimesh
 
 from benchmarks.harness import p95, print_table, running_server, seconds, verdict
 from benchmarks.meshes import lumpy_torus, write_mesh
-from meshcue.contract.profiles import BUILT_IN
+from meshcue.contract.quality.profiles import BUILT_IN
 from models3d.geometry.checks.prn.pieces import pieces_of
 from models3d.geometry.checks.prn.sampling import cell_samples, divisions_of
 from models3d.geometry.checks.prn.soundings import walls

@@ -15,8 +15,8 @@ from trimesh.ray.ray_pyembree import RayMeshIntersector
 
 from benchmarks.harness import print_table, seconds, verdict
 from benchmarks.meshes import lumpy_torus
+from meshcue.contract.drawing.shots import Sheet, Shot, ShownFile
 from meshcue.contract.errors import MeshCueError
-from meshcue.contract.shots import Sheet, Shot, ShownFile
 from models3d.geometry.importing import read_model
 from models3d.geometry.placements import place_points
 from models3d.geometry.rendering.panel import set_up

@@ -17,7 +17,7 @@ _http = get_asgi_application()
 from api import mcp  # noqa: E402
 from api.requests import ENCODED_SLASH  # noqa: E402
 from api.socket import ProjectSocket  # noqa: E402
-from reviews import hints  # noqa: E402
+from reviews.activity import hints  # noqa: E402
 
 # Any other path reaches the socket too, which refuses it as an unknown project.
 _socket: Any = ProjectSocket.as_asgi()

@@ -20,8 +20,8 @@ def serve(home: Home, hosts: Sequence[str], ports: Sequence[int], announce: Call
     from django.core.management import call_command
 
     from models3d import jobs, pools
-    from reviews import tokens
     from reviews.models import Presence
+    from reviews.people import tokens
 
     # This thread's connection stays open from here on. Without one, SQLite would checkpoint after every request.
     data_folder.migrate(home)

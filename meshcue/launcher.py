@@ -19,8 +19,8 @@ from twisted.internet.error import CannotListenError
 
 from meshcue.contract import limits
 from meshcue.contract.errors import Code, MeshCueError
+from meshcue.contract.files.uploads import UPLOADS_PATH, file_too_large
 from meshcue.contract.operation import API_ROOT
-from meshcue.contract.uploads import UPLOADS_PATH, file_too_large
 
 reactor: Any = _reactor
 _BUFFER = limits.MIB

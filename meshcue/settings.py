@@ -52,7 +52,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "reviews.bundle.context",
+                "reviews.pages.bundle.context",
             ]
         },
     }
@@ -78,7 +78,7 @@ _FOLDER_ID = hashlib.sha256(f"cookie name {SECRET_KEY}".encode()).hexdigest()[:1
 SESSION_COOKIE_NAME = f"meshcue_{_FOLDER_ID}_session"
 CSRF_COOKIE_NAME = f"meshcue_{_FOLDER_ID}_csrf"
 SESSION_COOKIE_AGE = 30 * 24 * 60 * 60
-CSRF_FAILURE_VIEW = "reviews.views.stale_form"
+CSRF_FAILURE_VIEW = "reviews.pages.views.stale_form"
 # Browsers ignore this header on a plain-HTTP LAN address, and log an error about it.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = None
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.REQUEST_BYTES

@@ -3,7 +3,7 @@ from django.urls import path, re_path
 
 from api import errors, local
 from api.routes import api
-from reviews import views
+from reviews.pages import views
 
 urlpatterns = [
     path("", views.page),

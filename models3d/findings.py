@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from meshcue.contract import rounding
-from meshcue.contract.checks import CheckPlace, CheckResult, Status
-from meshcue.contract.profiles import Level
+from meshcue.contract.quality.checks import CheckPlace, CheckResult, Status
+from meshcue.contract.quality.profiles import Level
 
 SubjectT = TypeVar("SubjectT")
 

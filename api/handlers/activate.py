@@ -1,6 +1,7 @@
 from api.call import Call
 from meshcue.contract.operations.activate import ActivateAnswer, ActivateInput
-from reviews import tracking, versions
+from reviews.feedback import tracking
+from reviews.projects import versions
 
 
 def handle(call: Call, request: ActivateInput) -> ActivateAnswer:

@@ -14,7 +14,7 @@ from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.names import slug
 from meshcue.contract.operation import parse
 from meshcue.contract.operations.batch import BatchAnswer, BatchInput, BatchResult
-from reviews.receipts import Once
+from reviews.activity.receipts import Once
 
 # Writes that change what a later call's geometry would be computed on.
 _CHANGE_THE_MODEL = {"open", "activate", "declare"}

@@ -1,8 +1,8 @@
 from api import downloads
 from api.call import Call
 from meshcue.contract.operations.check_map import CheckMapAnswer, CheckMapInput
-from reviews import versions
 from reviews.checks import gates, running
+from reviews.projects import versions
 
 
 def handle(call: Call, request: CheckMapInput) -> CheckMapAnswer:

@@ -1,7 +1,8 @@
 from api import downloads, paging
 from api.call import Call
 from meshcue.contract.operations.compare import CompareAnswer, CompareInput
-from reviews import comparing, versions
+from reviews.projects import versions
+from reviews.shapes import comparing
 
 
 def handle(call: Call, request: CompareInput) -> CompareAnswer:

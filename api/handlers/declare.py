@@ -1,6 +1,6 @@
 from api.call import Call
 from meshcue.contract.operations.declare import DeclareAnswer, DeclareInput
-from reviews import frames, publishing, versions
+from reviews.projects import frames, publishing, versions
 
 
 def handle(call: Call, request: DeclareInput) -> DeclareAnswer:

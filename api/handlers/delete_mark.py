@@ -1,6 +1,6 @@
 from api.call import Call
 from meshcue.contract.operations.delete_mark import DeleteMarkAnswer, DeleteMarkInput
-from reviews import marks
+from reviews.feedback import marks
 
 
 def handle(call: Call, request: DeleteMarkInput) -> DeleteMarkAnswer:

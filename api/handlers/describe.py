@@ -1,7 +1,8 @@
 from api import paging
 from api.call import Call
 from meshcue.contract.operations.describe import DescribeAnswer, DescribeInput, Part
-from reviews import frames, groups, parts, surveys, versions
+from reviews.projects import frames, groups, parts, versions
+from reviews.shapes import surveys
 
 
 def handle(call: Call, request: DescribeInput) -> DescribeAnswer:

@@ -1,8 +1,8 @@
 from api.call import Call
 from meshcue.contract.errors import Code, MeshCueError
-from meshcue.contract.marks import Highlight, PlaceInput
+from meshcue.contract.feedback.marks import Highlight, PlaceInput
 from meshcue.contract.operations.echo import EchoAnswer, EchoInput
-from reviews import places, submissions
+from reviews.feedback import places, submissions
 
 
 def needs_geometry(request: EchoInput) -> bool:

@@ -3,12 +3,12 @@ from typing import cast
 from api import attachments
 from api.call import Call
 from meshcue.contract.errors import Code, MeshCueError
-from meshcue.contract.marks import Kind, MarkAnswer
+from meshcue.contract.feedback.marks import Kind, MarkAnswer
 from meshcue.contract.operations.edit_mark import EditMarkInput
-from reviews import marks, moving
-from reviews.attachments import from_upload
+from reviews.feedback import marks, moving
+from reviews.feedback.attachments import from_upload
+from reviews.feedback.pointing import Pointer
 from reviews.models import Mark
-from reviews.pointing import Pointer
 
 
 def prepare(call: Call, request: EditMarkInput) -> tuple[Mark, marks.Prepared]:

@@ -1,7 +1,8 @@
 from api import downloads
 from api.call import Call
 from meshcue.contract.operations.export import ExportAnswer, ExportInput
-from reviews import exports, versions
+from reviews.projects import versions
+from reviews.shapes import exports
 
 
 def handle(call: Call, request: ExportInput) -> ExportAnswer:

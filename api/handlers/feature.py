@@ -1,6 +1,8 @@
 from api.call import Call
 from meshcue.contract.operations.feature import FeatureAnswer, FeatureInput
-from reviews import drills, places, versions
+from reviews.feedback import places
+from reviews.projects import versions
+from reviews.shapes import drills
 
 
 def handle(call: Call, request: FeatureInput) -> FeatureAnswer:

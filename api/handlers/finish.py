@@ -1,6 +1,6 @@
 from api.call import Call
 from meshcue.contract.operations.finish import FinishAnswer, FinishInput
-from reviews import submissions
+from reviews.feedback import submissions
 
 
 def handle(call: Call, request: FinishInput) -> FinishAnswer:

@@ -4,8 +4,8 @@ from api.call import Call
 from meshcue.contract.operations.fit import FitAnswer, FitInput
 from models3d import pools
 from models3d.tasks import fitting
-from reviews import things
-from reviews.scopes import Scope
+from reviews.shapes import things
+from reviews.shapes.scopes import Scope
 
 
 def handle(call: Call, request: FitInput) -> FitAnswer:

@@ -1,7 +1,7 @@
 from api.call import Call
 from meshcue.contract.operations.gate import BedFace, GateAnswer, GateInput
-from reviews import versions
 from reviews.checks import gates
+from reviews.projects import versions
 
 
 def handle(call: Call, request: GateInput) -> GateAnswer:

@@ -1,7 +1,7 @@
 from api.call import Call
 from meshcue import __version__
 from meshcue.contract import limits
-from meshcue.contract.formats import ARCHIVE_SUFFIXES, FORMATS
+from meshcue.contract.files.formats import ARCHIVE_SUFFIXES, FORMATS
 from meshcue.contract.operation import Input
 from meshcue.contract.operations.inspect import InspectAnswer
 

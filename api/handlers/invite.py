@@ -1,6 +1,6 @@
 from api.call import Call
 from meshcue.contract.operations.invite import InviteAnswer, InviteInput
-from reviews import invites
+from reviews.people import invites
 
 
 def handle(call: Call, request: InviteInput) -> InviteAnswer:

@@ -8,7 +8,7 @@ from meshcue.contract.jobs import Job, JobAnswer
 from meshcue.contract.operations.job import FollowInput
 from meshcue.contract.operations.open import Outcome
 from models3d import jobs
-from reviews import hints
+from reviews.activity import hints
 
 _MARKS_SECONDS = 8
 

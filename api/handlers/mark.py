@@ -1,11 +1,12 @@
 from api import attachments
 from api.call import Call
-from meshcue.contract.marks import MarkAnswer
+from meshcue.contract.feedback.marks import MarkAnswer
 from meshcue.contract.operations.mark import MarkInput
-from reviews import marks, versions
-from reviews.attachments import from_upload
+from reviews.feedback import marks
+from reviews.feedback.attachments import from_upload
+from reviews.feedback.pointing import Pointer
 from reviews.models import Version
-from reviews.pointing import Pointer
+from reviews.projects import versions
 
 
 def prepare(call: Call, request: MarkInput) -> tuple[Version, marks.Prepared]:

@@ -1,8 +1,9 @@
 from api import attachments, paging
 from api.call import Call
 from meshcue.contract.operations.marks import MarksAnswer, MarksInput
-from reviews import carrying, tracking, versions
-from reviews.lineage import Lineage
+from reviews.feedback import carrying, tracking
+from reviews.projects import versions
+from reviews.projects.lineage import Lineage
 
 
 def is_quick(call: Call, request: MarksInput) -> bool:

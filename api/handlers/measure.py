@@ -5,8 +5,8 @@ from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.operations.measure import MeasureAnswer, MeasureInput
 from models3d import pools
 from models3d.tasks import measuring
-from reviews import things
-from reviews.scopes import Scope
+from reviews.shapes import things
+from reviews.shapes.scopes import Scope
 
 
 def handle(call: Call, request: MeasureInput) -> MeasureAnswer:

@@ -2,14 +2,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from api.call import Call
-from meshcue.contract.anchors import SurfaceAnchor
+from meshcue.contract.feedback.anchors import SurfaceAnchor
 from meshcue.contract.names import slug
 from meshcue.contract.operations.mark import MarkInput
 from meshcue.contract.operations.open import OpenAnswer, OpenInput
 from models3d import artifacts, pools
-from reviews import access, events, frames, invites, marks, places, presence, publishing, tracking, versions
+from reviews.activity import events, presence
 from reviews.checks import reports
+from reviews.feedback import marks, places, tracking
 from reviews.models import Project, Version
+from reviews.people import access, invites
+from reviews.projects import frames, publishing, versions
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,12 @@
 from api.call import Call
+from meshcue.contract.drawing.shots import AGAINST_PART_IDS
 from meshcue.contract.errors import Code, MeshCueError
-from meshcue.contract.marks import PlaceInput
+from meshcue.contract.feedback.marks import PlaceInput
 from meshcue.contract.operations.pick import PickAnswer, PickInput
-from meshcue.contract.shots import AGAINST_PART_IDS
-from reviews import drills, pictures, places, shots, versions
+from reviews.drawing import pictures, shots
+from reviews.feedback import places
+from reviews.projects import versions
+from reviews.shapes import drills
 
 
 def handle(call: Call, request: PickInput) -> PickAnswer:

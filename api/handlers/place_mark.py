@@ -1,9 +1,10 @@
 from api.call import Call
 from meshcue.contract.errors import Code, MeshCueError
-from meshcue.contract.marks import TrackedAnswer
+from meshcue.contract.feedback.marks import TrackedAnswer
 from meshcue.contract.operations.place_mark import PlaceMarkInput
-from reviews import carrying, marks, places, tracking, versions
+from reviews.feedback import carrying, marks, places, tracking
 from reviews.models import Placement
+from reviews.projects import versions
 
 
 def prepare(call: Call, request: PlaceMarkInput) -> Placement:

@@ -2,7 +2,7 @@ from api.call import Call
 from meshcue.contract.errors import MeshCueError
 from meshcue.contract.operations.precheck import PrecheckAnswer, PrecheckInput, rejection
 from models3d import artifacts
-from reviews import frames, publishing, versions
+from reviews.projects import frames, publishing, versions
 
 
 def handle(call: Call, request: PrecheckInput) -> PrecheckAnswer:

@@ -1,6 +1,6 @@
 from api.call import Call
 from meshcue.contract.operations.preview import PreviewAnswer, PreviewInput
-from reviews import previews
+from reviews.feedback import previews
 
 
 def handle(call: Call, request: PreviewInput) -> PreviewAnswer:

@@ -1,7 +1,7 @@
 from api.call import Call
 from meshcue.contract.operation import Input
 from meshcue.contract.operations.profiles import ProfilesAnswer
-from meshcue.contract.profiles import BUILT_IN
+from meshcue.contract.quality.profiles import BUILT_IN
 from reviews.checks import profiles
 
 

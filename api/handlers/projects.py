@@ -4,11 +4,9 @@ from api import paging
 from api.call import Call
 from meshcue.contract.operation import PagedInput
 from meshcue.contract.operations.projects import ProjectBrief, ProjectsAnswer
-from reviews import (
-    access,
-)
-from reviews.counting import count_by
 from reviews.models import Mark, Submission
+from reviews.people import access
+from reviews.projects.counting import count_by
 
 
 def handle(call: Call, request: PagedInput) -> ProjectsAnswer:

@@ -5,7 +5,7 @@ from api.call import Call
 from meshcue.contract.operations.query import QueryAnswer, QueryInput
 from models3d import pools
 from models3d.tasks import querying
-from reviews.scopes import Scope
+from reviews.shapes.scopes import Scope
 
 
 def handle(call: Call, request: QueryInput) -> QueryAnswer:

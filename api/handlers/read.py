@@ -5,7 +5,8 @@ from api.call import Call
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.notices import Notice
 from meshcue.contract.operations.read import ReadAnswer, ReadInput
-from reviews import pictures, submissions
+from reviews.drawing import pictures
+from reviews.feedback import submissions
 from reviews.models import Submission
 
 # Each costs an agent over a thousand tokens. The rest are still at their marks' `attachment`.

@@ -1,10 +1,12 @@
 from api import downloads
 from api.call import Call
+from meshcue.contract.drawing.pictures import MEDIA_TYPE, Picture
+from meshcue.contract.drawing.shots import Spot
 from meshcue.contract.names import number_of
 from meshcue.contract.operations.render import RenderAnswer, RenderInput, SheetPanel
-from meshcue.contract.pictures import MEDIA_TYPE, Picture
-from meshcue.contract.shots import Spot
-from reviews import comparing, pictures, shots, versions
+from reviews.drawing import pictures, shots
+from reviews.projects import versions
+from reviews.shapes import comparing
 
 
 def handle(call: Call, request: RenderInput) -> RenderAnswer:

@@ -1,6 +1,6 @@
 from api.call import Call
 from meshcue.contract.operations.retain import RetainAnswer, RetainInput
-from reviews import versions
+from reviews.projects import versions
 
 
 def handle(call: Call, request: RetainInput) -> RetainAnswer:

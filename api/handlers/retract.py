@@ -1,7 +1,8 @@
 from api.call import Call
-from meshcue.contract.marks import TrackedAnswer
+from meshcue.contract.feedback.marks import TrackedAnswer
 from meshcue.contract.operations.retract import RetractInput
-from reviews import marks, threads, tracking, versions
+from reviews.feedback import marks, threads, tracking
+from reviews.projects import versions
 
 
 def handle(call: Call, request: RetractInput) -> TrackedAnswer:

@@ -1,15 +1,11 @@
 from urllib.parse import quote
 
 from api.call import Call
-from meshcue.contract.formats import FORMATS
+from meshcue.contract.files.formats import FORMATS
 from meshcue.contract.operation import API_ROOT, VersionInput
 from meshcue.contract.operations.scene import SceneAnswer, SceneFile
-from reviews import (
-    frames,
-    groups,
-    stage,
-    versions,
-)
+from reviews.drawing import stage
+from reviews.projects import frames, groups, versions
 
 
 def handle(call: Call, request: VersionInput) -> SceneAnswer:

@@ -5,7 +5,7 @@ from api.call import Call
 from meshcue.contract.operations.section import SectionAnswer, SectionInput
 from models3d import pools
 from models3d.tasks import sectioning
-from reviews.scopes import Scope
+from reviews.shapes.scopes import Scope
 
 
 def handle(call: Call, request: SectionInput) -> SectionAnswer:

@@ -1,9 +1,11 @@
 from api import paging
 from api.call import Call
 from meshcue.contract.operations.status import StatusAnswer, StatusInput, VersionStatus
-from reviews import presence, submissions, threads, versions
-from reviews.counting import count_by
+from reviews.activity import presence
+from reviews.feedback import submissions, threads
 from reviews.models import Mark
+from reviews.projects import versions
+from reviews.projects.counting import count_by
 
 
 def handle(call: Call, request: StatusInput) -> StatusAnswer:

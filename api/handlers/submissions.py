@@ -1,7 +1,8 @@
 from api import paging
 from api.call import Call
 from meshcue.contract.operations.submissions import SubmissionEntry, SubmissionsAnswer, SubmissionsInput
-from reviews import submissions, versions
+from reviews.feedback import submissions
+from reviews.projects import versions
 
 
 def handle(call: Call, request: SubmissionsInput) -> SubmissionsAnswer:

@@ -1,6 +1,7 @@
 from api.call import Call
 from meshcue.contract.operations.submit import SubmitAnswer, SubmitInput
-from reviews import presence, submissions
+from reviews.activity import presence
+from reviews.feedback import submissions
 
 
 def handle(call: Call, request: SubmitInput) -> SubmitAnswer:

@@ -1,9 +1,7 @@
 from api.call import Call
 from meshcue.contract.operation import ProjectInput
 from meshcue.contract.operations.unlock import UnlockAnswer
-from reviews import (
-    presence,
-)
+from reviews.activity import presence
 
 
 def handle(call: Call, request: ProjectInput) -> UnlockAnswer:

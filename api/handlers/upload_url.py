@@ -2,9 +2,9 @@ from django.utils import timezone
 
 from api.auth import UploadTicket
 from api.call import Call
+from meshcue.contract.files.uploads import UPLOADS_PATH
 from meshcue.contract.operation import API_ROOT, Input
 from meshcue.contract.operations.upload_url import UploadUrlAnswer
-from meshcue.contract.uploads import UPLOADS_PATH
 
 _NEXT = (
     "For each file run `curl -F file=@part.step 'URL'`, and pass `upload.id` in `file`. Send a model's textures and "

@@ -1,11 +1,11 @@
 from api import downloads
 from api.call import Call
-from meshcue.contract.checks import verdict_of
+from meshcue.contract.drawing.pictures import MEDIA_TYPE
 from meshcue.contract.operations.validate import ValidateAnswer, ValidateInput
-from meshcue.contract.pictures import MEDIA_TYPE
+from meshcue.contract.quality.checks import verdict_of
 from models3d import artifacts
-from reviews import frames, publishing, versions
 from reviews.checks import gates, reports
+from reviews.projects import frames, publishing, versions
 
 
 def handle(call: Call, request: ValidateInput) -> ValidateAnswer:

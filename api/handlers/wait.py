@@ -5,9 +5,10 @@ from api.call import Call
 from api.threads import in_thread
 from api.waiting import wait_for
 from meshcue.contract import limits
-from meshcue.contract.marks import SubmissionBrief
+from meshcue.contract.feedback.marks import SubmissionBrief
 from meshcue.contract.operations.wait import WaitAnswer, WaitInput
-from reviews import hints, presence, submissions
+from reviews.activity import hints, presence
+from reviews.feedback import submissions
 
 
 async def handle(call: Call, request: WaitInput) -> WaitAnswer:

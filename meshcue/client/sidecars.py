@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from meshcue.contract import limits
-from meshcue.contract.references import Reference, candidates, folded, follow_references
+from meshcue.contract.files.references import Reference, candidates, folded, follow_references
 
 
 @dataclass(frozen=True)

@@ -13,8 +13,8 @@ from meshcue.client.sidecars import find_sidecars
 from meshcue.client.transport import Json
 from meshcue.contract import limits
 from meshcue.contract.errors import Code, MeshCueError
+from meshcue.contract.files.uploads import UPLOADS_PATH, file_too_large
 from meshcue.contract.notices import Notice
-from meshcue.contract.uploads import UPLOADS_PATH, file_too_large
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,7 @@ def run(words: Sequence[str], printer: Printer) -> None:
             local_server.require_this_release(running, home)
         else:
             data_folder.migrate(home)
-        from reviews import tokens
+        from reviews.people import tokens
 
         token = tokens.create(request.name, reviewer=request.reviewer, project=request.project)
     printer.answer({"token": token}, f"{token}\nIt is shown only now. Give it to the client as MESHCUE_TOKEN.")

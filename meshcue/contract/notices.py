@@ -1,6 +1,6 @@
 """What a caller should know about an answer that is not a failure."""
 
-from meshcue.contract.formats import Units
+from meshcue.contract.files.formats import Units
 from meshcue.contract.message import Message, Point
 
 

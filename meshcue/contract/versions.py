@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from meshcue.contract import limits
-from meshcue.contract.formats import Units, Up
+from meshcue.contract.files.formats import Units, Up
 from meshcue.contract.message import Bounds, Message
 from meshcue.contract.names import Name
 from meshcue.contract.operation import ONE_OR_MANY, Input

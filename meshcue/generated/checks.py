@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from meshcue.contract import checks
-from meshcue.contract.profiles import BUILT_IN, Limits, report_order
+from meshcue.contract.quality import checks
+from meshcue.contract.quality.profiles import BUILT_IN, Limits, report_order
 from meshcue.generated.markdown import table
 from models3d.findings import Check
 

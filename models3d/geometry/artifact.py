@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meshcue.contract.errors import Code, MeshCueError
-from meshcue.contract.materials import Material
+from meshcue.contract.files.materials import Material
 from meshcue.contract.notices import Notice
 from models3d.geometry.placements import stack_placements
 from models3d.geometry.scene import Group, Image, Mesh, Part, Scene

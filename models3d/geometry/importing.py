@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from meshcue.contract.formats import Format
+from meshcue.contract.files.formats import Format
 from models3d.geometry import refusals
 from models3d.geometry.batches import batches
 from models3d.geometry.formats.identify import identify

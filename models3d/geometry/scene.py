@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from meshcue.contract.materials import Material, Role
+from meshcue.contract.files.materials import Material, Role
 from meshcue.contract.notices import Notice
 
 Points = NDArray[np.floating[Any]]

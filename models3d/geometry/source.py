@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from meshcue.contract.references import candidates, folded
+from meshcue.contract.files.references import candidates, folded
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from meshcue.contract.materials import Role
+from meshcue.contract.files.materials import Role
 from meshcue.contract.message import Bounds
 from meshcue.contract.notices import Notice
 from models3d.geometry.areas import area_vectors, chunks, lengths, triangle_areas

@@ -7,8 +7,8 @@ from pathlib import Path, PurePosixPath
 
 from meshcue.contract import limits
 from meshcue.contract.errors import Code, MeshCueError
-from meshcue.contract.formats import ARCHIVE_SUFFIXES, FORMATS, format_named_by
-from meshcue.contract.references import Reference, candidates, folded, follow_references
+from meshcue.contract.files.formats import ARCHIVE_SUFFIXES, FORMATS, format_named_by
+from meshcue.contract.files.references import Reference, candidates, folded, follow_references
 from models3d.geometry.archives import GZIP_MAGIC, Member, Unpacker
 from models3d.geometry.formats.identify import ZIP_MAGIC, is_3mf, native_refusal
 from models3d.geometry.refusals import empty, malformed

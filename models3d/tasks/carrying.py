@@ -4,8 +4,8 @@ import logging
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from meshcue.contract.anchors import SurfaceAnchor
 from meshcue.contract.errors import Code, MeshCueError
+from meshcue.contract.feedback.anchors import SurfaceAnchor
 from models3d.tasks import scenes
 from models3d.tasks.sides import Anchors, Carried, Side
 

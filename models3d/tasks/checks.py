@@ -7,9 +7,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from meshcue.contract.checks import CheckResult, MapKind, Mode
 from meshcue.contract.message import Message, Point
-from meshcue.contract.profiles import Level, Limits
+from meshcue.contract.quality.checks import CheckResult, MapKind, Mode
+from meshcue.contract.quality.profiles import Level, Limits
 from models3d import store
 from models3d.tasks import scenes
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
-from meshcue.contract.differences import Differences
+from meshcue.contract.shapes.differences import Differences
 from models3d import store
 from models3d.tasks import carrying, scenes
 from models3d.tasks.sides import Anchors, Side

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from meshcue.contract import rounding
-from meshcue.contract.features import ListedFeature
 from meshcue.contract.operations.describe import PartMass
+from meshcue.contract.shapes.features import ListedFeature
 from models3d.tasks import scenes
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from typing import Any
 
 from meshcue.contract import rounding
 from meshcue.contract.errors import Code, MeshCueError
-from meshcue.contract.formats import format_named_by
+from meshcue.contract.files.formats import format_named_by
 from meshcue.home import Home
 from models3d import store
 from models3d.tasks import scenes

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from meshcue.contract import rounding
-from meshcue.contract.features import Feature
 from meshcue.contract.message import Point
+from meshcue.contract.shapes.features import Feature
 from models3d.tasks import scenes
 
 

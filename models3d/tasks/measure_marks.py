@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from meshcue.contract.extents import Sort
-from meshcue.contract.marks import PlaceInput
+from meshcue.contract.feedback.extents import Sort
+from meshcue.contract.feedback.marks import PlaceInput
 from meshcue.contract.message import Point
-from meshcue.contract.things import ELEMENT_NUMBERS
+from meshcue.contract.shapes.things import ELEMENT_NUMBERS
 from models3d.tasks import measuring, pointing
 from models3d.tasks.measuring import Reference
 from models3d.tasks.views import View

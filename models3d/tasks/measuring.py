@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, cast
 from meshcue.contract import rounding
 from meshcue.contract.message import Point
 from meshcue.contract.operations.measure import MeasureAnswer, Measured
-from meshcue.contract.things import ELEMENT_NUMBERS, ElementKind
+from meshcue.contract.shapes.things import ELEMENT_NUMBERS, ElementKind
 from models3d.tasks.views import View
 
 if TYPE_CHECKING:

@@ -7,10 +7,10 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from meshcue.contract import rounding
-from meshcue.contract.anchors import EdgeAnchor, RegionAnchor
-from meshcue.contract.coverage import Patch
 from meshcue.contract.errors import Code, MeshCueError
-from meshcue.contract.marks import PlaceInput
+from meshcue.contract.feedback.anchors import EdgeAnchor, RegionAnchor
+from meshcue.contract.feedback.coverage import Patch
+from meshcue.contract.feedback.marks import PlaceInput
 from meshcue.contract.message import Point
 from models3d.tasks import scenes
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from meshcue.contract import rounding
 from meshcue.contract.message import Point
 from meshcue.contract.operations.query import Hit, QueryAnswer, QueryInput
-from meshcue.contract.regions import RegionInput
+from meshcue.contract.shapes.regions import RegionInput
 from models3d.tasks.views import View, each_of
 
 if TYPE_CHECKING:

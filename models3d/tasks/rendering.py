@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from meshcue.contract import limits
-from meshcue.contract.differences import Show
-from meshcue.contract.shots import Hit, Panel, Record, Sheet, Shot, Sight
+from meshcue.contract.drawing.shots import Hit, Panel, Record, Sheet, Shot, Sight
+from meshcue.contract.shapes.differences import Show
 from models3d import store
 from models3d.tasks import scenes
 from models3d.tasks.comparing import Order, study_of

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from meshcue.contract.threads import Candidate, CarryStatus
+from meshcue.contract.feedback.threads import Candidate, CarryStatus
 
 Anchors = list[dict[str, Any]]
 """A mark's, as stored."""

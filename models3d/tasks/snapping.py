@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from meshcue.contract import rounding
-from meshcue.contract.anchors import EdgeAnchor, RegionAnchor
+from meshcue.contract.feedback.anchors import EdgeAnchor, RegionAnchor
 from meshcue.contract.message import Point
 from models3d.tasks import pointing, scenes
 from models3d.tasks.pointing import Spot

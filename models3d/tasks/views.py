@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypedDict
 
 from meshcue.contract import rounding
 from meshcue.contract.message import Bounds, Point
-from meshcue.contract.reach import check_within_reach, reach
+from meshcue.contract.shapes.reach import check_within_reach, reach
 from models3d.tasks import scenes
 
 if TYPE_CHECKING:

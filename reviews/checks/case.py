@@ -4,14 +4,15 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from meshcue.contract.checks import MOST_PLACES, CheckPlace
 from meshcue.contract.message import Point
 from meshcue.contract.notices import Notice
-from meshcue.contract.profiles import Profile
+from meshcue.contract.quality.checks import MOST_PLACES, CheckPlace
+from meshcue.contract.quality.profiles import Profile
 from models3d.findings import Finding
 from models3d.tasks.checks import CheckedFile, Order
-from reviews import frames, stage
+from reviews.drawing import stage
 from reviews.models import Version, VersionFile
+from reviews.projects import frames
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,13 @@ from collections.abc import Sequence
 from meshcue.contract import rounding
 from meshcue.contract.message import Point
 from meshcue.contract.operations.gate import GateInput
-from meshcue.contract.profiles import BUILT_IN, DEFAULT_BY_FORMAT, Overrides, Profile
-from reviews import events, versions
-from reviews.access import Caller
+from meshcue.contract.quality.profiles import BUILT_IN, DEFAULT_BY_FORMAT, Overrides, Profile
+from reviews.activity import events
 from reviews.checks import profiles
 from reviews.checks.case import Case
 from reviews.models import Gate, Project, Version, VersionFile
+from reviews.people.access import Caller
+from reviews.projects import versions
 
 
 def gate_of(project: Project) -> Gate:

@@ -5,10 +5,10 @@ from typing import Any
 
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.names import slug
-from meshcue.contract.profiles import BUILT_IN, Profile
-from reviews import access
-from reviews.access import Caller
+from meshcue.contract.quality.profiles import BUILT_IN, Profile
 from reviews.models import Gate, SavedProfile
+from reviews.people import access
+from reviews.people.access import Caller
 
 NONE = "none"
 

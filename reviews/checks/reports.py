@@ -6,16 +6,18 @@ from concurrent.futures import ThreadPoolExecutor
 
 from django.db import connection, transaction
 
-from meshcue.contract.checks import Changes, CheckPlace, CheckResult, Mode, verdict_of
-from meshcue.contract.profiles import report_order
-from meshcue.contract.shots import Heading, Sheet, Shot, ShownFile
+from meshcue.contract.drawing.shots import Heading, Sheet, Shot, ShownFile
+from meshcue.contract.quality.checks import Changes, CheckPlace, CheckResult, Mode, verdict_of
+from meshcue.contract.quality.profiles import report_order
 from models3d.jobs import Running
 from models3d.writing import writing
-from reviews import background, events, pictures, stage, versions
-from reviews.access import Caller
+from reviews.activity import background, events
 from reviews.checks import gates, running, supplied
 from reviews.checks.case import Case
+from reviews.drawing import pictures, stage
 from reviews.models import Gate, Version, VersionFile
+from reviews.people.access import Caller
+from reviews.projects import versions
 
 _WEIGHTS = {"warn": 1, "fail": 2}
 _HEADINGS: tuple[Heading, ...] = ("front", "right", "top", "back", "left", "bottom")

@@ -7,9 +7,9 @@ from typing import TypeVar
 
 from pydantic import TypeAdapter
 
-from meshcue.contract.checks import CheckResult, MapKind, Mode
 from meshcue.contract.errors import Code, MeshCueError
-from meshcue.contract.profiles import Level
+from meshcue.contract.quality.checks import CheckResult, MapKind, Mode
+from meshcue.contract.quality.profiles import Level
 from models3d import pools, store
 from models3d.building import one_at_a_time
 from models3d.findings import unfinished

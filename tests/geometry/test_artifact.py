@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from meshcue.contract.errors import Code, MeshCueError
-from meshcue.contract.materials import Material, Texture
+from meshcue.contract.files.materials import Material, Texture
 from meshcue.contract.notices import Notice
 from models3d.geometry.artifact import read_artifact, write_artifact
 from models3d.geometry.scene import Group, Image, Part, Scene

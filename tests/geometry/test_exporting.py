@@ -6,7 +6,7 @@ import trimesh
 from PIL import Image as Pillow
 from pytest import approx
 
-from meshcue.contract.materials import Material, Texture
+from meshcue.contract.files.materials import Material, Texture
 from models3d.geometry.exporting import glb, stl, threemf
 from models3d.geometry.exporting.items import items_of
 from models3d.geometry.importing import read_model

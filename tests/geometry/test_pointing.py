@@ -8,7 +8,7 @@ from OCP.TopExp import TopExp_Explorer
 from OCP.TopoDS import TopoDS
 from pytest import approx
 
-from meshcue.contract.coverage import Cells, Patch
+from meshcue.contract.feedback.coverage import Cells, Patch
 from models3d.geometry.anchors import Anchor
 from models3d.geometry.connectivity import connectivity
 from models3d.geometry.importing import read_model

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import trimesh
 
-from meshcue.contract.materials import Material, Texture
+from meshcue.contract.files.materials import Material, Texture
 from models3d.geometry.scene import Group, Part, Scene
 from models3d.geometry.summary import summarise
 from tests.geometry.meshes import alone, box, placed_corners, placement, random_scene, sphere

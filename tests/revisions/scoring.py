@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from models3d.tasks.carrying import carry
-from reviews.requirements import judge
+from reviews.feedback.requirements import judge
 from tests.designs.building import pose
 from tests.revisions.building import fates, write
 from tests.revisions.drawing import draw_pair

@@ -3,8 +3,8 @@
 import hashlib
 from functools import partial
 
-from meshcue.contract.anchors import SurfaceAnchor
-from meshcue.contract.formats import MILLIMETRES, format_named_by
+from meshcue.contract.feedback.anchors import SurfaceAnchor
+from meshcue.contract.files.formats import MILLIMETRES, format_named_by
 from models3d import store
 from models3d.geometry.artifact import write_artifact
 from models3d.tasks import locating, scenes

@@ -9,7 +9,7 @@ from pytest import approx
 from benchmarks.meshes import lumpy_torus, write_mesh
 from models3d.tasks import scenes
 from models3d.tasks.carrying import carry, put_back
-from reviews.requirements import judge
+from reviews.feedback.requirements import judge
 from tests.cad_builder import box, cut, cylinder, plate_with_hole, write_step
 from tests.designs.building import read, write_stl
 from tests.designs.solids import filleted, fuse

@@ -12,7 +12,7 @@ export interface Bands {
 
 export interface PaintedMap {
   title: string;
-  /** A file in the layout of `meshcue/contract/checks.py`. */
+  /** A file in the layout of `meshcue/contract/quality/checks.py`. */
   file: ArrayBuffer;
   /** From the figures that the file states. */
   bands: (limit: number, reach: number) => Bands;

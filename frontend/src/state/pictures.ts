@@ -6,7 +6,7 @@ import { upload } from "../api/upload";
 import { words } from "../text/pointing";
 
 export const PICTURE_TYPES = ["image/png", "image/jpeg", "image/webp"];
-/** As in reviews/attachments.py. */
+/** As in reviews/feedback/attachments.py. */
 const MOST_MEGABYTES = 32;
 
 /** In this browser under `key`, or on the server at `url`. */

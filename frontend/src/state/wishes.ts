@@ -14,7 +14,7 @@ export interface Wish {
 
 export type Dimension = Exclude<Quantity, "keep">;
 
-/** In the file's units, or degrees. It follows `readings_of` in meshcue/contract/readings.py. */
+/** In the file's units, or degrees. It follows `readings_of` in meshcue/contract/feedback/readings.py. */
 export function dimensionsOf({ measure, edge, feature, thickness }: Figure): [Dimension, number][] {
   const source = measure ?? feature;
   const radius = measure ? measure.radius : (edge?.radius ?? feature?.radius ?? (feature?.diameter ?? NaN) / 2);

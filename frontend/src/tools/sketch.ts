@@ -17,7 +17,7 @@ import { words } from "../text/pointing";
 import { roundDragged } from "./rounding";
 import { choice, type Aim, type Tool } from "./tool";
 
-// As in meshcue/contract/sketches.py.
+// As in meshcue/contract/feedback/sketches.py.
 const MOST_SHAPES = 100;
 const MOST_POINTS = 2_000;
 /** Between the points of a stroke. */

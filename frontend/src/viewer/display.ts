@@ -1,4 +1,4 @@
-// Reads a display file, whose layout `meshcue/contract/display.py` describes. Arrays are views, never copies.
+// Reads a display file, whose layout `meshcue/contract/files/display.py` describes. Arrays are views, never copies.
 
 import { Box3, Vector3 } from "three";
 import type { MeshBVH } from "three-mesh-bvh";

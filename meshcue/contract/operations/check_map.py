@@ -1,7 +1,7 @@
-from meshcue.contract.checks import MapKind
-from meshcue.contract.downloads import Download
+from meshcue.contract.files.downloads import Download
 from meshcue.contract.message import Message
 from meshcue.contract.operation import Operation, VersionInput
+from meshcue.contract.quality.checks import MapKind
 
 
 class CheckMapInput(VersionInput):

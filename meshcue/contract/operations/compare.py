@@ -2,11 +2,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from meshcue.contract.differences import Differences, Tolerance
-from meshcue.contract.downloads import Download
+from meshcue.contract.files.downloads import Download
 from meshcue.contract.names import Name
 from meshcue.contract.operation import Operation, Paged, PagedInput, VersionInput
 from meshcue.contract.schemas import UNLISTED
+from meshcue.contract.shapes.differences import Differences, Tolerance
 
 
 class CompareInput(PagedInput, VersionInput):

@@ -1,10 +1,10 @@
-from meshcue.contract.features import ListedFeature
-from meshcue.contract.groups import Group
-from meshcue.contract.materials import Role
+from meshcue.contract.files.materials import Role
 from meshcue.contract.message import Bounds, Message, Point
 from meshcue.contract.names import FileName
 from meshcue.contract.notices import Notice
 from meshcue.contract.operation import Operation, Paged, PagedInput, VersionInput
+from meshcue.contract.shapes.features import ListedFeature
+from meshcue.contract.shapes.groups import Group
 from meshcue.contract.versions import Model
 
 

@@ -2,7 +2,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from meshcue.contract.marks import SubmissionBrief, SubmissionId
+from meshcue.contract.feedback.marks import SubmissionBrief, SubmissionId
 from meshcue.contract.message import Message, Point
 from meshcue.contract.names import Note
 from meshcue.contract.operation import Index, Input, Operation, ProjectInput

@@ -1,8 +1,8 @@
-from meshcue.contract.marks import Kind, MarkAnswer
+from meshcue.contract.feedback.marks import Kind, MarkAnswer
+from meshcue.contract.feedback.pointing import PointingInput
+from meshcue.contract.feedback.requirements import RequirementInput
 from meshcue.contract.names import Label, Name, Note
 from meshcue.contract.operation import Operation, ProjectInput
-from meshcue.contract.pointing import PointingInput
-from meshcue.contract.requirements import RequirementInput
 
 
 class EditMarkInput(PointingInput, ProjectInput):

@@ -3,7 +3,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from meshcue.contract import limits
-from meshcue.contract.downloads import Download
+from meshcue.contract.files.downloads import Download
 from meshcue.contract.message import Message
 from meshcue.contract.names import FileName
 from meshcue.contract.notices import Notice

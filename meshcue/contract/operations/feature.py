@@ -2,10 +2,10 @@ from typing import Self
 
 from pydantic import model_validator
 
-from meshcue.contract.features import Feature, FeatureId
-from meshcue.contract.marks import PlaceInput
+from meshcue.contract.feedback.marks import PlaceInput
 from meshcue.contract.message import Message, Point
 from meshcue.contract.operation import Operation, VersionInput
+from meshcue.contract.shapes.features import Feature, FeatureId
 
 
 class FeatureInput(PlaceInput, VersionInput):

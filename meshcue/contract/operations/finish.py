@@ -1,4 +1,4 @@
-from meshcue.contract.marks import SubmissionBrief
+from meshcue.contract.feedback.marks import SubmissionBrief
 from meshcue.contract.message import Message
 from meshcue.contract.names import Name
 from meshcue.contract.operation import Operation, ProjectInput

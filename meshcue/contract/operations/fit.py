@@ -5,8 +5,8 @@ from pydantic import model_validator
 from meshcue.contract.message import Message, Point
 from meshcue.contract.names import Label
 from meshcue.contract.operation import Operation
-from meshcue.contract.regions import Framed, RegionInput
-from meshcue.contract.things import ElementKind
+from meshcue.contract.shapes.regions import Framed, RegionInput
+from meshcue.contract.shapes.things import ElementKind
 
 
 class FitInput(RegionInput):

@@ -5,7 +5,7 @@ from pydantic import model_validator
 from meshcue.contract.message import Message, Point
 from meshcue.contract.names import Name
 from meshcue.contract.operation import Index, Operation, VersionInput
-from meshcue.contract.profiles import Overrides
+from meshcue.contract.quality.profiles import Overrides
 
 
 class GateInput(VersionInput):

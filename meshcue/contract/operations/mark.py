@@ -2,13 +2,13 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from meshcue.contract.marks import Kind, MarkAnswer
+from meshcue.contract.feedback.marks import Kind, MarkAnswer
+from meshcue.contract.feedback.pointing import PointingInput
+from meshcue.contract.feedback.requirements import RequirementInput
+from meshcue.contract.feedback.threads import Topic
 from meshcue.contract.names import Label, Note
 from meshcue.contract.operation import Operation, VersionInput
-from meshcue.contract.pointing import PointingInput
-from meshcue.contract.requirements import RequirementInput
 from meshcue.contract.schemas import UNLISTED
-from meshcue.contract.threads import Topic
 
 
 class MarkInput(PointingInput, VersionInput):

@@ -1,6 +1,6 @@
-from meshcue.contract.marks import LostMark, Mark
+from meshcue.contract.feedback.marks import LostMark, Mark
+from meshcue.contract.feedback.threads import State
 from meshcue.contract.operation import Operation, Paged, PagedInput, VersionInput
-from meshcue.contract.threads import State
 
 
 class MarksInput(PagedInput, VersionInput):

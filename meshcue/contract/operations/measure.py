@@ -2,8 +2,8 @@ from typing import Literal
 
 from meshcue.contract.message import Message, Point
 from meshcue.contract.operation import Operation
-from meshcue.contract.regions import Framed, FramedInput
-from meshcue.contract.things import ThingKind, ThingText
+from meshcue.contract.shapes.regions import Framed, FramedInput
+from meshcue.contract.shapes.things import ThingKind, ThingText
 
 
 class MeasureInput(FramedInput):

@@ -2,14 +2,14 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from meshcue.contract.groups import GroupInput
+from meshcue.contract.feedback.requirements import Requirement
+from meshcue.contract.feedback.threads import Carry, State, Topic
 from meshcue.contract.message import Message, Point
 from meshcue.contract.names import Name, Note
 from meshcue.contract.notices import Notice
 from meshcue.contract.operation import Index, Input, Operation, VersionInput
-from meshcue.contract.requirements import Requirement
 from meshcue.contract.schemas import UNLISTED
-from meshcue.contract.threads import Carry, State, Topic
+from meshcue.contract.shapes.groups import GroupInput
 from meshcue.contract.versions import FilesInput, PublishedVersion
 
 

@@ -2,10 +2,10 @@ from typing import Annotated, Self
 
 from pydantic import StringConstraints, model_validator
 
-from meshcue.contract.features import Feature
+from meshcue.contract.drawing.pictures import ViewInput
 from meshcue.contract.message import Message, Point
 from meshcue.contract.operation import Operation, VersionInput
-from meshcue.contract.pictures import ViewInput
+from meshcue.contract.shapes.features import Feature
 
 
 class PickInput(ViewInput):

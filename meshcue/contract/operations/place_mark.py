@@ -2,7 +2,7 @@ from typing import Self
 
 from pydantic import model_validator
 
-from meshcue.contract.marks import PlaceInput, TrackedAnswer
+from meshcue.contract.feedback.marks import PlaceInput, TrackedAnswer
 from meshcue.contract.names import Label
 from meshcue.contract.operation import Operation, VersionInput
 

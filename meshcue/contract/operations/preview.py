@@ -2,10 +2,10 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
-from meshcue.contract.extents import Edge, Region
+from meshcue.contract.feedback.extents import Edge, Region
+from meshcue.contract.feedback.pointing import ChoiceInput, Length
 from meshcue.contract.message import Message, Point
 from meshcue.contract.operation import Operation, VersionInput
-from meshcue.contract.pointing import ChoiceInput, Length
 
 
 class PreviewInput(ChoiceInput, VersionInput):

@@ -1,6 +1,6 @@
 from meshcue.contract.message import Message
 from meshcue.contract.operation import Input, Operation
-from meshcue.contract.profiles import Profile
+from meshcue.contract.quality.profiles import Profile
 
 
 class ProfilesAnswer(Message):

@@ -4,7 +4,7 @@ from pydantic import model_validator
 
 from meshcue.contract.message import Bounds, Message, Point
 from meshcue.contract.operation import Operation, Paged, PagedInput
-from meshcue.contract.regions import Framed, RegionInput
+from meshcue.contract.shapes.regions import Framed, RegionInput
 
 
 class QueryInput(PagedInput, RegionInput):

@@ -1,5 +1,5 @@
-from meshcue.contract.downloads import Download
-from meshcue.contract.marks import Submission, SubmissionId
+from meshcue.contract.feedback.marks import Submission, SubmissionId
+from meshcue.contract.files.downloads import Download
 from meshcue.contract.notices import Notice
 from meshcue.contract.operation import Operation, Paged, PagedInput, ProjectInput
 

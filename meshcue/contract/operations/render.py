@@ -2,13 +2,13 @@ from typing import Self
 
 from pydantic import model_validator
 
-from meshcue.contract.differences import Show, Tolerance
+from meshcue.contract.drawing.pictures import Picture, ViewInput
+from meshcue.contract.drawing.shots import Spot
+from meshcue.contract.drawing.views import Camera
 from meshcue.contract.message import Message
 from meshcue.contract.names import Name
 from meshcue.contract.operation import Operation
-from meshcue.contract.pictures import Picture, ViewInput
-from meshcue.contract.shots import Spot
-from meshcue.contract.views import Camera
+from meshcue.contract.shapes.differences import Show, Tolerance
 
 
 class RenderInput(ViewInput):

@@ -2,12 +2,12 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from meshcue.contract.marks import TrackedAnswer
+from meshcue.contract.feedback.marks import TrackedAnswer
+from meshcue.contract.feedback.requirements import RequirementInput
+from meshcue.contract.feedback.threads import SentState
 from meshcue.contract.names import Label, Name, Note
 from meshcue.contract.operation import Operation, ProjectInput
-from meshcue.contract.requirements import RequirementInput
 from meshcue.contract.schemas import UNLISTED
-from meshcue.contract.threads import SentState
 
 
 class ReplyInput(ProjectInput):

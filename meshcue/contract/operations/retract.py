@@ -1,4 +1,4 @@
-from meshcue.contract.marks import TrackedAnswer
+from meshcue.contract.feedback.marks import TrackedAnswer
 from meshcue.contract.names import Label
 from meshcue.contract.operation import Index, Operation, ProjectInput
 

@@ -1,7 +1,7 @@
 from meshcue.contract.message import Message
 from meshcue.contract.names import Name, ProjectName
 from meshcue.contract.operation import Input, Operation
-from meshcue.contract.profiles import Overrides, Profile
+from meshcue.contract.quality.profiles import Overrides, Profile
 
 
 class SaveProfileInput(Input):

@@ -1,8 +1,8 @@
-from meshcue.contract.formats import Units
-from meshcue.contract.groups import Group
+from meshcue.contract.files.formats import Units
 from meshcue.contract.message import Bounds, Message
 from meshcue.contract.notices import Notice
 from meshcue.contract.operation import Operation, VersionInput
+from meshcue.contract.shapes.groups import Group
 from meshcue.contract.versions import PublishedVersion
 
 

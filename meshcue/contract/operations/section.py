@@ -3,7 +3,7 @@ from typing import Literal
 from meshcue.contract.message import Message, Point
 from meshcue.contract.names import FileName
 from meshcue.contract.operation import Operation, Paged, PagedInput
-from meshcue.contract.regions import Framed, FramedInput
+from meshcue.contract.shapes.regions import Framed, FramedInput
 
 
 class SectionInput(PagedInput, FramedInput):

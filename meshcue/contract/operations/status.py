@@ -1,4 +1,4 @@
-from meshcue.contract.marks import SubmissionBrief
+from meshcue.contract.feedback.marks import SubmissionBrief
 from meshcue.contract.operation import Operation, Paged, PagedInput, ProjectInput
 from meshcue.contract.presence import Caller, Notifier, Present
 from meshcue.contract.versions import Version

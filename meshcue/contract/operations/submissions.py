@@ -1,6 +1,6 @@
 from datetime import datetime
 
-from meshcue.contract.marks import Highlight, SubmissionBrief
+from meshcue.contract.feedback.marks import Highlight, SubmissionBrief
 from meshcue.contract.names import Name
 from meshcue.contract.operation import Operation, Paged, PagedInput, ProjectInput
 

@@ -1,4 +1,4 @@
-from meshcue.contract.marks import Submission, SubmissionId
+from meshcue.contract.feedback.marks import Submission, SubmissionId
 from meshcue.contract.message import Message
 from meshcue.contract.names import Note
 from meshcue.contract.operation import Operation, VersionInput

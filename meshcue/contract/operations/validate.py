@@ -2,12 +2,12 @@ from typing import Self
 
 from pydantic import model_validator
 
-from meshcue.contract.checks import Changes, CheckResult, Mode, Verdict
-from meshcue.contract.downloads import Download
+from meshcue.contract.files.downloads import Download
 from meshcue.contract.message import Message
 from meshcue.contract.names import Name, ProjectName
 from meshcue.contract.operation import Operation
-from meshcue.contract.profiles import Overrides
+from meshcue.contract.quality.checks import Changes, CheckResult, Mode, Verdict
+from meshcue.contract.quality.profiles import Overrides
 from meshcue.contract.versions import FilesInput
 
 

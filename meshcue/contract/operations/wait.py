@@ -2,7 +2,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from meshcue.contract.marks import SubmissionBrief
+from meshcue.contract.feedback.marks import SubmissionBrief
 from meshcue.contract.message import Message
 from meshcue.contract.operation import Operation, ProjectInput
 

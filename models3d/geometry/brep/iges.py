@@ -22,7 +22,7 @@ from OCP.TopAbs import TopAbs_COMPOUND, TopAbs_SHELL
 from OCP.TopoDS import TopoDS, TopoDS_Shape
 from OCP.XCAFDoc import XCAFDoc_ColorGen, XCAFDoc_ColorSurf, XCAFDoc_ColorTool, XCAFDoc_DocumentTool, XCAFDoc_ShapeTool
 
-from meshcue.contract.text import as_utf8
+from meshcue.contract.files.text import as_utf8
 from models3d.geometry.brep.assembly import Body, Product
 from models3d.geometry.brep.compounds import Labels, as_one_body, assembly_of
 from models3d.geometry.brep.iges_records import checked_records

@@ -7,7 +7,7 @@ from OCP.BRep import BRep_Builder
 from OCP.BRepTools import BRepTools
 from OCP.TopoDS import TopoDS_Shape
 
-from meshcue.contract.text import as_utf8
+from meshcue.contract.files.text import as_utf8
 from models3d.geometry.brep.assembly import Product
 from models3d.geometry.brep.compounds import Labels, assembly_of
 from models3d.geometry.brep.kernel import check_finite

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from meshcue.contract.errors import MeshCueError
+from meshcue.contract.files.references import STEP_SUFFIXES
 from meshcue.contract.notices import Notice
-from meshcue.contract.references import STEP_SUFFIXES
 from models3d.geometry.brep.assembly import Instance, Product, count_placed
 from models3d.geometry.brep.step_bodies import Bodies
 from models3d.geometry.brep.step_colors import read_colors

@@ -20,8 +20,8 @@ from OCP.StepShape import StepShape_ShapeRepresentation
 from OCP.TCollection import TCollection_AsciiString
 from OCP.TopoDS import TopoDS_Shape
 
+from meshcue.contract.files.text import as_utf8
 from meshcue.contract.notices import Notice
-from meshcue.contract.text import as_utf8
 from models3d.geometry.brep.step_damage import damage_notices
 from models3d.geometry.refusals import malformed
 

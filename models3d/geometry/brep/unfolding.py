@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from meshcue.contract import limits
-from meshcue.contract.materials import Material
+from meshcue.contract.files.materials import Material
 from meshcue.contract.notices import Notice
 from models3d.geometry.brep.assembly import Body, Color, Instance, Product, count_placed
 from models3d.geometry.brep.meshing import mesh_shape

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from meshcue.contract.threads import CarryStatus
+from meshcue.contract.feedback.threads import CarryStatus
 from models3d.geometry.anchors import Anchor
 from models3d.geometry.box_tree import norms
 from models3d.geometry.matching import Body, Pair

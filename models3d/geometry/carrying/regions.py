@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from meshcue.contract.coverage import Cells, Patch
+from meshcue.contract.feedback.coverage import Cells, Patch
 from models3d.geometry.box_tree import dots, norms
 from models3d.geometry.carrying.departures import departure, noise_of, normals_of, probes_on
 from models3d.geometry.carrying.fates import changed_sizes, number

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from meshcue.contract.materials import Material, Texture
+from meshcue.contract.files.materials import Material, Texture
 from models3d.geometry.box_tree import Rows, dots, groups
 from models3d.geometry.checks.subject import Spot, Subject, textures_of
 from models3d.geometry.placements import Floats

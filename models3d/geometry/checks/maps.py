@@ -1,10 +1,10 @@
-"""Values all over the surface, for the page to colour it by. `meshcue.contract.checks` gives the layout."""
+"""Values all over the surface, for the page to colour it by. `meshcue.contract.quality.checks` gives the layout."""
 
 from typing import BinaryIO
 
 import numpy as np
 
-from meshcue.contract.checks import MAP_MAGIC, MapKind, MapManifest, MapPart
+from meshcue.contract.quality.checks import MAP_MAGIC, MapKind, MapManifest, MapPart
 from models3d.geometry.checks.prn.overhangs import hanging, leaning
 from models3d.geometry.checks.prn.pieces import Piece, pieces_of
 from models3d.geometry.checks.prn.sampling import Samples, cell_samples, divisions_of

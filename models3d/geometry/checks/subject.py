@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 import numpy as np
 
 from meshcue.contract import rounding
-from meshcue.contract.checks import MOST_PLACES, CheckPlace
-from meshcue.contract.materials import Material, Texture
+from meshcue.contract.files.materials import Material, Texture
 from meshcue.contract.message import Point
-from meshcue.contract.profiles import Limits
+from meshcue.contract.quality.checks import MOST_PLACES, CheckPlace
+from meshcue.contract.quality.profiles import Limits
 from models3d.geometry.checks.slicer_bed import SlicerProject
 from models3d.geometry.placements import Floats, place_points
 from models3d.geometry.scene import NO_MATERIAL, Matrix, Mesh, Scene

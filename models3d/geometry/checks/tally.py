@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from meshcue.contract.checks import MOST_PLACES
+from meshcue.contract.quality.checks import MOST_PLACES
 from models3d.findings import Finding, counted
 from models3d.geometry.checks.subject import Subject
 from models3d.geometry.placements import Floats

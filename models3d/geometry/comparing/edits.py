@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from meshcue.contract.differences import ChangeKind
+from meshcue.contract.shapes.differences import ChangeKind
 from models3d.geometry.batches import used_vertices
 from models3d.geometry.comparing.gauging import Gauge
 from models3d.geometry.comparing.regions import Points, cells_of

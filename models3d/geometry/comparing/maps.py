@@ -1,12 +1,12 @@
-"""Deviations all over the new version, for the page. `meshcue.contract.differences` gives the layout."""
+"""Deviations all over the new version, for the page. `meshcue.contract.shapes.differences` gives the layout."""
 
 from typing import BinaryIO, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from meshcue.contract.checks import MAP_MAGIC, MapPart
-from meshcue.contract.differences import DeviationManifest
+from meshcue.contract.quality.checks import MAP_MAGIC, MapPart
+from meshcue.contract.shapes.differences import DeviationManifest
 from models3d.geometry.areas import chunks
 from models3d.geometry.box_tree import norms
 from models3d.geometry.checks.prn.pieces import Piece

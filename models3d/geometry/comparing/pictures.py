@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from PIL import Image
 
-from meshcue.contract.differences import Show
-from meshcue.contract.shots import AGAINST_PART_IDS, Label, Line, Overlay, Panel, Sheet, Shot, ShownFile
+from meshcue.contract.drawing.shots import AGAINST_PART_IDS, Label, Line, Overlay, Panel, Sheet, Shot, ShownFile
+from meshcue.contract.shapes.differences import Show
 from models3d.geometry.box_tree import Rows, groups
 from models3d.geometry.comparing.maps import legend_of
 from models3d.geometry.comparing.report import stages_of

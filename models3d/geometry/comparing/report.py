@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from meshcue.contract import rounding
-from meshcue.contract.differences import Change, Differences, FeatureChange, PartChange
 from meshcue.contract.message import Message
+from meshcue.contract.shapes.differences import Change, Differences, FeatureChange, PartChange
 from models3d.geometry.comparing.edits import Edit, FeatureEdit
 from models3d.geometry.comparing.faceting import is_drawn
 from models3d.geometry.comparing.feature_edits import words_of

@@ -3,7 +3,7 @@
 import numpy as np
 
 from meshcue.contract import rounding
-from meshcue.contract.differences import Deviation
+from meshcue.contract.shapes.differences import Deviation
 from models3d.geometry.comparing.edits import Edit, edit_of
 from models3d.geometry.comparing.regions import edits, outliers
 from models3d.geometry.comparing.sampling import sample

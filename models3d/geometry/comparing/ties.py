@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from meshcue.contract.differences import Change
 from meshcue.contract.message import Message, Point
 from meshcue.contract.names import number_of
+from meshcue.contract.shapes.differences import Change
 from models3d.geometry.placements import Floats, place_points
 from models3d.tasks.comparing import Claim
 

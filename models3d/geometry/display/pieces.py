@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from meshcue.contract.materials import Material
+from meshcue.contract.files.materials import Material
 from models3d.geometry.batches import compact
 from models3d.geometry.scene import NO_MATERIAL, Colors, Mesh
 from models3d.geometry.splitting import split_vertices, with_vertices

@@ -1,4 +1,4 @@
-"""Writing the layout that `meshcue.contract.display` describes."""
+"""Writing the layout that `meshcue.contract.files.display` describes."""
 
 import struct
 from collections.abc import Iterable
@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from meshcue.contract.display import MAGIC, DisplayManifest
+from meshcue.contract.files.display import MAGIC, DisplayManifest
 from models3d.geometry.areas import chunks
 from models3d.geometry.batches import mesh_bounds
 from models3d.geometry.display.pieces import Palette, Piece, pieces_of

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meshcue.contract.errors import Code, MeshCueError
-from meshcue.contract.materials import Material, Texture
+from meshcue.contract.files.materials import Material, Texture
 from models3d.geometry.batches import compact
 from models3d.geometry.box_tree import groups, norms
 from models3d.geometry.exporting.items import Body, Item

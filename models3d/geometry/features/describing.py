@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from meshcue.contract import rounding
-from meshcue.contract.features import Feature, ListedFeature, Member, rank
 from meshcue.contract.message import Point
+from meshcue.contract.shapes.features import Feature, ListedFeature, Member, rank
 from models3d.geometry.features.feature import PlacedFeature
 from models3d.geometry.features.wording import text_of
 from models3d.geometry.primitives import Vector

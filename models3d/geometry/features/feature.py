@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from meshcue.contract.features import FeatureKind
+from meshcue.contract.shapes.features import FeatureKind
 from models3d.geometry.primitives import Surface, Vector
 
 

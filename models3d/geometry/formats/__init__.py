@@ -1,1 +1,1 @@
-"""One reader a format, each with `read(source) -> Scene`. The table is `meshcue.contract.formats`."""
+"""One reader a format, each with `read(source) -> Scene`. The table is `meshcue.contract.files.formats`."""

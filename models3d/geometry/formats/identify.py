@@ -5,8 +5,8 @@ import zipfile
 from pathlib import Path, PurePosixPath
 
 from meshcue.contract.errors import MeshCueError
-from meshcue.contract.formats import FORMATS, Format, format_named_by
-from meshcue.contract.text import as_utf8
+from meshcue.contract.files.formats import FORMATS, Format, format_named_by
+from meshcue.contract.files.text import as_utf8
 from models3d.geometry.refusals import empty, malformed
 from models3d.geometry.source import Source
 

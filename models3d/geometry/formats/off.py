@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from meshcue.contract.text import text_blocks
+from meshcue.contract.files.text import text_blocks
 from models3d.geometry.formats.decimals import Offsets
 from models3d.geometry.formats.records import Property, read_records
 from models3d.geometry.formats.surface import Surface, as_colors, build, checked_indices, without_short_faces

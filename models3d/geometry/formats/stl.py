@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from meshcue.contract.materials import Material
-from meshcue.contract.text import as_name, as_utf8, text_blocks
+from meshcue.contract.files.materials import Material
+from meshcue.contract.files.text import as_name, as_utf8, text_blocks
 from models3d.geometry.formats.decimals import Offsets
 from models3d.geometry.formats.surface import Indices, Surface, build, notices_of_trailing
 from models3d.geometry.formats.words import Words, keyword

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meshcue.contract.errors import MeshCueError
-from meshcue.contract.text import LONGEST_LINE
+from meshcue.contract.files.text import LONGEST_LINE
 from models3d.geometry.formats.decimals import FIRST_BYTES, MARGIN, Offsets, eight_bytes, parse_floats, parse_integers
 from models3d.geometry.refusals import malformed
 

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from meshcue.contract.formats import MILLIMETRES
+from meshcue.contract.files.formats import MILLIMETRES
 from models3d.geometry.box_tree import norms
 from models3d.geometry.matching.bodies import Body, Model
 from models3d.geometry.placements import Floats

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from meshcue.contract.things import ThingKind
+from meshcue.contract.shapes.things import ThingKind
 from models3d.geometry.anchors import Anchor, part_at, place_of
 from models3d.geometry.batches import compact
 from models3d.geometry.edges import Edge, edge_at

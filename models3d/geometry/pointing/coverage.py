@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from meshcue.contract.coverage import Cells, Patch
+from meshcue.contract.feedback.coverage import Cells, Patch
 from models3d.geometry.anchors import Anchor, check_triangle, part_at
 from models3d.geometry.box_tree import norms
 from models3d.geometry.placements import Floats, place_points

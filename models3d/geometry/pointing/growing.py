@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from meshcue.contract.coverage import MOST_DIVISIONS
+from meshcue.contract.feedback.coverage import MOST_DIVISIONS
 from models3d.geometry.anchors import Anchor
 from models3d.geometry.box_tree import dots, norms
 from models3d.geometry.connectivity import NO_NEIGHBOUR, connectivity, distinct, flood

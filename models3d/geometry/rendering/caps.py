@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 from manifold3d import triangulate
 
-from meshcue.contract.views import Cut
+from meshcue.contract.drawing.views import Cut
 from models3d.geometry.placements import Floats, place_points
 from models3d.geometry.rendering.drawable import Drawable
 from models3d.geometry.rendering.lens import unit

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from meshcue.contract.shots import Color
+from meshcue.contract.drawing.shots import Color
 from models3d.geometry.rendering.lens import Reals
 from models3d.geometry.rendering.ragged import Rows
 

@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 
 from meshcue.contract import rounding
+from meshcue.contract.drawing.shots import Heading
+from meshcue.contract.drawing.views import Camera
 from meshcue.contract.errors import Code, MeshCueError
-from meshcue.contract.shots import Heading
-from meshcue.contract.views import Camera
 from models3d.geometry.placements import Floats
 from models3d.geometry.rendering.lens import FIELD_OF_VIEW, camera_axes, lens_of, unit
 from models3d.geometry.rendering.staging import Staging, reach

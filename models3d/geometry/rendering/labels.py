@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from meshcue.contract.shots import Color
+from meshcue.contract.drawing.shots import Color
 from models3d.geometry.rendering import colors
 from models3d.geometry.rendering.pen import Box, Pen, Pixel
 

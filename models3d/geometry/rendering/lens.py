@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from meshcue.contract.drawing.views import Camera
 from meshcue.contract.errors import Code, MeshCueError
-from meshcue.contract.views import Camera
 from models3d.geometry.placements import Floats
 from models3d.geometry.scene import Matrix
 

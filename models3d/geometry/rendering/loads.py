@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from meshcue.contract.shots import Color
+from meshcue.contract.drawing.shots import Color
 from models3d.geometry.areas import chunks
 from models3d.geometry.placements import Floats, normal_matrix, squared_scale
 from models3d.geometry.rendering.drawable import PIECE, Drawable, Pool

@@ -5,8 +5,8 @@ from itertools import groupby
 
 import numpy as np
 
-from meshcue.contract.coverage import Patch
-from meshcue.contract.shots import Highlight, Label, Line
+from meshcue.contract.drawing.shots import Highlight, Label, Line
+from meshcue.contract.feedback.coverage import Patch
 from models3d.geometry.placements import Floats, place_points
 from models3d.geometry.pointing.coverage import expanded, strips_of
 from models3d.geometry.rendering import colors

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image
 
-from meshcue.contract.shots import Shot, Sighting
+from meshcue.contract.drawing.shots import Shot, Sighting
 from models3d.geometry.rendering import colors, contours, framing, furniture, overlays, rulers
 from models3d.geometry.rendering.caps import Caps, caps_of
 from models3d.geometry.rendering.grid import Grid

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from meshcue.contract.formats import MILLIMETRES
+from meshcue.contract.files.formats import MILLIMETRES
 from models3d.geometry.placements import Floats
 from models3d.geometry.rendering import colors, rulers
 from models3d.geometry.rendering.lens import Lens

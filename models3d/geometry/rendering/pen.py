@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from anyascii import anyascii
 from PIL import Image, ImageDraw, ImageFont
 
-from meshcue.contract.shots import Color
+from meshcue.contract.drawing.shots import Color
 
 Pixel = tuple[float, float]
 Box = tuple[float, float, float, float]

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from meshcue.contract import rounding
-from meshcue.contract.shots import Hit, Sheet
+from meshcue.contract.drawing.shots import Hit, Sheet
 from models3d.geometry.rendering.lens import unit
 from models3d.geometry.rendering.loads import triangle_loads
 from models3d.geometry.rendering.panel import Setup, set_up

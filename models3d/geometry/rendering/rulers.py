@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from meshcue.contract.formats import MILLIMETRES
+from meshcue.contract.files.formats import MILLIMETRES
 from models3d.geometry.placements import Floats
 
 

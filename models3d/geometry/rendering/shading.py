@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from meshcue.contract.materials import Material, Texture
+from meshcue.contract.files.materials import Material, Texture
 from models3d.geometry.rendering import colors
 from models3d.geometry.rendering.drawable import Drawable
 from models3d.geometry.rendering.lens import Reals, unit

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 from PIL import Image, ImageFilter
 
-from meshcue.contract.shots import Panel, Sheet, Shot
+from meshcue.contract.drawing.shots import Panel, Sheet, Shot
 from models3d.geometry.rendering import colors
 from models3d.geometry.rendering.panel import draw_panel, set_up
 from models3d.geometry.rendering.scalars import ScalarMap

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
+from meshcue.contract.drawing.shots import Color, Shot, ShownFile
+from meshcue.contract.drawing.views import Cut
 from meshcue.contract.errors import Code, MeshCueError
-from meshcue.contract.shots import Color, Shot, ShownFile
-from meshcue.contract.views import Cut
 from models3d.geometry.placements import Floats, place_boxes
 from models3d.geometry.rendering.drawable import Drawable, drawable_of
 from models3d.geometry.rendering.lens import Lens, unit

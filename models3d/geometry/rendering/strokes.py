@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from meshcue.contract.shots import Color
+from meshcue.contract.drawing.shots import Color
 from models3d.geometry.placements import Floats
 from models3d.geometry.rendering import colors
 from models3d.geometry.rendering.lens import Lens, Reals

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image as Pillow
 
-from meshcue.contract.materials import Texture, Wrap
+from meshcue.contract.files.materials import Texture, Wrap
 from models3d.geometry.images import decode
 from models3d.geometry.rendering.lens import Reals
 from models3d.geometry.rendering.ragged import Rows

@@ -6,9 +6,9 @@ from functools import partial
 
 import numpy as np
 
+from meshcue.contract.drawing.shots import Label, Overlay, Shot, Sight
+from meshcue.contract.drawing.views import Cut
 from meshcue.contract.errors import MeshCueError
-from meshcue.contract.shots import Label, Overlay, Shot, Sight
-from meshcue.contract.views import Cut
 from models3d.geometry.placements import Floats
 from models3d.geometry.rendering import framing
 from models3d.geometry.rendering.caps import caps_of

@@ -7,7 +7,7 @@ from itertools import groupby
 
 import numpy as np
 
-from meshcue.contract.formats import MILLIMETRES
+from meshcue.contract.files.formats import MILLIMETRES
 from models3d.geometry.sections.cutting import Outline
 
 _MILLIMETRES: dict[str, float] = {str(units): factor for units, factor in MILLIMETRES.items()}

@@ -6,9 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from meshcue.contract import rounding
-from meshcue.contract.anchors import ArrowAnchor, EdgeAnchor, PartAnchor, RegionAnchor, SketchAnchor, SurfaceAnchor
-from meshcue.contract.coverage import Patch
 from meshcue.contract.errors import MeshCueError
+from meshcue.contract.feedback.anchors import (
+    ArrowAnchor,
+    EdgeAnchor,
+    PartAnchor,
+    RegionAnchor,
+    SketchAnchor,
+    SurfaceAnchor,
+)
+from meshcue.contract.feedback.coverage import Patch
 from models3d.geometry.anchors import place_of
 from models3d.geometry.box_tree import norms
 from models3d.geometry.carrying.departures import departure, noise_of, normals_of, probes_on

@@ -3,7 +3,7 @@
 from pydantic import TypeAdapter
 
 from meshcue.contract import rounding
-from meshcue.contract.anchors import (
+from meshcue.contract.feedback.anchors import (
     ArrowAnchor,
     EdgeAnchor,
     Extent,

@@ -6,9 +6,9 @@ from typing import cast
 import numpy as np
 
 from meshcue.contract import rounding
-from meshcue.contract.anchors import MeasureAnchor, SurfaceAnchor, ThingAnchor
-from meshcue.contract.readings import readings_of
-from meshcue.contract.things import ElementKind
+from meshcue.contract.feedback.anchors import MeasureAnchor, SurfaceAnchor, ThingAnchor
+from meshcue.contract.feedback.readings import readings_of
+from meshcue.contract.shapes.things import ElementKind
 from models3d.geometry.anchors import Anchor, place_of
 from models3d.geometry.box_tree import norms
 from models3d.geometry.carrying.departures import noise_of

@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 
 from meshcue.contract import rounding
-from meshcue.contract.anchors import SurfaceAnchor
-from meshcue.contract.features import Feature
-from meshcue.contract.threads import Candidate
+from meshcue.contract.feedback.anchors import SurfaceAnchor
+from meshcue.contract.feedback.threads import Candidate
+from meshcue.contract.shapes.features import Feature
 from models3d.geometry.anchors import Anchor
 from models3d.geometry.box_tree import norms
 from models3d.geometry.carrying.departures import noise_of

@@ -1,9 +1,9 @@
-from meshcue.contract.checks import MOST_PLACES, CheckPlace
-from meshcue.contract.marks import Mark
+from meshcue.contract.feedback.marks import Mark
+from meshcue.contract.quality.checks import MOST_PLACES, CheckPlace
 from models3d.findings import Finding, check, counted, skipped
-from reviews import carrying, tracking
 from reviews.checks.case import Case
-from reviews.lineage import Lineage
+from reviews.feedback import carrying, tracking
+from reviews.projects.lineage import Lineage
 
 
 @check("REQ-001", "The review's requirements", "Change the model until each passes. `marks` gives the measured values.")

@@ -1,6 +1,6 @@
 from models3d.findings import Finding, check
-from reviews import frames
 from reviews.checks.case import Case
+from reviews.projects import frames
 
 
 @check("FILE-003", "Unspecified units", "If that is wrong, give `units` with the file, or `declare` them.")

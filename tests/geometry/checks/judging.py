@@ -3,7 +3,7 @@
 import numpy as np
 from manifold3d import CrossSection, Manifold
 
-from meshcue.contract.profiles import Limits
+from meshcue.contract.quality.profiles import Limits
 from models3d.geometry.checks.registry import CHECKS
 from models3d.geometry.checks.subject import File, Subject
 from models3d.geometry.scene import Mesh, Part, Scene

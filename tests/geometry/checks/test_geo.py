@@ -6,7 +6,7 @@ import trimesh
 from manifold3d import Manifold
 from pytest import approx
 
-from meshcue.contract.materials import Material
+from meshcue.contract.files.materials import Material
 from models3d.geometry.checks.shells import shells_of
 from models3d.geometry.importing import read_model
 from models3d.geometry.scene import Mesh

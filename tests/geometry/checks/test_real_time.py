@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from meshcue.contract.materials import Material, Texture
+from meshcue.contract.files.materials import Material, Texture
 from models3d.geometry.scene import Image, Mesh
 from tests.geometry.checks.judging import block, judged, mesh, passes, scene, trips
 from tests.geometry.checks.test_geo import LIDLESS

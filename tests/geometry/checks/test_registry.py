@@ -4,8 +4,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from meshcue.contract.checks import verdict_of
-from meshcue.contract.profiles import CHECK_IDS
+from meshcue.contract.quality.checks import verdict_of
+from meshcue.contract.quality.profiles import CHECK_IDS
 from models3d.geometry.checks.registry import CHECKS
 from tests.geometry.checks.judging import block, judged, subject
 from tests.geometry.meshes import random_scene

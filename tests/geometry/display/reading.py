@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from meshcue.contract.display import MAGIC, DisplayManifest
+from meshcue.contract.files.display import MAGIC, DisplayManifest
 from models3d.geometry.display import write_display
 
 

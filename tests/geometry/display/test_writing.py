@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image as Pillow
 
-from meshcue.contract.materials import Material
+from meshcue.contract.files.materials import Material
 from models3d.geometry.images import read_image
 from models3d.geometry.scene import Group, Part, Scene
 from tests.geometry.display.reading import displayed

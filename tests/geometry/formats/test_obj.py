@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from meshcue.contract import limits, text
+from meshcue.contract import limits
 from meshcue.contract.errors import Code
+from meshcue.contract.files import text
 from tests.geometry.formats.plain_files import SAVED_AS, area_of, corners_of, load, png, refused
 
 SQUARE = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n"

@@ -4,8 +4,9 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
-from meshcue.contract import limits, text
+from meshcue.contract import limits
 from meshcue.contract.errors import Code, MeshCueError
+from meshcue.contract.files import text
 from tests.geometry.formats import plain_files as files
 from tests.geometry.formats.plain_files import SAVED_AS, corners_of, load, random_mesh, refused
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image as Pillow
 
-from meshcue.contract.materials import Texture
+from meshcue.contract.files.materials import Texture
 from models3d.geometry.summary import summarise
 from tests.geometry.formats.threemf_files import imported, material_members
 from tests.threemf_builder import CUBE, package

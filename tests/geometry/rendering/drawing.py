@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from meshcue.contract.shots import Sheet, Shot, ShownFile
+from meshcue.contract.drawing.shots import Sheet, Shot, ShownFile
 from models3d.geometry.rendering.panel import set_up
 from models3d.geometry.rendering.picking import pick
 from models3d.geometry.rendering.sheet import draw_sheet

@@ -7,10 +7,10 @@ import pytest
 from PIL import Image as Pillow
 from pytest import approx
 
-from meshcue.contract.coverage import Cells, Patch
-from meshcue.contract.materials import Material, Texture
-from meshcue.contract.shots import MARK_COLOR, Highlight, Label, Line, Overlay
-from meshcue.contract.views import Cut
+from meshcue.contract.drawing.shots import MARK_COLOR, Highlight, Label, Line, Overlay
+from meshcue.contract.drawing.views import Cut
+from meshcue.contract.feedback.coverage import Cells, Patch
+from meshcue.contract.files.materials import Material, Texture
 from models3d.geometry.anchors import Anchor, place_of
 from models3d.geometry.rendering import colors, rulers
 from models3d.geometry.rendering.labels import Badge, arrange

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from meshcue.contract.views import Camera, Cut
+from meshcue.contract.drawing.views import Camera, Cut
 from models3d.geometry.rendering.surfaces import NOTHING, buffers_of
 from models3d.geometry.scene import Mesh, Part, Scene
 from tests.geometry import meshes

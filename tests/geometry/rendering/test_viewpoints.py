@@ -1,8 +1,8 @@
 import numpy as np
 from pytest import approx
 
-from meshcue.contract.shots import Label, Sheet, Sight
-from meshcue.contract.views import Camera, View
+from meshcue.contract.drawing.shots import Label, Sheet, Sight
+from meshcue.contract.drawing.views import Camera, View
 from models3d.geometry.rendering.sheet import draw_sheet
 from models3d.geometry.rendering.viewpoints import MOST_PANELS, showing_all
 from models3d.geometry.scene import Mesh, Part, Scene

@@ -1,4 +1,4 @@
-// Reads a map, whose layout `meshcue/contract/checks.py` describes.
+// Reads a map, whose layout `meshcue/contract/quality/checks.py` describes.
 
 import type { Place } from "../../api/messages";
 

@@ -1,4 +1,4 @@
-// Runs and cells, as meshcue/contract/coverage.py defines them.
+// Runs and cells, as meshcue/contract/feedback/coverage.py defines them.
 
 /** A triangle cut into `divisions`² cells. `flags` is indexed by cell number, and is 1 where painted. */
 export interface Grid {

@@ -3,7 +3,7 @@
 import type { Patch } from "../../api/pointing";
 import { countIn, eachRun, emptyGrid, gridOf, refined, runsOfFlags, runsOfNumbers, type Grid } from "./cells";
 
-/** `MOST_DIVISIONS` in meshcue/contract/coverage.py. */
+/** `MOST_DIVISIONS` in meshcue/contract/feedback/coverage.py. */
 export const MOST_DIVISIONS = 1024;
 
 export class Paint {

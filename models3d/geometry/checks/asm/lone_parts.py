@@ -1,4 +1,4 @@
-from meshcue.contract.checks import MOST_PLACES
+from meshcue.contract.quality.checks import MOST_PLACES
 from models3d.findings import Finding, check, counted, skipped
 from models3d.geometry.checks.asm.meetings import ONE_PART, TOUCHING, frames_of, pairs_of
 from models3d.geometry.checks.subject import Subject

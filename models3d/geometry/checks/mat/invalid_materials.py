@@ -1,4 +1,4 @@
-from meshcue.contract.materials import Material
+from meshcue.contract.files.materials import Material
 from models3d.findings import Finding, check, counted
 from models3d.geometry.checks.coats import coats_of
 from models3d.geometry.checks.subject import Subject

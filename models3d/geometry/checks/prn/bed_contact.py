@@ -1,4 +1,4 @@
-from meshcue.contract.checks import MOST_PLACES
+from meshcue.contract.quality.checks import MOST_PLACES
 from models3d.findings import Finding, check
 from models3d.geometry.checks.prn.bed_faces import SUGGESTION, least_contact, lie_on, other_lies
 from models3d.geometry.checks.prn.pieces import DOWN, solid_pieces

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from meshcue.contract.profiles import Limits
+from meshcue.contract.quality.profiles import Limits
 from models3d.geometry.checks.prn.pieces import DOWN, LAYER, Piece
 from models3d.geometry.placements import Floats
 from models3d.geometry.weld import weld

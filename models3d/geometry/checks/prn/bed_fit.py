@@ -2,7 +2,7 @@ import numpy as np
 from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
-from meshcue.contract.checks import MOST_PLACES
+from meshcue.contract.quality.checks import MOST_PLACES
 from models3d.findings import Finding, check
 from models3d.geometry.checks.prn.bed_faces import SUGGESTION, other_lies
 from models3d.geometry.checks.prn.pieces import DOWN, HAIR, Copy, Piece, pieces_of

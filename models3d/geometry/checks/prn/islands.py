@@ -1,6 +1,6 @@
 import numpy as np
 
-from meshcue.contract.checks import MOST_PLACES
+from meshcue.contract.quality.checks import MOST_PLACES
 from models3d.findings import Finding, check, counted
 from models3d.geometry.box_tree import Rows, groups
 from models3d.geometry.checks.prn.pieces import DOWN, HAIR, LAYER, Piece, solid_pieces

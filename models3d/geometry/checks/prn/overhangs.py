@@ -1,7 +1,7 @@
 import numpy as np
 
-from meshcue.contract.checks import MOST_PLACES
-from meshcue.contract.profiles import Limits
+from meshcue.contract.quality.checks import MOST_PLACES
+from meshcue.contract.quality.profiles import Limits
 from models3d.findings import Finding, check
 from models3d.geometry.box_tree import Rows, norms
 from models3d.geometry.checks.prn.bed_faces import SUGGESTION, other_lies, overhanging

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from meshcue.contract.shots import Shot, ShownFile
-from meshcue.contract.views import Camera
+from meshcue.contract.drawing.shots import Shot, ShownFile
+from meshcue.contract.drawing.views import Camera
 from models3d.geometry.box_tree import Rows
 from models3d.geometry.checks.shells import Mask
 from models3d.geometry.checks.subject import File, Subject

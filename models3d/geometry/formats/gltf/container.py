@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pydantic import TypeAdapter, ValidationError
 
 from meshcue.contract import limits
-from meshcue.contract.text import as_utf8
+from meshcue.contract.files.text import as_utf8
 from models3d.geometry.formats.gltf.schema import Document, Preamble
 from models3d.geometry.formats.gltf.version1 import upgrade
 from models3d.geometry.refusals import malformed

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 import numpy as np
 
 from meshcue.contract.errors import MeshCueError
-from meshcue.contract.materials import Material, Texture, Wrap
+from meshcue.contract.files.materials import Material, Texture, Wrap
 from models3d.geometry.formats.gltf import schema
 from models3d.geometry.formats.gltf.buffers import Buffers
 from models3d.geometry.formats.gltf.colors import linear_to_srgb

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from meshcue.contract import limits
-from meshcue.contract.materials import Material, Texture, Wrap
+from meshcue.contract.files.materials import Material, Texture, Wrap
+from meshcue.contract.files.text import as_name
+from meshcue.contract.files.wavefront import OPACITY_STATEMENT, TEXTURE_STATEMENTS, material_statements, texture_map
 from meshcue.contract.notices import Notice
-from meshcue.contract.text import as_name
-from meshcue.contract.wavefront import OPACITY_STATEMENT, TEXTURE_STATEMENTS, material_statements, texture_map
 from models3d.geometry.formats.decimals import parse_word
 from models3d.geometry.images import ImageCollector
 from models3d.geometry.scene import NO_MATERIAL, Image

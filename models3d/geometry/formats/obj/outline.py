@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from meshcue.contract.text import as_name
+from meshcue.contract.files.text import as_name
 from models3d.geometry.formats.surface import Indices
 from models3d.geometry.refusals import check_parts
 from models3d.geometry.scene import Group

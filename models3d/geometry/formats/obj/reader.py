@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from meshcue.contract.text import text_blocks, with_continuations_joined, without_comment
-from meshcue.contract.wavefront import library_names
+from meshcue.contract.files.text import text_blocks, with_continuations_joined, without_comment
+from meshcue.contract.files.wavefront import library_names
 from models3d.geometry.formats.obj.geometry import Geometry
 from models3d.geometry.formats.obj.materials import read_materials
 from models3d.geometry.formats.obj.outline import Outline

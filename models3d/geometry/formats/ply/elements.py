@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from meshcue.contract.text import as_utf8, text_blocks
+from meshcue.contract.files.text import as_utf8, text_blocks
 from models3d.geometry.formats.records import Column, Property, read_records
 from models3d.geometry.formats.words import read_numbers
 from models3d.geometry.refusals import check_triangles, malformed

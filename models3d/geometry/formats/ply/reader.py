@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from meshcue.contract.materials import Material, Texture
-from meshcue.contract.references import ply_texture_names
+from meshcue.contract.files.materials import Material, Texture
+from meshcue.contract.files.references import ply_texture_names
 from models3d.geometry.formats.decimals import Offsets
 from models3d.geometry.formats.ply.elements import Element, read_elements
 from models3d.geometry.formats.surface import (

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from meshcue.contract.materials import Role
+from meshcue.contract.files.materials import Role
 from models3d.geometry.formats.threemf import meshes
 from models3d.geometry.formats.threemf.document import Document
 from models3d.geometry.formats.threemf.hierarchy import Hierarchy, Node

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from meshcue.contract.materials import Role
+from meshcue.contract.files.materials import Role
 from models3d.geometry.formats.threemf.rows import UNSET, Table
 from models3d.geometry.scene import Matrix
 

@@ -3,7 +3,7 @@
 import re
 
 from meshcue.contract import limits
-from meshcue.contract.materials import Material
+from meshcue.contract.files.materials import Material
 from meshcue.contract.notices import Notice
 from models3d.geometry.formats.threemf.package import Package, member_key
 from models3d.geometry.images import ImageCollector

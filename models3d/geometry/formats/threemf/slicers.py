@@ -9,7 +9,7 @@ import re
 from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element
 
-from meshcue.contract.materials import Role
+from meshcue.contract.files.materials import Role
 from models3d.geometry.formats.threemf.library import Library, Rgba, parse_color
 from models3d.geometry.formats.threemf.markup import whole_number
 from models3d.geometry.formats.threemf.package import Package

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image as Pillow
 
 from meshcue.contract.errors import MeshCueError
-from meshcue.contract.materials import Material, Texture, Wrap
+from meshcue.contract.files.materials import Material, Texture, Wrap
 from models3d.geometry.formats.threemf.library import Library, Rgba
 from models3d.geometry.images import read_image
 

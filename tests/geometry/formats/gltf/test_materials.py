@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from meshcue.contract.materials import Texture
+from meshcue.contract.files.materials import Texture
 from tests.geometry.formats.gltf.samples import TRIANGLE, data_uri, picture
 
 

@@ -1,0 +1,1 @@
+"""Marks, their threads and their requirements."""

@@ -1,0 +1,1 @@
+"""The quality gate's profiles and reports."""

@@ -1,0 +1,1 @@
+"""What is going on: events, wake-ups, presence and jobs."""

@@ -1,0 +1,29 @@
+"""Running a job in a thread of the server. The thread mostly waits for workers, which limit how much runs at once."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+from django.db import connection, transaction
+
+from models3d import jobs
+from reviews.activity import hints
+from reviews.activity.failures import named
+
+_threads = ThreadPoolExecutor(32, "job")
+
+
+def start(caller: str, operation: str, work: Callable[[jobs.Running], object]) -> jobs.Running:
+    """`work` begins once the present transaction has committed, and ends its job unless it raises."""
+    running = jobs.start(caller, operation)
+
+    def run() -> None:
+        try:
+            work(running)
+        except Exception as error:
+            running.fail(named(error))
+        finally:
+            hints.send_on_commit(hints.job_group(running.id), {"type": "hint.ended"})
+            connection.close()
+
+    transaction.on_commit(lambda: _threads.submit(run))
+    return running

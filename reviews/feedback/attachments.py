@@ -1,0 +1,39 @@
+"""The reference pictures of marks."""
+
+from functools import partial
+from pathlib import PureWindowsPath
+
+from meshcue.contract import limits
+from meshcue.contract.errors import Code, MeshCueError
+from meshcue.contract.message import Message
+from models3d import pools
+from models3d.models import Upload
+from models3d.tasks import attaching
+from reviews.people.access import Caller
+
+_MOST_BYTES = 32 * limits.MIB
+
+
+class Attachment(Message):
+    """As `Mark.attachment` stores it."""
+
+    name: str
+    sha256: str
+    media_type: str
+
+    @property
+    def key(self) -> str:
+        return attaching.attachment_key(self.sha256)
+
+
+def from_upload(caller: Caller, upload_id: str) -> Attachment:
+    upload = Upload.objects.filter(caller=caller.key, pk=upload_id).first()
+    if upload is None:
+        remedy = "POST the picture's bytes to /api/v1/uploads?name=NAME and pass the id."
+        raise MeshCueError(Code.INVALID_INPUT, f"You have no upload with the id {upload_id}.", remedy)
+    if upload.bytes > _MOST_BYTES:
+        cause = f"The picture is larger than {_MOST_BYTES // limits.MIB} MiB."
+        raise MeshCueError(Code.TEXTURE_LIMIT, cause, "Scale it down, or save it as JPEG.")
+    sha256, media_type = pools.interactive.run(partial(attaching.attach, upload.sha256))
+    name = f"{PureWindowsPath(upload.name).stem[:60]}.{media_type.removeprefix('image/')}"
+    return Attachment(name=name, sha256=sha256, media_type=media_type)

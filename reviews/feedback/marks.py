@@ -1,0 +1,165 @@
+"""Making, changing and describing marks."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Max
+
+from meshcue.contract.errors import Code, MeshCueError
+from meshcue.contract.feedback import marks as contract
+from meshcue.contract.feedback.requirements import RequirementInput
+from meshcue.contract.names import number_of
+from meshcue.contract.operations.edit_mark import EditMarkInput
+from meshcue.contract.operations.mark import MarkInput
+from models3d.tasks.sides import Anchors
+from reviews.activity import events
+from reviews.feedback import abridging, requirements
+from reviews.feedback.attachments import Attachment
+from reviews.models import Mark, Project, Version, VersionFile
+from reviews.people.access import Caller, require_person
+from reviews.projects import versions
+from reviews.shapes import drills
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """What was worked out before the transaction. None leaves an edited mark's as it is."""
+
+    anchors: Anchors | None
+    attachment: Attachment | None = None
+
+
+def create(caller: Caller, project: Project, version: Version, request: MarkInput, prepared: Prepared) -> Mark:
+    if request.supersedes:
+        require_person(caller)
+    anchors = prepared.anchors
+    assert anchors
+    # Submitted marks are never deleted, so counting on from the highest label never gives one of theirs again.
+    highest = project.marks.aggregate(highest=Max("number", default=0))["highest"]
+    mark = Mark.objects.create(
+        project=project,
+        number=highest + 1,
+        version=version,
+        kind=request.kind,
+        note=request.note,
+        anchors=anchors,
+        view=request.view and request.view.wire(),
+        attachment=prepared.attachment and prepared.attachment.wire(),
+        topic="" if caller.person else request.topic or "note",
+        requirement=_stated(caller, request.requirement, anchors, version),
+        supersedes=sent(project, request.supersedes) if request.supersedes else None,
+        state=Mark.State.UNSENT if caller.person else Mark.State.OPEN,
+        author=caller.person,
+        author_key=caller.key,
+        author_name=caller.name_in(project),
+    )
+    _record(caller, project, mark)
+    return mark
+
+
+def _stated(
+    caller: Caller, given: RequirementInput | None, anchors: Anchors, version: Version
+) -> requirements.Stated | None:
+    if given is None:
+        return None
+    return requirements.state(given, anchors, units_at(anchors, versions.files_of(version)), proposed=not caller.person)
+
+
+def units_at(anchors: Anchors, files: Sequence[VersionFile]) -> str:
+    return versions.file_with_part(files, anchors[0]["part_id"]).units
+
+
+def sent(project: Project, label: str) -> Mark:
+    found = project.marks.exclude(state=Mark.State.UNSENT).select_related("version")
+    if mark := found.filter(number=number_of(label)).first():
+        return mark
+    labels = ", ".join(mark.label for mark in found[:50]) or "none yet"
+    raise MeshCueError(Code.NOT_FOUND, f"There is no sent mark {label}.", f"The sent marks are: {labels}.")
+
+
+def own_unsent(caller: Caller, project: Project, label: str) -> Mark:
+    mark = project.marks.select_related("version").filter(number=number_of(label)).first()
+    if mark is None or (mark.state == Mark.State.UNSENT and mark.author_key != caller.key):
+        raise MeshCueError(Code.NOT_FOUND, f"There is no mark {label}.", "`marks` lists them.")
+    if mark.author_key != caller.key:
+        raise MeshCueError(Code.FORBIDDEN, f"Mark {label} is {mark.author_name}'s.", "Make a mark of your own.")
+    if mark.state != Mark.State.UNSENT:
+        raise MeshCueError(Code.CONFLICT, f"Mark {label} has been sent, so it stays as it is.", "Make a new mark.")
+    return mark
+
+
+def edit(caller: Caller, project: Project, mark: Mark, request: EditMarkInput, prepared: Prepared) -> None:
+    if request.note is not None:
+        mark.note = request.note
+    if anchors := prepared.anchors:
+        mark.anchors, mark.kind = anchors, anchors[1]["type"] if anchors[1:] else "pin"
+    if request.view:
+        mark.view = request.view.wire()
+    if prepared.attachment or request.remove_attachment:
+        mark.attachment = prepared.attachment and prepared.attachment.wire()
+    if request.supersedes or request.remove_supersedes:
+        mark.supersedes = sent(project, request.supersedes) if request.supersedes else None
+    if request.requirement or request.remove_requirement:
+        mark.requirement = _stated(caller, request.requirement, mark.anchors, mark.version)
+    mark.save()
+    _record(caller, project, mark)
+
+
+def delete(caller: Caller, project: Project, mark: Mark) -> None:
+    mark.delete()
+    _record(caller, project, mark)
+
+
+def _record(caller: Caller, project: Project, mark: Mark) -> None:
+    private = mark.state == Mark.State.UNSENT
+    events.record(project, "marked", caller, private=private, version=mark.version.name, mark=mark.label)
+
+
+def record_of(mark: Mark) -> dict[str, Any]:
+    """What does not depend on the version that it is looked at on."""
+    return {
+        "label": mark.label,
+        "kind": mark.kind,
+        "author": mark.author_name,
+        "by_agent": mark.author_id is None or None,
+        "note": mark.note or None,
+        "state": mark.state,
+        "version": mark.version.name,
+        "topic": mark.topic or None,
+        "supersedes": mark.supersedes.label if mark.supersedes else None,
+    }
+
+
+def describe(
+    mark: Mark, *, anchors: Anchors | None = None, files: Sequence[VersionFile] = (), geometry: bool = False
+) -> contract.Mark:
+    """Where it was made, unless `anchors` and `files` give its place on another version."""
+    files = files or versions.files_of(mark.version)
+    fields = _fields_of(anchors or mark.anchors) | record_of(mark) | {"view": mark.view}
+    if mark.requirement and anchors is None:
+        units = units_at(mark.anchors, files)
+        fields["requirement"] = requirements.judge(mark.requirement, mark.anchors, None, units, units)
+    described = with_hint(contract.Mark.model_validate(fields), files)
+    return described if geometry else without_geometry(described)
+
+
+def _fields_of(anchors: Anchors) -> dict[str, Any]:
+    place, extent = anchors[0], anchors[-1]
+    fields = {"bounds": extent["bounds"]} if extent["type"] == "part" else {extent["type"]: extent}
+    # The place of these only holds the label, so what lies under it would mislead.
+    if extent["type"] in ("part", "measure") or extent.get("section"):
+        fields |= {"feature": None, "thickness": None}
+    return place | fields
+
+
+def with_hint(mark: contract.Mark, files: Iterable[VersionFile]) -> contract.Mark:
+    """By the units that its file has now."""
+    if not (mark.feature and mark.feature.kind == "hole"):
+        return mark
+    units = versions.file_with_part(list(files), mark.part_id).units
+    return mark.model_copy(update={"feature": drills.with_hint(mark.feature, units)})
+
+
+def without_geometry(mark: contract.Mark) -> contract.Mark:
+    return abridging.abridged(mark)

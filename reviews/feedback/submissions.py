@@ -1,0 +1,165 @@
+"""The agent's inbox: sending, reading and echoing."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from meshcue.contract.errors import Code, MeshCueError
+from meshcue.contract.feedback import marks as contract
+from meshcue.contract.notices import Notice
+from meshcue.contract.operations.submit import SubmitInput
+from reviews.activity import events
+from reviews.drawing import stage
+from reviews.feedback import marks, threads
+from reviews.models import Mark, Person, Project, Reply, Submission, Version
+from reviews.people.access import Caller, require_person
+from reviews.projects import versions
+
+
+def of(project: Project) -> QuerySet[Submission]:
+    return project.submissions.select_related("version", "answers")
+
+
+def find(project: Project, number: int) -> Submission:
+    if found := of(project).filter(number=number).first():
+        return found
+    raise MeshCueError(Code.NOT_FOUND, f"There is no submission {number}.", "`status` lists them.")
+
+
+def oldest_unread(project: Project) -> Submission | None:
+    return of(project).filter(status=Submission.Status.WAITING).first()
+
+
+def submit(caller: Caller, project: Project, request: SubmitInput) -> Submission:
+    person = require_person(caller)
+    answered = find(project, request.answers) if request.answers else None
+    if answered and not answered.echo:
+        cause = f"The agent has not echoed submission {answered.number} yet."
+        raise MeshCueError(Code.CONFLICT, cause, "Wait for its echo, or send without `answers`.")
+    version = answered.version if answered and not request.version else versions.find(project, request.version)
+    confirms = bool(answered and request.go_ahead)
+    unsent = [] if confirms else list(_unsent(project).filter(version=version, author=person))
+    note = request.note if request.note.strip() else ""
+    replies = [] if confirms else list(threads.unsent(project).filter(author=person))
+    if not (unsent or replies or note or confirms):
+        cause = f"You have no unsent marks on {version.name}, no reply and no note."
+        raise MeshCueError(Code.NOTHING_TO_SEND, cause, "Mark the model or write a note first.")
+    if answered:
+        answered.echo_answered = True
+        answered.save(update_fields=("echo_answered",))
+    submission = Submission(version=version, author=person, note=note, go_ahead=request.go_ahead, answers=answered)
+    return _seal(caller, project, submission, unsent, replies)
+
+
+def finish(caller: Caller, project: Project, version_name: str | None) -> list[Submission]:
+    """One submission for each person and version."""
+    only: dict[str, Version | Person] = {"version": versions.find(project, version_name)} if version_name else {}
+    # Sealing shows unsent marks to everyone, so someone who was only invited seals none but their own.
+    if caller.person and not caller.reaches_every_project:
+        only["author"] = caller.person
+    held: dict[tuple[Version | None, Person | None], tuple[list[Mark], list[Reply]]] = defaultdict(lambda: ([], []))
+    for mark in _unsent(project).filter(**only).select_related("author"):
+        held[mark.version, mark.author][0].append(mark)
+    for reply in threads.unsent(project).filter(**only):
+        held[reply.version, reply.author][1].append(reply)
+    sealed = [
+        _seal(caller, project, Submission(version=version, author=author, unfinished=True), *contents)
+        for (version, author), contents in held.items()
+        if version and author
+    ]
+    events.record(project, "finished", caller)
+    return sealed
+
+
+def _unsent(project: Project) -> QuerySet[Mark]:
+    return project.marks.filter(state=Mark.State.UNSENT).select_related("version")
+
+
+def _seal(
+    caller: Caller, project: Project, submission: Submission, unsent: Sequence[Mark], replies: Sequence[Reply]
+) -> Submission:
+    for mark in unsent:
+        mark.state = Mark.State.OPEN
+        threads.supersede_on_sending(caller, project, mark)
+    submission.project = project
+    submission.number = project.submissions.count() + 1
+    submission.author_name = str(submission.author)
+    submission.frozen_marks = [marks.describe(mark, geometry=True).wire() for mark in unsent]
+    submission.frozen_replies = [
+        threads.describe(reply).wire() | {"mark": reply.mark.label, "unsent": None} for reply in replies
+    ]
+    submission.save()
+    Reply.objects.filter(pk__in=[reply.pk for reply in replies]).update(unsent=False, submission=submission)
+    Mark.objects.filter(pk__in=[mark.pk for mark in unsent]).update(state=Mark.State.OPEN, submission=submission)
+    events.record(project, "submitted", caller, version=submission.version.name, submission=submission.number)
+    return submission
+
+
+def record_receipt(caller: Caller, project: Project, submission: Submission) -> None:
+    if caller.acts_as_owner(project) and submission.status == Submission.Status.WAITING:
+        submission.status, submission.read_at = Submission.Status.READ, timezone.now()
+        submission.save(update_fields=("status", "read_at"))
+        events.record(project, "read", caller, version=submission.version.name, submission=submission.number)
+
+
+def echo(
+    caller: Caller, project: Project, submission: Submission, summary: str, regions: Sequence[contract.Highlight]
+) -> None:
+    """A later echo replaces an earlier one, which stays in the event log, and asks for an answer again."""
+    if submission.status == Submission.Status.WAITING:
+        cause = f"Submission {submission.number} has not been read."
+        raise MeshCueError(Code.CONFLICT, cause, "Call `read` first, then say what you understood.")
+    submission.status, submission.echo, submission.echo_answered = Submission.Status.ECHOED, summary, False
+    submission.echo_regions = [region.wire() for region in regions]
+    submission.save(update_fields=("status", "echo", "echo_answered", "echo_regions"))
+    details: dict[str, str | int] = {"version": submission.version.name, "submission": submission.number}
+    events.record(project, "echoed", caller, private=False, summary=summary, **details)
+
+
+def notices(project: Project, submission: Submission) -> list[Notice]:
+    found = []
+    marked, active = submission.version, versions.find(project, None)
+    later = active if active != marked else project.versions.filter(number__gt=marked.number).last()
+    if later:
+        moved = f"The project now shows {later.name}" if later == active else f"{later.name} has been published since"
+        remedy = f"To revise {marked.name} itself, `open` with `parent`."
+        message = f"This was marked on {marked.name}, and its places refer to that version. {moved}. {remedy}"
+        found.append(Notice(code="VERSION_MOVED_ON", message=message))
+    earlier = project.submissions.filter(number__lt=submission.number, status=Submission.Status.READ)
+    if unechoed := [str(other.number) for other in earlier if not other.only_confirms]:
+        message = f"Read earlier and never echoed: submission {', '.join(unechoed)}. Read and echo that too."
+        found.append(Notice(code="EARLIER_NOT_ECHOED", message=message))
+    if submission.unfinished:
+        message = f"{submission.author_name} had not pressed Send, so these marks may be incomplete."
+        found.append(Notice(code="UNFINISHED", message=message))
+    return found
+
+
+def brief(submission: Submission) -> contract.SubmissionBrief:
+    return contract.SubmissionBrief.model_validate(
+        {
+            "id": submission.number,
+            "version": submission.version.name,
+            "author": submission.author_name,
+            "status": submission.status,
+            "go_ahead": submission.go_ahead if submission.go_ahead or submission.answers else None,
+            "answers": submission.answers.number if submission.answers else None,
+            "unfinished": submission.unfinished or None,
+        }
+    )
+
+
+def describe(submission: Submission, frozen_marks: Sequence[object], *, geometry: bool = False) -> contract.Submission:
+    files = versions.files_of(submission.version)
+    described = [marks.with_hint(contract.Mark.model_validate(frozen), files) for frozen in frozen_marks]
+    return contract.Submission(
+        **vars(brief(submission)),
+        sent=submission.sent,
+        note=submission.note or None,
+        echo=submission.echo or None,
+        replies=submission.frozen_replies or None,
+        units=stage.common_units(files),
+        marks=described if geometry else [marks.without_geometry(mark) for mark in described],
+    )

@@ -1,0 +1,27 @@
+"""The built page's files, for templates."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+from django.conf import settings
+from django.http import HttpRequest
+
+_MANIFEST = Path(__file__).parents[1] / "static" / "page" / "manifest.json"
+
+
+def context(request: HttpRequest) -> dict[str, object]:
+    return {"bundle": lambda: _files(_MANIFEST.stat().st_mtime)}
+
+
+@cache
+def _files(built: float) -> dict[str, object]:
+    manifest = json.loads(_MANIFEST.read_bytes())
+    app = manifest["src/main.tsx"]
+    root = f"{settings.STATIC_URL}page/"
+    return {
+        "icon": f"{root}icon.svg",
+        "script": root + app["file"],
+        "styles": [root + name for name in app.get("css", [])],
+        "plain_style": root + manifest["src/plain.css"]["file"],
+    }

@@ -1,0 +1,104 @@
+"""Finding, describing and switching versions."""
+
+import hashlib
+from collections.abc import Sequence
+
+from django.db.models import Q, QuerySet
+
+from meshcue.contract import rounding
+from meshcue.contract.errors import Code, MeshCueError
+from meshcue.contract.versions import Model, ModelFile, PublishedVersion
+from reviews.activity import events, presence
+from reviews.drawing import stage
+from reviews.models import Mark, Project, Version, VersionFile
+from reviews.people.access import Caller
+
+
+def find(project: Project, name: str | None) -> Version:
+    """By name, else the active one."""
+    found = project.versions.filter(name=name).first() if name else project.active
+    if found:
+        return found
+    latest = ", ".join(project.versions.reverse().values_list("name", flat=True)[:20])
+    if not latest:
+        raise MeshCueError(Code.NOT_FOUND, f"{project.slug} has no version yet.", "Publish one: `open` with a `file`.")
+    raise MeshCueError(Code.NOT_FOUND, f"{project.slug} has no version {name}.", f"Use one of: {latest}.")
+
+
+def files_of(version: Version) -> list[VersionFile]:
+    return list(version.files.select_related("artifact"))
+
+
+def file_named(files: Sequence[VersionFile], name: str) -> VersionFile:
+    for file in files:
+        if file.name == name:
+            return file
+    valid = ", ".join(file.name for file in files)
+    raise MeshCueError(Code.INVALID_INPUT, f"This version has no file {name}.", f"Use one of: {valid}.")
+
+
+def only_file(files: Sequence[VersionFile]) -> VersionFile:
+    if len(files) > 1:
+        remedy = f"Name a part, or add `file`: {', '.join(file.name for file in files)}."
+        raise MeshCueError(Code.INVALID_INPUT, "This version has several files, each with its own frame.", remedy)
+    return files[0]
+
+
+def file_with_part(files: Sequence[VersionFile], part_id: int) -> VersionFile:
+    for file in files:
+        if 0 <= part_id - file.first_part_id < file.artifact.part_ids:
+            return file
+    last = files[-1].first_part_id + files[-1].artifact.part_ids - 1
+    cause = f"This version has no part {part_id}."
+    raise MeshCueError(Code.INVALID_INPUT, cause, f"Use an id from 0 to {last}; `describe` lists the parts.")
+
+
+def shown(project: Project) -> QuerySet[Version]:
+    """Those that `retain` does not hide."""
+    if not project.keep:
+        return project.versions.all()
+    return project.versions.filter(
+        Q(number__gt=project.versions.count() - project.keep)
+        | Q(pk=project.active_id)
+        | Q(pk__in=presence.pages().filter(project=project).values("version"))
+        | Q(pk__in=project.marks.filter(state=Mark.State.UNSENT).values("version"))
+    )
+
+
+def activate(caller: Caller, project: Project, version: Version) -> None:
+    if project.active_id != version.pk:
+        project.active = version
+        project.save(update_fields=("active",))
+        events.record(project, "activated", caller, version=version.name)
+
+
+def retain(caller: Caller, project: Project, keep: int) -> None:
+    project.keep = keep
+    project.save(update_fields=("keep",))
+    events.record(project, "retained", caller, keep=keep)
+
+
+def describe(version: Version, files: Sequence[VersionFile]) -> PublishedVersion:
+    return PublishedVersion(
+        name=version.name,
+        parent=version.parent.name if version.parent else None,
+        summary=version.summary or None,
+        published=version.published,
+        model=model_of(files),
+    )
+
+
+def model_of(files: Sequence[VersionFile]) -> Model:
+    entries = [ModelFile.model_validate(vars(file.artifact) | vars(file)) for file in files]
+    total = entries[0].model_dump()
+    if len(files) > 1:
+        placed = list(zip(stage.aligned(files, files[0].up), files, strict=True))
+        total |= {
+            "sha256": hashlib.sha256("".join(entry.sha256 for entry in entries).encode()).hexdigest(),
+            "format": total["format"] if len({entry.format for entry in entries}) == 1 else "mixed",
+            "units": stage.common_units(files),
+            "bounds": rounding.box(stage.union([stand.bounds(file) for stand, file in placed])),
+            "area": rounding.significant(sum(file.artifact.area * stand.scale**2 for stand, file in placed), 7),
+        }
+        total |= {name: sum(getattr(entry, name) for entry in entries) for name in ("bytes", "triangles", "part_count")}
+    return Model.model_validate(total | {"files": entries})

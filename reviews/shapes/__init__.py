@@ -1,0 +1,1 @@
+"""Questions about a version's geometry, which workers answer."""
