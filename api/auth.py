@@ -12,12 +12,12 @@ from ninja.utils import check_csrf
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.operation import OWNER_HEADER, WORKSPACE_HEADER
 from reviews.people import sessions, tokens
-from reviews.people.access import Caller, caller_by
+from reviews.people.callers import Caller, caller_by
 
 
 def bearer_caller(authorization: str, owner_name: str = "", workspace: str = "") -> Caller | None:
     scheme, _, secret = authorization.partition(" ")
-    token = tokens.find(secret.strip()) if scheme.lower() == "bearer" else None
+    token = tokens.use(secret.strip()) if scheme.lower() == "bearer" else None
     return Caller(token.person, token, owner_name, workspace) if token else None
 
 

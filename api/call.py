@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from models3d.jobs import Running
 from reviews.models import Project
-from reviews.people.access import Caller
+from reviews.people.callers import Caller
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from models3d.writing import writing
 from reviews.activity import background
 from reviews.activity.receipts import Once
 from reviews.models import Project
-from reviews.people import access
+from reviews.people import access, ownership
 
 Answer = dict[str, Any]
 
@@ -54,15 +54,18 @@ class Dispatch:
     def _admit(self, call: Call, *, lock: bool = False) -> Call:
         caller, request, project = call.caller, self.request, None
         if "project" in self.operation.path_fields and (name := getattr(request, "project", None)):
-            project = access.find_project(caller, name)
-            if not project and not (self.operation.creates_project and caller.reaches_every_project):
-                raise access.no_project(caller, name)
+            if not (self.operation.creates_project and access.may_create(caller, name)):
+                project = access.admit(caller, name, self.operation.needs, guests=self.operation.guests)
+        else:
+            access.require(caller, None, self.operation.needs, guests=self.operation.guests)
         if project and lock:
             project = Project.objects.select_for_update().get(pk=project.pk)
+        if project and call.running:
+            call.running.projects.add(project.pk)
         if self.operation.callers == "people":
             access.require_person(caller)
         if project and self.operation.callers == "owner" and not getattr(request, "resume", False):
-            access.require_owner(caller, project)
+            ownership.require_owner(caller, project)
         return replace(call, found_project=project)
 
     def _admit_and_release(self, call: Call) -> Call:
@@ -90,7 +93,8 @@ class Dispatch:
     def conclude(self, call: Call, computed: Any) -> Answer:
         """For a write, only inside a transaction."""
         if not (self.operation.read_only and self.computes):
-            # Admitted again, because the project may have changed hands during the slow work.
+            # Admitted again, because access may have ended or the project changed hands during the slow work.
+            call = replace(call, caller=call.caller.afresh()) if self.computes else call
             call = self._admit(call, lock=not self.operation.read_only)
             prepared = []
             if hasattr(self._handler, "prepare"):
@@ -129,7 +133,7 @@ class Dispatch:
         if hasattr(self._handler, "is_quick") and self._handler.is_quick(admitted, self.request):
             return self.perform(call)
         running = background.start(
-            call.caller.key, self.operation.name, lambda job: self.perform(replace(call, running=job))
+            call.caller.reference, self.operation.name, lambda job: self.perform(replace(call, running=job))
         )
         connection.close()
         return running

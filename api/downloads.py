@@ -17,6 +17,7 @@ from meshcue.contract.files.downloads import Download
 from meshcue.contract.operation import API_ROOT
 from models3d import store
 from reviews.people import access
+from reviews.people.callers import caller_by
 
 router = Router()
 _SALT = "download"
@@ -49,8 +50,8 @@ def offer(call: Call, key: str, name: str, media_type: str) -> Download:
 @router.get("/downloads/{signed}", auth=None, include_in_schema=False)
 def signed_download(request: HttpRequest, signed: str) -> HttpResponseBase:
     offered = Offer.read(signed)
-    caller = access.caller_by(offered.caller)
-    allowed = caller and (not offered.project or access.visible_projects(caller).filter(pk=offered.project).exists())
+    caller = caller_by(offered.caller)
+    allowed = caller and access.sees_all(caller, [offered.project] if offered.project else [])
     if not (allowed and store.path(offered.key).exists()):
         raise MeshCueError.of(_GONE.problem)
     response = send(request, store.path(offered.key), offered.media_type)

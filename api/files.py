@@ -41,6 +41,7 @@ _UPLOAD_BODY = {
 )
 def upload(request: HttpRequest) -> HttpResponse:
     """Upload one file, as the raw body or as a multipart form. `open` and `precheck` take the id."""
+    access.require(caller_of(request), None, "reviewer")
     caller = caller_of(request).key
     fields = fields_of(request, {}, has_body=False)
     fields.pop(UploadTicket.param_name, None)
@@ -94,8 +95,8 @@ class DisplayInput(ProjectInput):
 def display(request: HttpRequest, project: str, artifact: str) -> HttpResponseBase:
     """Download the file that the page draws an artifact from; `scene` gives its address."""
     given = parse(DisplayInput, fields_of(request, {"project": project, "artifact": artifact}, has_body=False))
-    found = access.find_project(caller_of(request), given.project)
-    if not found or not VersionFile.objects.filter(version__project=found, artifact=given.artifact).exists():
+    found = access.admit(caller_of(request), given.project)
+    if not VersionFile.objects.filter(version__project=found, artifact=given.artifact).exists():
         raise MeshCueError(Code.NOT_FOUND, "There is no such model file.", "`scene` gives a version's files.")
     # A large model's first copy is spared the competition: the page asks for the finished one a moment later.
     if given.finished or store.path(store.display_key(given.artifact, finished=True)).exists():

@@ -15,8 +15,9 @@ from meshcue.contract.errors import Code, MeshCueError
 from meshcue.home import identity_proof
 from models3d.writing import writing
 from reviews.activity import presence
+from reviews.models import Invite
 from reviews.people import invites, sessions
-from reviews.people.access import Caller
+from reviews.people.callers import Caller
 
 router = Router()
 
@@ -44,7 +45,7 @@ async def health(request: HttpRequest) -> HttpResponse:
 @router.post("/link", include_in_schema=False)
 def link(request: HttpRequest) -> HttpResponse:
     with writing():
-        made = invites.create(_local_caller(request), None, local=True)
+        made = invites.create(_local_caller(request), None, kind=Invite.Kind.LOCAL)
     return json_response({"url": origin_of(request) + made.path})
 
 

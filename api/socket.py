@@ -18,7 +18,7 @@ from meshcue.contract.socket import SocketPresence, SocketShowing
 from reviews.activity import events, hints, presence
 from reviews.models import Person, Project
 from reviews.people import access
-from reviews.people.access import Caller
+from reviews.people.callers import Caller, caller_by
 
 _CLOSE_BASE = 4000
 
@@ -34,6 +34,10 @@ class ProjectSocket(AsyncJsonWebsocketConsumer):
         # Channels closes old connections before each message on one shared thread, which would queue every socket.
         await getattr(self, message["type"].replace(".", "_"))(message)
 
+    @property
+    def _groups(self) -> tuple[str, str]:
+        return hints.project_group(self.project.pk), hints.ACCESS_GROUP
+
     async def connect(self) -> None:
         self.headers = {name.decode(): value.decode("latin-1") for name, value in self.scope["headers"]}
         # A browser always sends Origin, so a cookie without one does not come from our page.
@@ -44,7 +48,8 @@ class ProjectSocket(AsyncJsonWebsocketConsumer):
         await self.accept()
         if not await self._is_admitted():
             return
-        await self.channel_layer.group_add(hints.project_group(self.project.pk), self.channel_name)
+        for group in self._groups:
+            await self.channel_layer.group_add(group, self.channel_name)
         after = QueryDict(self.scope["query_string"]).get("after", "")
         latest = self.project.last_event
         self.seen = min(int(after[:12]), latest) if after.isdecimal() else latest
@@ -55,7 +60,8 @@ class ProjectSocket(AsyncJsonWebsocketConsumer):
     async def disconnect(self, code: int) -> None:
         if self.ticker:
             self.ticker.cancel()
-            await self.channel_layer.group_discard(hints.project_group(self.project.pk), self.channel_name)
+            for group in self._groups:
+                await self.channel_layer.group_discard(group, self.channel_name)
             await in_thread(presence.leave, self.channel_name, self.project)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None, **unused: Any) -> None:
@@ -78,6 +84,9 @@ class ProjectSocket(AsyncJsonWebsocketConsumer):
 
     async def hint_cleared(self, hint: hints.Hint) -> None:
         await self._enter()
+
+    async def hint_access(self, hint: hints.Hint) -> None:
+        await self._is_admitted()
 
     async def hint_tick(self, hint: hints.Hint) -> None:
         if await self._is_admitted():
@@ -119,10 +128,7 @@ class ProjectSocket(AsyncJsonWebsocketConsumer):
             caller = bearer_caller(self.headers["authorization"])
         elif isinstance(scope["user"], Person):
             session = Session.objects.filter(pk=scope["session"].session_key, expire_date__gt=timezone.now())
-            caller = Caller(scope["user"]) if session.exists() else None
+            caller = caller_by(Caller(scope["user"]).reference) if session.exists() else None
         if not caller:
             raise MeshCueError.of(UNAUTHENTICATED.problem)
-        name = scope["url_route"]["kwargs"].get("project", "")
-        if not (project := access.find_project(caller, name)):
-            raise access.no_project(caller, name)
-        return caller, project
+        return caller, access.admit(caller, scope["url_route"]["kwargs"].get("project", ""))

@@ -25,6 +25,5 @@ router = Router()
 def thumbnail(request: HttpRequest, project: str) -> HttpResponseBase:
     """Download a small PNG of a version, with no background. It is drawn when it is first asked for."""
     given, caller = parse(VersionInput, fields_of(request, {"project": project}, has_body=False)), caller_of(request)
-    if not (found := access.find_project(caller, given.project)):
-        raise access.no_project(caller, given.project)
+    found = access.admit(caller, given.project)
     return downloads.send(request, store.path(pictures.thumbnail(versions.find(found, given.version))), MEDIA_TYPE)

@@ -4,9 +4,11 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
+from api.call import Call
 from api.threads import in_thread
 from meshcue.contract import limits
 from reviews.activity import hints
+from reviews.people import access
 
 T = TypeVar("T")
 # Without a hint, look this often anyway: hints can be lost.
@@ -14,6 +16,7 @@ _LOOK_SECONDS = 5
 
 
 async def wait_for(
+    call: Call,
     group: str,
     look: Callable[[], T | None],
     seconds: float,
@@ -21,17 +24,24 @@ async def wait_for(
     matters: Callable[[hints.Hint], bool] = lambda hint: True,
     before_waiting: Callable[[], Awaitable[None]] | None = None,
 ) -> T | None:
-    """The first thing that `look` finds in the database, or None when the time is up."""
+    """The first thing that `look` finds in the database, or None when the time is up. It ends when access does."""
+
+    def look_if_admitted() -> T | None:
+        caller = call.caller.afresh()
+        if call.found_project:
+            access.admit(caller, call.project.slug)
+        return look()
+
     deadline = time.monotonic() + min(seconds, limits.WAIT_SECONDS)
     # Subscribed before the first look, so that nothing can arrive unnoticed between the two.
-    async with hints.subscribed(group) as next_hint:
+    async with hints.subscribed(group, hints.ACCESS_GROUP) as next_hint:
         found = await in_thread(look)
         if found is None and seconds and before_waiting:
             await before_waiting()
         next_look = time.monotonic() + _LOOK_SECONDS
         while found is None and time.monotonic() < deadline:
             hint = await next_hint(min(deadline, next_look) - time.monotonic())
-            if hint is None or matters(hint):
-                found = await in_thread(look)
+            if hint is None or hint["type"] == "hint.access" or matters(hint):
+                found = await in_thread(look_if_admitted)
                 next_look = time.monotonic() + _LOOK_SECONDS
     return found

@@ -6,11 +6,9 @@ from importlib import import_module
 
 from meshcue import __version__
 from meshcue.client.printing import Printer
+from meshcue.commands import COMMANDS
 from meshcue.contract import catalogue
 from meshcue.contract.errors import Code, MeshCueError
-
-# Each is a module in `meshcue.commands`, with a docstring for --help, `parser()` and `run(words, printer)`.
-COMMANDS = ("demo", "connect", "serve", "token", "stop", "completion")
 
 
 def main() -> None:
@@ -57,5 +55,5 @@ def _overview() -> str:
     remote = {operation.name: f"{operation.summary}." for operation in catalogue.operations()}
     lines = ["usage: meshcue [COMMAND] [--help]", "", "Without a command, it opens your projects in the browser."]
     for title, commands in (("On this computer:", local), ("Operations:", remote)):
-        lines += ["", title, *(f"  {name:13}{summary}" for name, summary in commands.items())]
+        lines += ["", title, *(f"  {name:16}{summary}" for name, summary in commands.items())]
     return "\n".join(lines)

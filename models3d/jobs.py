@@ -1,12 +1,11 @@
 """A job's row: its progress, and its one ending."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from meshcue.contract import jobs as contract
 from meshcue.contract.errors import Code, MeshCueError
 from models3d.models import Job
 from models3d.writing import writing
@@ -19,6 +18,7 @@ class Running:
     """Held by the thread that does a job."""
 
     id: str
+    projects: set[int] = field(default_factory=set)
 
     def report(self, progress: str) -> None:
         with writing():
@@ -30,11 +30,11 @@ class Running:
 
     def succeed(self, answer: dict[str, Any]) -> None:
         """In the transaction of the job's own change, so that a cancelled job leaves nothing."""
-        if not self._row().update(status=Job.Status.DONE, answer=answer, progress="", ended=timezone.now()):
+        if not _end(self._row(), self.projects, status=Job.Status.DONE, answer=answer):
             raise MeshCueError.of(CANCELLED.problem)
 
     def fail(self, error: MeshCueError) -> None:
-        _fail(self._row(), error)
+        _end(self._row(), self.projects, status=Job.Status.FAILED, error=error.problem.wire())
 
     def _row(self) -> QuerySet[Job]:
         return Job.objects.filter(pk=self.id, status=Job.Status.RUNNING)
@@ -45,19 +45,12 @@ def start(caller: str, operation: str) -> Running:
         return Running(Job.objects.create(caller=caller, operation=operation).id)
 
 
-def describe(caller: str, job_id: str) -> contract.Job:
-    job = Job.objects.filter(pk=job_id, caller=caller).first()
-    if job is None:
-        raise MeshCueError(Code.NOT_FOUND, f"You have no job {job_id}.", "Use the id from a 202 answer.")
-    return contract.Job.model_validate(vars(job) | {"progress": job.progress or None})
-
-
 def fail_interrupted() -> None:
     """At start-up: jobs run inside the server, so none has outlived the last one."""
     error = MeshCueError(Code.SERVER_UNAVAILABLE, "The server stopped during this job.", "Call again.")
-    _fail(Job.objects.filter(status=Job.Status.RUNNING), error)
+    _end(Job.objects.filter(status=Job.Status.RUNNING), set(), status=Job.Status.FAILED, error=error.problem.wire())
 
 
-def _fail(jobs: QuerySet[Job], error: MeshCueError) -> None:
+def _end(jobs: QuerySet[Job], projects: set[int], **outcome: Any) -> int:
     with writing():
-        jobs.update(status=Job.Status.FAILED, error=error.problem.wire(), progress="", ended=timezone.now())
+        return jobs.update(projects=sorted(projects), progress="", ended=timezone.now(), **outcome)

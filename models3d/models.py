@@ -68,6 +68,7 @@ class Job(models.Model):
     caller = models.CharField(max_length=40)
     operation = models.CharField(max_length=40)
     status = models.CharField(max_length=8, choices=Status, default=Status.RUNNING, db_index=True)
+    projects = models.JSONField(default=list, help_text="The ids of those that its answer or error tells of.")
     progress = models.TextField(blank=True)
     answer = models.JSONField(null=True)
     error = models.JSONField(null=True)

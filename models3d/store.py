@@ -38,6 +38,10 @@ def path(key: str) -> Path:
     return Home.find().path / "files" / key
 
 
+def exists(key: str) -> bool:
+    return path(key).exists()
+
+
 @contextmanager
 def writing(key: str) -> Iterator[BinaryIO]:
     with _partial() as file:

@@ -75,7 +75,7 @@ class PersonAdmin(HistoryAdmin):
 
 @admin.register(Token)
 class TokenAdmin(AccessAdmin):
-    list_display = ("name", "person", "project", "is_local", "created")
+    list_display = ("name", "person", "creator", "is_local", "created")
 
 
 @admin.register(Membership)

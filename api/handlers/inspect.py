@@ -4,12 +4,13 @@ from meshcue.contract import limits
 from meshcue.contract.files.formats import ARCHIVE_SUFFIXES, FORMATS
 from meshcue.contract.operation import Input
 from meshcue.contract.operations.inspect import InspectAnswer
+from reviews.people import access
 
 
 def handle(call: Call, request: Input) -> InspectAnswer:
     return InspectAnswer(
         version=__version__,
-        caller=call.caller.describe(),
+        caller=call.caller.describe().model_copy(update={"role": access.role_on_server(call.caller)}),
         formats=list(FORMATS),
         suffixes=[*(suffix for entry in FORMATS.values() for suffix in entry.suffixes), *ARCHIVE_SUFFIXES],
         limits={

@@ -7,8 +7,7 @@ from meshcue.contract import limits
 from meshcue.contract.jobs import Job, JobAnswer
 from meshcue.contract.operations.job import FollowInput
 from meshcue.contract.operations.open import Outcome
-from models3d import jobs
-from reviews.activity import hints
+from reviews.activity import background, hints
 
 _MARKS_SECONDS = 8
 
@@ -20,15 +19,15 @@ async def handle(call: Call, request: FollowInput) -> JobAnswer:
 async def follow(call: Call, job_id: str, seconds: float) -> Job:
     """The job when it ends, or as it stands after `seconds`."""
     deadline = time.monotonic() + limits.WAIT_SECONDS
-    latest = await in_thread(jobs.describe, call.caller.key, job_id)
+    latest = await in_thread(background.describe, call.caller, job_id)
 
     def look() -> Job | None:
         nonlocal latest
-        latest = jobs.describe(call.caller.key, job_id)
+        latest = background.describe(call.caller, job_id)
         return None if latest.status == "running" else latest
 
     if seconds and latest.status == "running":
-        await wait_for(hints.job_group(latest.id), look, seconds)
+        await wait_for(call, hints.job_group(latest.id), look, seconds)
     return await _with_marks(call, latest, min(deadline - time.monotonic(), _MARKS_SECONDS) if seconds else 0)
 
 

@@ -3,15 +3,14 @@ from dataclasses import dataclass
 
 from api.call import Call
 from meshcue.contract.feedback.anchors import SurfaceAnchor
-from meshcue.contract.names import slug
 from meshcue.contract.operations.mark import MarkInput
 from meshcue.contract.operations.open import OpenAnswer, OpenInput
 from models3d import artifacts, pools
 from reviews.activity import events, presence
 from reviews.checks import reports
 from reviews.feedback import marks, places, tracking
-from reviews.models import Project, Version
-from reviews.people import access, invites
+from reviews.models import Invite, Project, Version
+from reviews.people import access, invites, members, ownership
 from reviews.projects import frames, publishing, versions
 
 
@@ -40,9 +39,10 @@ def prepare(call: Call, request: OpenInput) -> Prepared:
 
 def handle(call: Call, request: OpenInput, prepared: Prepared) -> OpenAnswer:
     caller, imported = call.caller, prepared.imported
-    project = call.found_project or Project.objects.create(slug=slug(request.project), title=request.project)
+    project = call.found_project or members.create_project(caller, request.project)
+    call.job.projects.add(project.pk)
     agent_before = (caller.owns(project), project.agent_name)
-    access.claim(caller, project, request.agent_name)
+    ownership.claim(caller, project, request.agent_name)
     if call.found_project and agent_before != (caller.owns(project), project.agent_name):
         events.record(project, "resumed", caller)
     if imported:
@@ -57,7 +57,7 @@ def handle(call: Call, request: OpenInput, prepared: Prepared) -> OpenAnswer:
         reports.check_later(caller, published.version)
     url = call.url_of(project)
     if caller.holds_local_token:
-        url = call.origin + invites.create(caller, project, local=True).path
+        url = call.origin + invites.create(caller, project, kind=Invite.Kind.LOCAL).path
     page_open = presence.pages().filter(project=project).exists()
     return OpenAnswer(
         url=url,

@@ -4,6 +4,7 @@ from meshcue.contract.operations.status import StatusAnswer, StatusInput, Versio
 from reviews.activity import presence
 from reviews.feedback import submissions, threads
 from reviews.models import Mark
+from reviews.people import access
 from reviews.projects import versions
 from reviews.projects.counting import count_by
 
@@ -30,7 +31,7 @@ def handle(call: Call, request: StatusInput) -> StatusAnswer:
         title=project.title,
         url=call.url_of(project),
         agent_name=project.agent_name,
-        you=call.caller.describe(),
+        you=call.caller.describe().model_copy(update={"role": access.role_in(call.caller, project)}),
         active=project.active.name if project.active else None,
         versions=listed,
         unsent_replies=threads.unsent(project).filter(author_key=call.caller.key).count(),

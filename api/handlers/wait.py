@@ -31,6 +31,7 @@ async def handle(call: Call, request: WaitInput) -> WaitAnswer:
 
     try:
         found = await wait_for(
+            call,
             hints.project_group(call.project.pk),
             look,
             limits.WAIT_SECONDS if request.timeout is None else request.timeout,

@@ -1,1 +1,6 @@
-"""Commands that act on the data folder. Each imports Django only when it runs."""
+"""Local commands. Each is a module here, with a docstring for --help, `parser()` and `run(words, printer)`."""
+
+from pathlib import Path
+
+# `browse` is what `meshcue` alone does.
+COMMANDS = tuple(sorted({file.stem for file in Path(__file__).parent.glob("[a-z]*.py")} - {"browse"}))

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from importlib import import_module
 
-from meshcue.cli import COMMANDS
 from meshcue.client import subcommands
 from meshcue.client.flags import Parser
 from meshcue.client.printing import Printer
+from meshcue.commands import COMMANDS
 from meshcue.contract import catalogue
 
 _BASH = """\

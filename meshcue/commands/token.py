@@ -6,6 +6,7 @@ from meshcue.client import config, flags, local_server
 from meshcue.client.printing import Printer
 from meshcue.contract.names import Name, ProjectName
 from meshcue.contract.operation import Input, parse
+from meshcue.contract.roles import Role
 from meshcue.contract.schemas import input_schema
 from meshcue.home import Home
 
@@ -15,6 +16,9 @@ class TokenInput(Input):
     """The agent's or the person's name."""
     reviewer: bool = False
     """The token acts as the person of that name."""
+    admin: bool = False
+    """The token acts as the person of that name, and as an administrator."""
+    read_only: bool = False
     project: ProjectName | None = None
     """The one project that it reaches. Default: all, present and future."""
 
@@ -40,5 +44,7 @@ def run(words: Sequence[str], printer: Printer) -> None:
             data_folder.migrate(home)
         from reviews.people import tokens
 
-        token = tokens.create(request.name, reviewer=request.reviewer, project=request.project)
+        role: Role = "viewer" if request.read_only else "admin" if request.admin else "reviewer"
+        as_person = request.reviewer or request.admin
+        token = tokens.create_on_machine(request.name, as_person=as_person, role=role, project=request.project)
     printer.answer({"token": token}, f"{token}\nIt is shown only now. Give it to the client as MESHCUE_TOKEN.")

@@ -12,6 +12,7 @@ from pydantic_core import ErrorDetails
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.message import Message
 from meshcue.contract.names import Name, ProjectName
+from meshcue.contract.roles import Role
 from meshcue.contract.slips import mended
 
 API_ROOT = "/api/v1"
@@ -71,6 +72,9 @@ class Operation(Generic[InputT, AnswerT]):
     """Typical fields as a client takes them, besides `project`. It holds every required one."""
     callers: Literal["anyone", "people", "owner"] = "anyone"
     """Among those who may see the project. `owner` admits people and the project's owning agent."""
+    role: Role | None = None
+    """The least role in the project or, without one, on the server. Default: viewer to read, reviewer to write."""
+    guests: bool = True
     read_only: bool = False
     records_only: bool = False
     """It only reads the database and needs no geometry, so in a batch it sees the writes before it."""
@@ -82,6 +86,10 @@ class Operation(Generic[InputT, AnswerT]):
     """The lists in the answer that `offset` and `limit` cut."""
     file_path: str | None = None
     """Where `project` is optional: a second route, for calls that give a file and no project."""
+
+    @property
+    def needs(self) -> Role:
+        return self.role or ("viewer" if self.read_only else "reviewer")
 
     @property
     def summary(self) -> str:

@@ -1,6 +1,7 @@
 """Who is looking at a project, and who is listening for submissions."""
 
 from meshcue.contract.message import Message
+from meshcue.contract.roles import Role
 
 
 class Present(Message):
@@ -19,3 +20,5 @@ class Caller(Message):
     name: str
     kind: str
     """`person` or `agent`."""
+    guest: bool | None = None
+    role: Role | None = None

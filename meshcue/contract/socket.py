@@ -25,6 +25,15 @@ EventKind = Literal[
     "finished",
     "joined",
     "resumed",
+    "invited",
+    "role_changed",
+    "removed",
+    "approved",
+    "changes_requested",
+    "edited",
+    "imported",
+    "built",
+    "proposed",
 ]
 
 

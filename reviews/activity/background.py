@@ -5,9 +5,14 @@ from concurrent.futures import ThreadPoolExecutor
 
 from django.db import connection, transaction
 
+from meshcue.contract import jobs as contract
+from meshcue.contract.errors import Code, MeshCueError
 from models3d import jobs
+from models3d.models import Job
 from reviews.activity import hints
 from reviews.activity.failures import named
+from reviews.people import access
+from reviews.people.callers import Caller
 
 _threads = ThreadPoolExecutor(32, "job")
 
@@ -27,3 +32,10 @@ def start(caller: str, operation: str, work: Callable[[jobs.Running], object]) -
 
     transaction.on_commit(lambda: _threads.submit(run))
     return running
+
+
+def describe(caller: Caller, job_id: str) -> contract.Job:
+    job = Job.objects.filter(pk=job_id, caller=caller.reference).first()
+    if job is None or not access.sees_all(caller, job.projects):
+        raise MeshCueError(Code.NOT_FOUND, f"You have no job {job_id}.", "Use the id from a 202 answer.")
+    return contract.Job.model_validate(vars(job) | {"progress": job.progress or None})

@@ -6,7 +6,7 @@ from django.utils import timezone
 from meshcue.contract.socket import EventKind, SocketEvent
 from reviews.activity import hints
 from reviews.models import Event, Project
-from reviews.people.access import Caller
+from reviews.people.callers import Caller
 
 SYSTEM = "MeshCue"
 

@@ -9,6 +9,7 @@ from channels.layers import get_channel_layer
 from django.db import transaction
 
 Hint = dict[str, Any]
+ACCESS_GROUP = "access"
 _loop: asyncio.AbstractEventLoop | None = None
 
 
@@ -35,11 +36,12 @@ def send_on_commit(group: str, hint: Hint) -> None:
 
 
 @asynccontextmanager
-async def subscribed(group: str) -> AsyncIterator[Callable[[float], Awaitable[Hint | None]]]:
+async def subscribed(*groups: str) -> AsyncIterator[Callable[[float], Awaitable[Hint | None]]]:
     """Gives a function that waits so many seconds for the next hint."""
     layer = _layer()
     channel = await layer.new_channel()
-    await layer.group_add(group, channel)
+    for group in groups:
+        await layer.group_add(group, channel)
 
     async def next_hint(seconds: float) -> Hint | None:
         try:
@@ -51,7 +53,8 @@ async def subscribed(group: str) -> AsyncIterator[Callable[[float], Awaitable[Hi
     try:
         yield next_hint
     finally:
-        await layer.group_discard(group, channel)
+        for group in groups:
+            await layer.group_discard(group, channel)
 
 
 def _layer() -> Any:

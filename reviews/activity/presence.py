@@ -10,7 +10,7 @@ from meshcue.contract.socket import SocketShowing
 from models3d.writing import writing
 from reviews.activity import hints
 from reviews.models import Presence, Project
-from reviews.people.access import Caller
+from reviews.people.callers import Caller
 
 RENEW_SECONDS = 20
 _LIFETIME = timedelta(seconds=3 * RENEW_SECONDS)

@@ -7,7 +7,7 @@ from typing import Any
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.operation import Input
 from reviews.models import Receipt
-from reviews.people.access import Caller
+from reviews.people.callers import Caller
 from reviews.people.tokens import digest
 
 

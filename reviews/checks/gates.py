@@ -13,7 +13,7 @@ from reviews.activity import events
 from reviews.checks import profiles
 from reviews.checks.case import Case
 from reviews.models import Gate, Project, Version, VersionFile
-from reviews.people.access import Caller
+from reviews.people.callers import Caller
 from reviews.projects import versions
 
 

@@ -8,7 +8,7 @@ from meshcue.contract.names import slug
 from meshcue.contract.quality.profiles import BUILT_IN, Profile
 from reviews.models import Gate, SavedProfile
 from reviews.people import access
-from reviews.people.access import Caller
+from reviews.people.callers import Caller
 
 NONE = "none"
 

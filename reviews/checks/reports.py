@@ -16,7 +16,7 @@ from reviews.checks import gates, running, supplied
 from reviews.checks.case import Case
 from reviews.drawing import pictures, stage
 from reviews.models import Gate, Version, VersionFile
-from reviews.people.access import Caller
+from reviews.people.callers import Caller
 from reviews.projects import versions
 
 _WEIGHTS = {"warn": 1, "fail": 2}
@@ -71,6 +71,7 @@ def check_later(caller: Caller, version: Version) -> None:
     ended = threading.Event()
 
     def work(job: Running) -> None:
+        job.projects.add(version.project_id)
         try:
             files = versions.files_of(version)
             case = gates.case_of(gate, version, files, gates.profile_for(caller, gate, files, None, None))
@@ -84,7 +85,7 @@ def check_later(caller: Caller, version: Version) -> None:
             ended.set()
 
     def take_turn() -> None:
-        background.start(caller.key, "validate", work)
+        background.start(caller.reference, "validate", work)
         connection.close()
         ended.wait()
 

@@ -14,7 +14,7 @@ from reviews.drawing import stage
 from reviews.drawing.overlays import overlay_of
 from reviews.feedback import tracking
 from reviews.models import Mark, Placement, Version, VersionFile
-from reviews.people.access import Caller
+from reviews.people.callers import Caller
 from reviews.projects import parts, versions
 
 _SIZE, _SHEET_SIZE = (1024, 768), (1344, 768)

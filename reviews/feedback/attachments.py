@@ -9,7 +9,7 @@ from meshcue.contract.message import Message
 from models3d import pools
 from models3d.models import Upload
 from models3d.tasks import attaching
-from reviews.people.access import Caller
+from reviews.people.callers import Caller
 
 _MOST_BYTES = 32 * limits.MIB
 

@@ -19,7 +19,7 @@ from models3d.workers.pool import WorkerFaultError
 from models3d.writing import writing
 from reviews.activity import events
 from reviews.models import Mark, Placement, Project, Version
-from reviews.people.access import Caller
+from reviews.people.callers import Caller
 from reviews.projects.lineage import Lineage, side_of
 
 

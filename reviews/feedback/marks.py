@@ -17,7 +17,8 @@ from reviews.activity import events
 from reviews.feedback import abridging, requirements
 from reviews.feedback.attachments import Attachment
 from reviews.models import Mark, Project, Version, VersionFile
-from reviews.people.access import Caller, require_person
+from reviews.people.access import require_person
+from reviews.people.callers import Caller
 from reviews.projects import versions
 from reviews.shapes import drills
 

@@ -10,7 +10,7 @@ from models3d import pools
 from models3d.tasks import measure_marks
 from models3d.tasks.measuring import Reference
 from reviews.feedback import places
-from reviews.people.access import Caller
+from reviews.people.callers import Caller
 from reviews.shapes import things
 from reviews.shapes.scopes import Scope
 

@@ -17,7 +17,7 @@ from models3d.tasks import pointing
 from models3d.tasks.sides import Anchors
 from reviews.feedback import measure_marks, places
 from reviews.models import Project, Version, VersionFile
-from reviews.people.access import Caller
+from reviews.people.callers import Caller
 from reviews.projects import frames, versions
 from reviews.shapes import things
 from reviews.shapes.scopes import Scope

@@ -14,7 +14,8 @@ from reviews.activity import events
 from reviews.drawing import stage
 from reviews.feedback import marks, threads
 from reviews.models import Mark, Person, Project, Reply, Submission, Version
-from reviews.people.access import Caller, require_person
+from reviews.people.access import may, require_person
+from reviews.people.callers import Caller
 from reviews.projects import versions
 
 
@@ -56,8 +57,8 @@ def submit(caller: Caller, project: Project, request: SubmitInput) -> Submission
 def finish(caller: Caller, project: Project, version_name: str | None) -> list[Submission]:
     """One submission for each person and version."""
     only: dict[str, Version | Person] = {"version": versions.find(project, version_name)} if version_name else {}
-    # Sealing shows unsent marks to everyone, so someone who was only invited seals none but their own.
-    if caller.person and not caller.reaches_every_project:
+    # Sealing shows unsent marks to everyone, so no person but an administrator seals another's.
+    if caller.person and not (caller.reaches_every_project or may(caller, project, "admin")):
         only["author"] = caller.person
     held: dict[tuple[Version | None, Person | None], tuple[list[Mark], list[Reply]]] = defaultdict(lambda: ([], []))
     for mark in _unsent(project).filter(**only).select_related("author"):
@@ -98,7 +99,8 @@ def _seal(
 
 
 def record_receipt(caller: Caller, project: Project, submission: Submission) -> None:
-    if caller.acts_as_owner(project) and submission.status == Submission.Status.WAITING:
+    is_receipt = caller.acts_as_owner(project) and may(caller, project, "reviewer")
+    if is_receipt and submission.status == Submission.Status.WAITING:
         submission.status, submission.read_at = Submission.Status.READ, timezone.now()
         submission.save(update_fields=("status", "read_at"))
         events.record(project, "read", caller, version=submission.version.name, submission=submission.number)

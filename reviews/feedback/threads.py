@@ -8,7 +8,8 @@ from meshcue.contract.operations.reply import ReplyInput
 from reviews.activity import events
 from reviews.feedback import marks, requirements
 from reviews.models import Mark, Project, Reply, Version
-from reviews.people.access import Caller, require_person
+from reviews.people.access import require_person
+from reviews.people.callers import Caller
 from reviews.projects import versions
 
 State = Mark.State

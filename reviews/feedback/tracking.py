@@ -13,7 +13,7 @@ from models3d.writing import writing
 from reviews.activity import background
 from reviews.feedback import carrying, marks, requirements, threads
 from reviews.models import Mark, Placement, Project, Reply, Version, VersionFile
-from reviews.people.access import Caller
+from reviews.people.callers import Caller
 from reviews.projects import versions
 from reviews.projects.lineage import Lineage
 
@@ -108,9 +108,10 @@ def settle_later(caller: Caller, version: Version) -> str | None:
         return None
 
     def work(job: Running) -> None:
+        job.projects.add(version.project_id)
         settle(version, job)
         answer = MarksAnswer(version=version.name, marks=describe(live.all(), version))
         with writing():
             job.succeed(answer.wire())
 
-    return background.start(caller.key, "marks", work).id
+    return background.start(caller.reference, "marks", work).id

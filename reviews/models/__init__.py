@@ -1,11 +1,16 @@
 from reviews.models.access import Invite, Membership, Person, Token
 from reviews.models.activity import Event, Presence, Receipt
+from reviews.models.approvals import Approval
 from reviews.models.checks import Gate, SavedProfile
 from reviews.models.feedback import Mark, Submission
 from reviews.models.projects import Project, Version, VersionFile
+from reviews.models.sources import Source
 from reviews.models.threads import Placement, Reply
+from reviews.models.webhooks import Delivery, Webhook
 
 __all__ = [
+    "Approval",
+    "Delivery",
     "Event",
     "Gate",
     "Invite",
@@ -18,8 +23,10 @@ __all__ = [
     "Receipt",
     "Reply",
     "SavedProfile",
+    "Source",
     "Submission",
     "Token",
     "Version",
     "VersionFile",
+    "Webhook",
 ]

@@ -17,6 +17,8 @@ class Project(models.Model):
     owner_name = models.TextField(blank=True)
     owner_token = models.ForeignKey("Token", models.SET_NULL, null=True, related_name="+")
     owner_workspace = models.TextField(blank=True)
+    archived = models.BooleanField(default=False, help_text="It can be read, but not changed.")
+    guests_see_source = models.BooleanField(default=False)
     last_event = models.PositiveIntegerField(default=0)
     created = models.DateTimeField(auto_now_add=True)
     changed = models.DateTimeField(default=timezone.now)

@@ -13,7 +13,8 @@ from meshcue.contract import limits
 from meshcue.contract.names import Name
 from reviews.models import Invite, Person
 from reviews.people import invites, sessions
-from reviews.people.access import Caller, find_project
+from reviews.people.access import find_project
+from reviews.people.callers import Caller
 
 
 @require_safe
@@ -40,7 +41,7 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     destination = invite.project.get_absolute_url() if invite.project else "/"
     if visitor and _is_admitted(visitor, invite):
         return redirect(destination)
-    if invite.is_local and not sessions.is_on_this_computer(request):
+    if invite.kind == Invite.Kind.LOCAL and not sessions.is_on_this_computer(request):
         return _message(request, 403, "This link works only on the server's computer", "Ask for an invite link.")
     name, fault = request.POST.get("name", invites.suggested_name(invite, visitor)), ""
     if request.method == "POST":
@@ -58,7 +59,7 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
 
 
 def _is_admitted(visitor: Person, invite: Invite) -> bool:
-    if invite.is_local and visitor.is_local:
+    if invite.kind == Invite.Kind.LOCAL and visitor.is_local:
         return True
     return bool(not invites.is_open(invite) and invite.project and find_project(Caller(visitor), invite.project.slug))
 

@@ -1,83 +1,78 @@
-"""Who is calling, and what they may see and do."""
+"""What a caller may see and do. REST, MCP, sockets, files, pictures, jobs, exports and pages all ask `admit`."""
 
-from dataclasses import dataclass
-from itertools import count
-from pathlib import PureWindowsPath
+from collections.abc import Collection
 
 from django.db.models import QuerySet
 
-from meshcue.contract import presence
+from meshcue.contract import roles
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.names import slug
-from reviews.models import Person, Project, Token
+from meshcue.contract.roles import Role
+from reviews.activity import hints
+from reviews.models import Membership, Person, Project
+from reviews.people.callers import Caller
 
 
-@dataclass(frozen=True)
-class Caller:
-    """A person with a session, a person with a token, or an agent with a token."""
-
-    person: Person | None = None
-    token: Token | None = None
-    owner_name: str = ""
-    workspace: str = ""
-
-    @property
-    def key(self) -> str:
-        return f"person:{self.person.pk}" if self.person else f"token:{self.token.pk if self.token else ''}"
-
-    @property
-    def reference(self) -> str:
-        """Names the credential, where `key` names who holds it."""
-        return f"token:{self.token.pk}" if self.token else self.key
-
-    @property
-    def name(self) -> str:
-        return str(self.person or self.token)
-
-    @property
-    def holds_local_token(self) -> bool:
-        return bool(self.token and self.token.is_local)
-
-    @property
-    def reaches_every_project(self) -> bool:
-        return self.token.project_id is None if self.token else bool(self.person and self.person.is_superuser)
-
-    def name_in(self, project: Project) -> str:
-        return project.agent_name if self.owns(project) else self.name
-
-    def owns(self, project: Project) -> bool:
-        if self.person or not self.token:
-            return False
-        if self.owner_name or project.owner_name:
-            return self.owner_name == project.owner_name
-        # A bare REST call names no workspace, and is then known by its token alone.
-        workspaces = {self.workspace, project.owner_workspace} - {""}
-        return self.token.pk == project.owner_token_id and len(workspaces) < 2
-
-    def acts_as_owner(self, project: Project) -> bool:
-        """Any agent does, in a project that has none."""
-        return self.owns(project) or not (self.person or project.owner_name or project.owner_token_id)
-
-    def describe(self) -> presence.Caller:
-        return presence.Caller(name=self.name, kind="person" if self.person else "agent")
+def admit(caller: Caller, name: str, needs: Role = "viewer", *, guests: bool = True) -> Project:
+    """The project, or the refusal: 404 for one that is missing or someone else's, 403 for too low a role."""
+    if not (project := find_project(caller, name)):
+        raise no_project(caller, name)
+    require(caller, project, needs, guests=guests)
+    return project
 
 
-def caller_by(reference: str) -> Caller | None:
-    """None once that token or person is gone."""
-    kind, _, number = reference.partition(":")
-    if kind == "person":
-        person = Person.objects.filter(pk=number, is_active=True).first()
-        return Caller(person) if person else None
-    token = Token.objects.select_related("person").filter(pk=number).first()
-    return Caller(token.person, token) if token else None
+def require(caller: Caller, project: Project | None, needs: Role, *, guests: bool = True) -> None:
+    """In a project that the caller can see or, without one, on the server as a whole."""
+    if caller.is_guest and not guests:
+        raise MeshCueError(Code.FORBIDDEN, "A guest cannot do this.", "Ask the person who invited you.")
+    if needs == "viewer":
+        return
+    held = role_in(caller, project) if project else role_on_server(caller)
+    if not (held and roles.includes(held, needs)):
+        who = "an administrator" if needs == "admin" else "a reviewer"
+        you = "you can only read" if held != "reviewer" else "you are a reviewer" if caller.person else "no agent is"
+        raise MeshCueError(Code.FORBIDDEN, f"This needs {who}, and {you}.", "Ask an administrator.")
+    if project and project.archived and needs == "reviewer":
+        cause = f"The project {project.slug} is archived."
+        raise MeshCueError(Code.CONFLICT, cause, "Ask its administrator to restore it, or use another project name.")
 
 
 def visible_projects(caller: Caller) -> QuerySet[Project]:
-    if caller.reaches_every_project:
-        return Project.objects.all()
-    if caller.token:
-        return Project.objects.filter(pk=caller.token.project_id or 0)
-    return Project.objects.filter(memberships__person=caller.person)
+    projects = Project.objects.all()
+    if caller.is_scoped:
+        projects = projects.filter(tokens=caller.token)
+    if caller.principal and not caller.principal.is_superuser:
+        projects = projects.filter(memberships__person=caller.principal)
+    return projects
+
+
+def role_in(caller: Caller, project: Project) -> Role | None:
+    """In a project that `visible_projects` gave."""
+    if not caller.principal or caller.principal.is_superuser:
+        return _ceiling(caller)
+    member = Membership.objects.filter(person=caller.principal, project=project).values_list("role", flat=True).first()
+    return roles.least(member, _ceiling(caller)) if member else None
+
+
+def role_on_server(caller: Caller) -> Role:
+    return roles.least(_ceiling(caller), "admin" if caller.reaches_every_project else "reviewer")
+
+
+def _ceiling(caller: Caller) -> Role:
+    return roles.least(caller.token.role) if caller.token else "admin"
+
+
+def may(caller: Caller, project: Project, needs: Role) -> bool:
+    return roles.includes(role_in(caller, project) or "", needs)
+
+
+def may_create(caller: Caller, name: str) -> bool:
+    free = not Project.objects.filter(slug=slug(name)).exists()
+    return free and not (caller.is_guest or caller.is_scoped) and role_on_server(caller) != "viewer"
+
+
+def sees_all(caller: Caller, project_ids: Collection[int]) -> bool:
+    return not project_ids or visible_projects(caller).filter(pk__in=project_ids).count() == len(set(project_ids))
 
 
 def find_project(caller: Caller, name: str) -> Project | None:
@@ -97,30 +92,10 @@ def require_person(caller: Caller) -> Person:
     return caller.person
 
 
-def require_owner(caller: Caller, project: Project) -> None:
-    if caller.person or caller.acts_as_owner(project):
-        return
-    # Only the folder's name: the rest of the path is the other agent's business. This class splits both separators.
-    known_by = project.owner_name or f"in {PureWindowsPath(project.owner_workspace).name or 'another workspace'}"
-    taken = set(visible_projects(caller).filter(slug__startswith=project.slug).values_list("slug", flat=True))
-    free = next(name for number in count(2) if (name := f"{project.slug}-{number}") not in taken)
-    raise MeshCueError(
-        Code.RESUME_REQUIRED,
-        f"The project {project.slug} belongs to another agent: {project.agent_name} ({known_by}).",
-        f"To take it over, call `open` with `resume`. For separate work, use the free project name {free}.",
-    )
+def is_team_server() -> bool:
+    return Person.objects.filter(has_account=True).exists()
 
 
-def claim(caller: Caller, project: Project, agent_name: str | None) -> None:
-    """Makes an agent the owner. A person never becomes one."""
-    if caller.person:
-        return
-    if caller.owns(project):
-        project.owner_workspace = caller.workspace or project.owner_workspace
-    else:
-        project.owner_workspace = caller.workspace
-        project.agent_name = caller.name
-    project.owner_name = caller.owner_name
-    project.owner_token = caller.token
-    project.agent_name = agent_name or project.agent_name
-    project.save(update_fields=("owner_name", "owner_token", "owner_workspace", "agent_name"))
+def announce_change() -> None:
+    """In the transaction that takes access away, so that open sockets and waits ask again at once."""
+    hints.send_on_commit(hints.ACCESS_GROUP, {"type": "hint.access"})

@@ -7,10 +7,11 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
+from meshcue.contract.roles import Role
 from models3d.writing import writing
 from reviews.activity import events
 from reviews.models import Invite, Membership, Person, Project
-from reviews.people.access import Caller
+from reviews.people.callers import Caller
 from reviews.people.tokens import digest
 
 _LIFETIME = timedelta(days=7)
@@ -22,14 +23,23 @@ class Link:
     expires: datetime
 
 
-def create(caller: Caller, project: Project | None, *, name: str = "", local: bool = False) -> Link:
+def create(
+    caller: Caller,
+    project: Project | None,
+    *,
+    name: str = "",
+    role: Role = "reviewer",
+    kind: Invite.Kind = Invite.Kind.PROJECT,
+) -> Link:
     secret = secrets.token_urlsafe(24)
     invite = Invite.objects.create(
         digest=digest(secret),
         project=project,
         name=name,
-        is_local=local,
-        maker=caller.name_in(project) if project else caller.name,
+        kind=kind,
+        role=role,
+        maker=caller.signature_in(project),
+        maker_reference=caller.reference,
         expires=timezone.now() + _LIFETIME,
     )
     return Link(f"/join/{secret}", invite.expires)
@@ -44,7 +54,7 @@ def is_open(invite: Invite) -> bool:
 
 
 def suggested_name(invite: Invite, visitor: Person | None) -> str:
-    if not invite.is_local:
+    if invite.kind != Invite.Kind.LOCAL:
         return invite.name or (visitor.name if visitor else "")
     if known := Person.objects.filter(is_local=True).first():
         return known.name
@@ -60,7 +70,7 @@ def redeem(invite: Invite, name: str, visitor: Person | None) -> Person | None:
         invite.refresh_from_db(from_queryset=Invite.objects.select_for_update())
         if not is_open(invite):
             return None
-        if invite.is_local:
+        if invite.kind == Invite.Kind.LOCAL:
             person = Person.objects.filter(is_local=True).first() or _new_person(name, local=True)
             person.name = name
             person.save(update_fields=("name",))
@@ -68,7 +78,9 @@ def redeem(invite: Invite, name: str, visitor: Person | None) -> Person | None:
             # A name is only a name: it never signs anyone in as an existing person.
             person = visitor if visitor and visitor.name == name else _new_person(name, local=False)
         if invite.project:
-            Membership.objects.get_or_create(person=person, project=invite.project)
+            Membership.objects.get_or_create(
+                person=person, project=invite.project, defaults={"role": invite.role, "invited_by": invite.maker}
+            )
             events.record(invite.project, "joined", Caller(person))
         invite.used_by = person
         invite.save(update_fields=("used_by",))

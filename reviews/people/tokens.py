@@ -2,10 +2,19 @@
 
 import hashlib
 import secrets
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from django.utils import timezone
 
 from meshcue.contract.names import slug
+from meshcue.contract.roles import Role
 from models3d.writing import writing
 from reviews.models import Person, Project, Token
+from reviews.people import access
+
+# `last_used` is this coarse, which spares a synced write a request.
+_USE_STEP = timedelta(minutes=1)
 
 
 def digest(secret: str) -> str:
@@ -13,20 +22,57 @@ def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
-def find(secret: str) -> Token | None:
-    return Token.objects.select_related("person").filter(digest=digest(secret)).first()
+def use(secret: str) -> Token | None:
+    token = Token.objects.valid().select_related("person", "creator").filter(digest=digest(secret)).first()
+    if token and (not token.last_used or timezone.now() - token.last_used > _USE_STEP):
+        with writing():
+            Token.objects.filter(pk=token.pk).update(last_used=timezone.now())
+    return token
 
 
-def create(name: str, *, reviewer: bool, project: str | None) -> str:
+def create(
+    name: str,
+    *,
+    creator: Person | None,
+    person: Person | None = None,
+    role: Role = "reviewer",
+    projects: Sequence[Project] | None = None,
+    expires: datetime | None = None,
+) -> str:
+    """The secret, which is not kept. Without `projects`, it reaches all that its creator does, now and later."""
     secret = f"mc_{secrets.token_urlsafe(32)}"
     with writing():
-        token = Token(name=name, digest=digest(secret))
-        if reviewer:
-            token.person = Person.objects.get_or_create(username=name, defaults={"name": name, "password": "!"})[0]
-        if project:
-            token.project = Project.objects.get_or_create(slug=slug(project), defaults={"title": project})[0]
-        token.save()
+        token = Token.objects.create(
+            name=name,
+            digest=digest(secret),
+            creator=creator,
+            person=person,
+            role=role,
+            is_scoped=projects is not None,
+            expires=expires,
+        )
+        token.projects.set(projects or [])
     return secret
+
+
+def create_on_machine(name: str, *, as_person: bool, role: Role, project: str | None) -> str:
+    """Whoever can run commands on the data folder has all of it, so nobody bounds this token."""
+    with writing():
+        scope = [Project.objects.get_or_create(slug=slug(project), defaults={"title": project})[0]] if project else None
+        return create(name, creator=None, person=_person_named(name) if as_person else None, role=role, projects=scope)
+
+
+def _person_named(name: str) -> Person:
+    if holder := Person.objects.filter(has_account=True, username__iexact=name).first():
+        return holder
+    # No account can have a colon in its user name, so none is ever taken over or kept from being made.
+    return Person.objects.get_or_create(username=f"token:{name}", defaults={"name": name, "password": "!"})[0]
+
+
+def revoke(token: Token) -> None:
+    with writing():
+        Token.objects.filter(pk=token.pk, revoked=None).update(revoked=timezone.now())
+        access.announce_change()
 
 
 def register_local(secret: str) -> None:

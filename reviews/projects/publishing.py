@@ -13,7 +13,7 @@ from models3d.artifacts import NamedArtifact
 from reviews.activity import events
 from reviews.feedback import carrying
 from reviews.models import Project, Version, VersionFile
-from reviews.people.access import Caller
+from reviews.people.callers import Caller
 from reviews.projects import frames, groups, versions
 
 

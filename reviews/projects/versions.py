@@ -11,7 +11,7 @@ from meshcue.contract.versions import Model, ModelFile, PublishedVersion
 from reviews.activity import events, presence
 from reviews.drawing import stage
 from reviews.models import Mark, Project, Version, VersionFile
-from reviews.people.access import Caller
+from reviews.people.callers import Caller
 
 
 def find(project: Project, name: str | None) -> Version:

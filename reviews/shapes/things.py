@@ -9,7 +9,7 @@ from meshcue.contract.shapes.features import split_id
 from models3d.tasks.measuring import Reference
 from reviews.feedback import carrying
 from reviews.models import Mark
-from reviews.people.access import Caller
+from reviews.people.callers import Caller
 from reviews.shapes.scopes import Scope
 
 _LISTED = 12

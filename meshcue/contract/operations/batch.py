@@ -52,4 +52,5 @@ OPERATION = Operation(
     example={"calls": [{"operation": "status"}, {"operation": "describe", "input": {"part": "lid"}}]},
     destructive=True,
     long=True,
+    role="viewer",
 )

@@ -10,4 +10,5 @@ OPERATION = Operation(
     answer=JobAnswer,
     example={"job": "ID"},
     destructive=True,
+    role="viewer",
 )

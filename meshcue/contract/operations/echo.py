@@ -43,4 +43,5 @@ OPERATION = Operation(
     answer=EchoAnswer,
     example={"summary": "A: widen the hole to 6.6 mm."},
     callers="owner",
+    guests=False,
 )

@@ -45,4 +45,5 @@ OPERATION = Operation(
     answer=GateAnswer,
     example={"profile": "print"},
     callers="owner",
+    guests=False,
 )

@@ -1,4 +1,5 @@
 from datetime import datetime
+from typing import Literal
 
 from meshcue.contract.message import Message
 from meshcue.contract.names import Name
@@ -8,6 +9,7 @@ from meshcue.contract.operation import Operation, ProjectInput
 class InviteInput(ProjectInput):
     name: Name | None = None
     """The person's name, filled in for them."""
+    role: Literal["reviewer", "viewer"] = "reviewer"
 
 
 class InviteAnswer(Message):
@@ -23,4 +25,5 @@ OPERATION = Operation(
     input=InviteInput,
     answer=InviteAnswer,
     example={"name": "Workshop"},
+    guests=False,
 )

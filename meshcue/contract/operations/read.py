@@ -33,4 +33,5 @@ OPERATION = Operation(
     input=ReadInput,
     answer=ReadAnswer,
     paged=("submission.marks",),
+    role="viewer",
 )

@@ -25,4 +25,5 @@ OPERATION = Operation(
     input=SaveProfileInput,
     answer=SaveProfileAnswer,
     example={"name": "resin", "base": "print", "limits": {"wall": 0.5, "PRN-006": "fail"}},
+    guests=False,
 )

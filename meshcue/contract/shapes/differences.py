@@ -66,7 +66,7 @@ class FeatureChange(Message):
 
 class Deviation(Message):
     """Of the surface as it is placed or aligned, by area. Positive is more material than
-`against`."""
+    `against`."""
 
     min: float
     max: float

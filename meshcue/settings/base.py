@@ -1,0 +1,61 @@
+"""The data folder, and how Django is put together."""
+
+import environ
+
+from meshcue.contract import limits
+from meshcue.home import Home
+
+env = environ.Env()
+HOME = Home.find()
+
+SECRET_KEY = HOME.secret("secret_key")
+LOCAL_TOKEN = HOME.secret(HOME.token.name)
+DEBUG = False
+
+INSTALLED_APPS = [
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "servestatic",
+    "models3d",
+    "reviews",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "api.guard.guard",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+]
+ROOT_URLCONF = "meshcue.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "reviews.pages.bundle.context",
+            ]
+        },
+    }
+]
+
+DATA_UPLOAD_MAX_MEMORY_SIZE = limits.REQUEST_BYTES
+
+STATIC_URL = "/static/"
+SERVESTATIC_USE_FINDERS = True
+SERVESTATIC_ALLOW_ALL_ORIGINS = False
+SERVESTATIC_IMMUTABLE_FILE_TEST = "^/static/page/assets/"
+# uv can install packages as links into its cache.
+SERVESTATIC_ALLOW_UNSAFE_SYMLINKS = True
+
+TIME_ZONE = "UTC"
+USE_I18N = False
