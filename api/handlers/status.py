@@ -2,7 +2,7 @@ from api import paging
 from api.call import Call
 from meshcue.contract.operations.status import StatusAnswer, StatusInput, VersionStatus
 from reviews.activity import presence
-from reviews.feedback import submissions, threads
+from reviews.feedback import approvals, submissions, threads
 from reviews.models import Mark
 from reviews.people import access
 from reviews.projects import versions
@@ -15,6 +15,8 @@ def handle(call: Call, request: StatusInput) -> StatusAnswer:
     shown_count = shown.count()
     unsent = count_by(project.marks.filter(state=Mark.State.UNSENT), "version")
     made = count_by(project.marks.all(), "version")
+    page = list(shown.select_related("parent")[window])
+    approval = approvals.states(project, page)
     listed = [
         VersionStatus(
             name=version.name,
@@ -23,13 +25,15 @@ def handle(call: Call, request: StatusInput) -> StatusAnswer:
             published=version.published,
             marks=made[version.pk] - unsent[version.pk],
             unsent=unsent[version.pk],
+            approval=approval.get(version.pk),
         )
-        for version in shown.select_related("parent")[window]
+        for version in page
     ]
     return StatusAnswer(
         project=project.slug,
         title=project.title,
         url=call.url_of(project),
+        archived=project.archived or None,
         agent_name=project.agent_name,
         you=call.caller.describe().model_copy(update={"role": access.role_in(call.caller, project)}),
         active=project.active.name if project.active else None,

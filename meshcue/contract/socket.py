@@ -1,14 +1,15 @@
 """Messages on a page's WebSocket, `/ws/projects/{project}?after=NUMBER`.
 
-The socket only says that something changed; the page then asks the operations. It closes with 4000 plus the HTTP
-status when access is refused or ends.
+Cameras apart, the socket only says that something changed; the page then asks the operations. It closes with 4000 plus
+the HTTP status when access is refused or ends.
 """
 
 from typing import Literal
 
+from meshcue.contract.drawing.views import View
 from meshcue.contract.message import Message
 from meshcue.contract.names import Name
-from meshcue.contract.operation import Input
+from meshcue.contract.operation import Index, Input
 
 EventKind = Literal[
     "published",
@@ -50,9 +51,46 @@ class SocketEvent(Message):
 
 
 class SocketPresence(Message):
-    """Who is here or listening has changed."""
+    """`present` or `notifier` in `status` has changed."""
 
     type: Literal["presence"] = "presence"
+
+
+class SocketDrafts(Message):
+    """Someone else has changed an unsent mark on the version that this page shows; `drafts` lists them."""
+
+    type: Literal["drafts"] = "drafts"
+    version: str
+
+
+class SocketFollowed(Message):
+    """At each new follower: send a `look` now, and whenever the view changes. At 0, stop."""
+
+    type: Literal["followed"] = "followed"
+    followers: int
+
+
+class SocketView(Message):
+    """What the followed person sees."""
+
+    type: Literal["view"] = "view"
+    person: int
+    version: str | None = None
+    view: View
+
+
+class SocketFollow(Input):
+    """From the page: whose view it wants, by their id in `present`; without one, nobody's. It ends with the socket."""
+
+    type: Literal["follow"]
+    person: Index | None = None
+
+
+class SocketLook(Input):
+    """From a followed page: its view of the version that it shows. Of a quick run of these, the last always arrives."""
+
+    type: Literal["look"]
+    view: View
 
 
 class SocketShowing(Input):
@@ -60,3 +98,15 @@ class SocketShowing(Input):
 
     version: Name | None = None
     loaded: bool = False
+
+
+MESSAGES = (
+    SocketEvent,
+    SocketPresence,
+    SocketDrafts,
+    SocketFollowed,
+    SocketView,
+    SocketFollow,
+    SocketLook,
+    SocketShowing,
+)

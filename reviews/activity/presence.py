@@ -59,7 +59,10 @@ def pages() -> QuerySet[Presence]:
 
 def people(project: Project, caller: Caller) -> list[Present]:
     rows = pages().filter(project=project).order_by("name", "expires").values_list("caller", "name", "version__name")
-    by_person = {key: Present(name=name, version=shown, you=key == caller.key or None) for key, name, shown in rows}
+    by_person = {
+        key: Present(id=int(key.partition(":")[2]), name=name, version=shown, you=key == caller.key or None)
+        for key, name, shown in rows
+    }
     return list(by_person.values())
 
 

@@ -1,6 +1,7 @@
 from django.db import models
 
 from reviews.models.access import Person
+from reviews.models.feedback import Submission
 from reviews.models.projects import Version
 
 
@@ -18,8 +19,11 @@ class Approval(models.Model):
     note = models.TextField(blank=True)
     content = models.CharField(max_length=64, help_text="A hash of the version's files and of what their numbers mean.")
     open_marks = models.JSONField(default=list, help_text="The labels of the marks that were still open.")
-    unmet_requirements = models.JSONField(default=list)
+    unmet_requirements = models.JSONField(default=list, help_text="Labels, too.")
     counts = models.BooleanField(help_text="On a team server, only an account holder's decision does.")
+    submission = models.OneToOneField(
+        Submission, models.SET_NULL, null=True, related_name="approval", help_text="It told the agent."
+    )
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -17,6 +17,8 @@ class EditMarkInput(PointingInput, ProjectInput):
     """The version that the mark is on."""
     kind: Kind | None = None
     note: Note | None = None
+    earlier_note: Note | None = None
+    """The note that you began from. If it has been changed elsewhere since, both texts are kept."""
     requirement: RequirementInput | None = None
     remove_requirement: bool = False
     remove_attachment: bool = False

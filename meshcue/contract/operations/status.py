@@ -1,3 +1,4 @@
+from meshcue.contract.approvals import ApprovalState
 from meshcue.contract.feedback.marks import SubmissionBrief
 from meshcue.contract.operation import Operation, Paged, PagedInput, ProjectInput
 from meshcue.contract.presence import Caller, Notifier, Present
@@ -12,12 +13,15 @@ class VersionStatus(Version):
     marks: int
     unsent: int
     """Marks that people have made and not yet sent."""
+    approval: ApprovalState | None = None
+    """Left out while it is pending."""
 
 
 class StatusAnswer(Paged):
     project: str
     title: str
     url: str
+    archived: bool | None = None
     agent_name: str
     you: Caller
     active: str | None = None
