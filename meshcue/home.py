@@ -44,6 +44,16 @@ class Home:
         return self.path / "token"
 
     @property
+    def lan(self) -> Path:
+        """It exists while Open on phone has the server listen on the network."""
+        return self.path / "lan"
+
+    @property
+    def address(self) -> Path:
+        """Holds the URL that `serve` last announced."""
+        return self.path / "address"
+
+    @property
     def scratch(self) -> Path:
         """For files in transit. It is on the same disk as the stored files, and is emptied when a server starts."""
         return self.path / "scratch"

@@ -14,9 +14,13 @@ from urllib.parse import quote
 
 from daphne.server import Server  # isort: skip  # first: it installs the reactor that the imports below use
 from daphne.http_protocol import HTTPFactory, WebRequest
+from django.conf import settings
 from twisted.internet import reactor as _reactor
+from twisted.internet import tcp
 from twisted.internet.error import CannotListenError
+from twisted.internet.threads import blockingCallFromThread
 
+from meshcue import lan
 from meshcue.contract import limits
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.files.uploads import UPLOADS_PATH, file_too_large
@@ -114,6 +118,34 @@ class Factory(HTTPFactory):  # type: ignore[misc]
         """No access log: an invite's path is its secret."""
 
 
+def _cannot_listen(error: CannotListenError) -> str:
+    return f"Cannot listen on {error.interface}:{error.port}: {error.socketError}."
+
+
+def _listen_also(factory: Factory, port: int, address: str) -> lan.Close:
+    """On one more address of the running server. Not for the event loop's thread, on which it waits."""
+    on_loop: Any = partial(blockingCallFromThread, reactor)
+    try:
+        listening = on_loop(reactor.listenTCP, port, factory, interface=address)
+    except CannotListenError as error:
+        raise MeshCueError(Code.CONFLICT, _cannot_listen(error), "End the program that has that port.") from None
+    # Django reads this list at each request, and has no other way to learn of a name.
+    settings.ALLOWED_HOSTS.append(address)
+
+    def hang_up() -> None:
+        for connection in {*reactor.getReaders(), *reactor.getWriters()}:
+            if isinstance(connection, tcp.Server) and connection.server is listening:
+                connection.abortConnection()
+
+    def close() -> None:
+        settings.ALLOWED_HOSTS.remove(address)
+        on_loop(listening.stopListening)
+        # A moment later, because the request to close may have come by one of these connections.
+        on_loop(reactor.callLater, 0.5, hang_up)
+
+    return close
+
+
 class Launcher(Server):  # type: ignore[misc]
     def __init__(
         self,
@@ -134,9 +166,11 @@ class Launcher(Server):  # type: ignore[misc]
                 for host in hosts:
                     listeners.append(reactor.listenTCP(port, factory, backlog=1024, interface=host))
                     port = listeners[-1].getHost().port
+                if not (settings.LAN_HOST or settings.PUBLIC_URL):
+                    lan.listener.attach(settings.HOME, port, partial(_listen_also, factory, port))
                 return port
             except CannotListenError as error:
-                cause = f"Cannot listen on {error.interface}:{error.port}: {error.socketError}."
+                cause = _cannot_listen(error)
                 for listener in listeners:
                     listener.stopListening()
         raise MeshCueError(Code.SERVER_UNAVAILABLE, cause, "Choose another --port or --host.")

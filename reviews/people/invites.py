@@ -5,12 +5,14 @@ import secrets
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from django.conf import settings
 from django.utils import timezone
 
 from meshcue.contract.roles import Role
 from models3d.writing import writing
 from reviews.activity import events
 from reviews.models import Invite, Membership, Person, Project
+from reviews.people import access
 from reviews.people.callers import Caller
 from reviews.people.tokens import digest
 
@@ -43,6 +45,10 @@ def create(
         expires=timezone.now() + _LIFETIME,
     )
     return Link(f"/join/{secret}", invite.expires)
+
+
+def admits_local_person() -> bool:
+    return not (settings.PUBLIC_URL or access.is_team_server())
 
 
 def find(secret: str) -> Invite | None:
