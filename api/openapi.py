@@ -10,6 +10,7 @@ from ninja import NinjaAPI
 from ninja.openapi.schema import REF_TEMPLATE, OpenAPISchema
 from pydantic.json_schema import models_json_schema
 
+from meshcue.contract import socket
 from meshcue.contract.catalogue import operations
 from meshcue.contract.errors import Failure
 from meshcue.contract.files.display import DisplayManifest
@@ -18,10 +19,9 @@ from meshcue.contract.jobs import JobAnswer
 from meshcue.contract.message import Message
 from meshcue.contract.operation import OWNER_HEADER, WORKSPACE_HEADER, Input, Operation
 from meshcue.contract.schemas import input_schema
-from meshcue.contract.socket import SocketEvent, SocketPresence, SocketShowing
 
 Json = dict[str, Any]
-_OTHER_MESSAGES = (Failure, UploadAnswer, DisplayManifest, SocketEvent, SocketPresence, SocketShowing)
+_OTHER_MESSAGES = (Failure, UploadAnswer, DisplayManifest, *socket.MESSAGES)
 _HEADERS = (
     "Optional headers: `Idempotency-Key` applies a write once. `Prefer: respond-async` makes a long operation answer "
     f"with its job at once. `{OWNER_HEADER}` and `{WORKSPACE_HEADER}`, percent-encoded, tell apart agents that share "

@@ -2,15 +2,14 @@ from django.db.models import BooleanField, ExpressionWrapper, Q
 
 from api import paging
 from api.call import Call
-from meshcue.contract.operation import PagedInput
-from meshcue.contract.operations.projects import ProjectBrief, ProjectsAnswer
+from meshcue.contract.operations.projects import ProjectBrief, ProjectsAnswer, ProjectsInput
 from reviews.models import Mark, Submission
 from reviews.people import access
 from reviews.projects.counting import count_by
 
 
-def handle(call: Call, request: PagedInput) -> ProjectsAnswer:
-    visible = access.visible_projects(call.caller)
+def handle(call: Call, request: ProjectsInput) -> ProjectsAnswer:
+    visible = access.visible_projects(call.caller).filter(archived=request.archived)
     here = Q(owner_workspace=call.caller.workspace) & ~Q(owner_workspace="")
     ordered = visible.select_related("active").order_by(ExpressionWrapper(here, BooleanField()).desc(), "-changed")
     listed = list(ordered[paging.window(request)])

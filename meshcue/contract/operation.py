@@ -85,7 +85,7 @@ class Operation(Generic[InputT, AnswerT]):
     paged: tuple[str, ...] = ()
     """The lists in the answer that `offset` and `limit` cut."""
     file_path: str | None = None
-    """Where `project` is optional: a second route, for calls that give a file and no project."""
+    """Where `project` is optional: a second route, for calls that give none."""
 
     @property
     def needs(self) -> Role:
@@ -103,11 +103,12 @@ class Operation(Generic[InputT, AnswerT]):
         """The route of a call. The fields that it holds are taken out of `fields`."""
         if self.file_path and not fields.get("project"):
             return self.file_path
-        return self.path.format_map({name: quote(fields.pop(name), safe="") for name in self.path_fields})
+        return self.path.format_map({name: quote(str(fields.pop(name)), safe="") for name in self.path_fields})
 
     def on_file_path(self) -> "Operation[InputT, AnswerT]":
         assert self.file_path
-        return replace(self, name=f"{self.name}_file", path=self.file_path, file_path=None)
+        suffix = "file" if "file" in self.input.model_fields else "all"
+        return replace(self, name=f"{self.name}_{suffix}", path=self.file_path, file_path=None)
 
     @property
     def has_body(self) -> bool:

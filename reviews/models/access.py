@@ -104,6 +104,13 @@ class Invite(models.Model):
     project = models.ForeignKey("Project", models.CASCADE, null=True, related_name="invites")
     role = models.CharField(max_length=8, choices=_ROLES, default="reviewer")
     name = models.CharField(max_length=150, blank=True)
+    person = models.ForeignKey(
+        Person,
+        models.CASCADE,
+        null=True,
+        related_name="account_links",
+        help_text="Whose account it makes or resets. Empty for someone new.",
+    )
     maker = models.CharField(max_length=400)
     maker_reference = models.CharField(max_length=40, blank=True, help_text="It grants no more than they still have.")
     expires = models.DateTimeField()

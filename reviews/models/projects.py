@@ -4,11 +4,18 @@ from urllib.parse import quote
 from django.db import models
 from django.utils import timezone
 
+from meshcue.contract.names import slug
 from models3d.models import Artifact
 
 
+class ProjectQuerySet(models.QuerySet["Project"]):
+    def named(self, name: str) -> "ProjectQuerySet":
+        return self.filter(models.Q(slug=slug(name)) | models.Q(alias=slug(name)))
+
+
 class Project(models.Model):
-    slug = models.CharField(max_length=150, unique=True)
+    slug = models.CharField(max_length=150, unique=True, help_text="From its first name. It never changes.")
+    alias = models.CharField(max_length=150, blank=True, db_index=True, help_text="From a later name.")
     title = models.CharField(max_length=150)
     active = models.ForeignKey("Version", models.SET_NULL, null=True, related_name="+")
     keep = models.PositiveIntegerField(default=0, help_text="How many of the latest versions are shown; 0 for all.")
@@ -22,6 +29,8 @@ class Project(models.Model):
     last_event = models.PositiveIntegerField(default=0)
     created = models.DateTimeField(auto_now_add=True)
     changed = models.DateTimeField(default=timezone.now)
+
+    objects = ProjectQuerySet.as_manager()
 
     def __str__(self) -> str:
         return self.title

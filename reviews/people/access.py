@@ -2,14 +2,12 @@
 
 from collections.abc import Collection
 
-from django.db.models import QuerySet
-
 from meshcue.contract import roles
 from meshcue.contract.errors import Code, MeshCueError
-from meshcue.contract.names import slug
 from meshcue.contract.roles import Role
 from reviews.activity import hints
 from reviews.models import Membership, Person, Project
+from reviews.models.projects import ProjectQuerySet
 from reviews.people.callers import Caller
 
 
@@ -37,7 +35,7 @@ def require(caller: Caller, project: Project | None, needs: Role, *, guests: boo
         raise MeshCueError(Code.CONFLICT, cause, "Ask its administrator to restore it, or use another project name.")
 
 
-def visible_projects(caller: Caller) -> QuerySet[Project]:
+def visible_projects(caller: Caller) -> ProjectQuerySet:
     projects = Project.objects.all()
     if caller.is_scoped:
         projects = projects.filter(tokens=caller.token)
@@ -67,8 +65,11 @@ def may(caller: Caller, project: Project, needs: Role) -> bool:
 
 
 def may_create(caller: Caller, name: str) -> bool:
-    free = not Project.objects.filter(slug=slug(name)).exists()
-    return free and not (caller.is_guest or caller.is_scoped) and role_on_server(caller) != "viewer"
+    return _may_create_some(caller) and not Project.objects.named(name).exists()
+
+
+def _may_create_some(caller: Caller) -> bool:
+    return not (caller.is_guest or caller.is_scoped) and role_on_server(caller) != "viewer"
 
 
 def sees_all(caller: Caller, project_ids: Collection[int]) -> bool:
@@ -76,14 +77,16 @@ def sees_all(caller: Caller, project_ids: Collection[int]) -> bool:
 
 
 def find_project(caller: Caller, name: str) -> Project | None:
-    return visible_projects(caller).filter(slug=slug(name)).first()
+    return visible_projects(caller).named(name).first()
 
 
 def no_project(caller: Caller, name: str) -> MeshCueError:
     """The same whether the project is missing or someone else's."""
     recent = ", ".join(visible_projects(caller).order_by("-changed").values_list("slug", flat=True)[:10])
-    remedy = f"Use one of: {recent}. `projects` lists them all." if recent else "`open` with a `file` makes one."
-    return MeshCueError(Code.NOT_FOUND, f"There is no project named {name}.", remedy)
+    remedy = f"Use one of: {recent}. `projects` lists them all." if recent else ""
+    if _may_create_some(caller):
+        remedy += " `open` with a `file` makes one, unless others on this server use that name."
+    return MeshCueError(Code.NOT_FOUND, f"There is no project named {name}.", remedy.strip() or "Ask for access to it.")
 
 
 def require_person(caller: Caller) -> Person:

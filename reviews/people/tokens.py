@@ -58,8 +58,12 @@ def create(
 def create_on_machine(name: str, *, as_person: bool, role: Role, project: str | None) -> str:
     """Whoever can run commands on the data folder has all of it, so nobody bounds this token."""
     with writing():
-        scope = [Project.objects.get_or_create(slug=slug(project), defaults={"title": project})[0]] if project else None
+        scope = [_project_named(project)] if project else None
         return create(name, creator=None, person=_person_named(name) if as_person else None, role=role, projects=scope)
+
+
+def _project_named(name: str) -> Project:
+    return Project.objects.named(name).first() or Project.objects.create(slug=slug(name), title=name)
 
 
 def _person_named(name: str) -> Person:

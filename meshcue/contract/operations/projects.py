@@ -1,7 +1,16 @@
 from datetime import datetime
+from typing import Annotated
+
+from pydantic import Field
 
 from meshcue.contract.message import Message
 from meshcue.contract.operation import Operation, Paged, PagedInput
+from meshcue.contract.schemas import UNLISTED
+
+
+class ProjectsInput(PagedInput):
+    archived: Annotated[bool, Field(json_schema_extra=UNLISTED)] = False
+    """List the archived ones instead."""
 
 
 class ProjectBrief(Message):
@@ -26,7 +35,7 @@ OPERATION = Operation(
     description="List the projects that you can see. This workspace's come first, then the most recently changed.",
     method="GET",
     path="/projects",
-    input=PagedInput,
+    input=ProjectsInput,
     answer=ProjectsAnswer,
     read_only=True,
     records_only=True,

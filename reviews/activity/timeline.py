@@ -1,0 +1,72 @@
+"""A project's events, told in words."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from django.db.models import QuerySet
+
+from meshcue.contract.operations.timeline import Moment
+from reviews.models import Event, Project
+
+_SENTENCES = {
+    "published": "published {version}",
+    "activated": "showed {version}",
+    "declared": "declared the units or up axis of {version}",
+    "retained": "changed how many versions are shown",
+    "marked": "marked {mark} on {version}",
+    "submitted": "sent submission {submission} on {version}",
+    "read": "read submission {submission}",
+    "echoed": "echoed submission {submission}",
+    "replied": "replied to {mark}",
+    "checked": "ran the checks on {version}",
+    "gated": "changed the checks",
+    "finished": "finished the review",
+    "joined": "joined",
+    "resumed": "took over the project",
+    "invited": "made an invite link",
+    "role_changed": "gave {person} the role {role}",
+    "removed": "removed {person}",
+    "approved": "approved {version}",
+    "changes_requested": "requested changes to {version}",
+    "imported": "imported the project",
+    "proposed": "proposed parameter values",
+}
+_EDITS = {
+    ("archived", True): "archived the project",
+    ("archived", False): "restored the project",
+    ("guests_see_source", True): "let guests see the source",
+    ("guests_see_source", False): "hid the source from guests",
+}
+
+
+def of(project: Project) -> QuerySet[Event]:
+    return project.events.filter(private_to="", kind__in=[*_SENTENCES, "edited"]).order_by("-number")
+
+
+def tell(project: Project, events: Sequence[Event]) -> list[Moment]:
+    versions = project.versions.filter(name__in={event.details.get("version", "") for event in events})
+    submissions = project.submissions.filter(number__in={event.details.get("submission", 0) for event in events})
+    summaries, notes = dict(versions.values_list("name", "summary")), dict(submissions.values_list("number", "note"))
+
+    def quote(event: Event) -> str | None:
+        if event.kind == "published":
+            return summaries.get(event.details["version"])
+        return notes.get(event.details["submission"]) if event.kind == "submitted" else event.details.get("summary")
+
+    return [
+        Moment.model_validate(
+            event.details
+            | vars(event)
+            | {"time": event.created, "text": _sentence(event), "quote": quote(event) or None}
+        )
+        for event in events
+    ]
+
+
+def _sentence(event: Event) -> str:
+    details = event.details
+    if event.kind == "edited":
+        return (
+            f"renamed the project to {details['title']}" if "title" in details else _EDITS[next(iter(details.items()))]
+        )
+    return _SENTENCES[event.kind].format_map(defaultdict(str, details))
