@@ -1,42 +1,54 @@
-"""A page's WebSocket: events in order, and its presence for as long as it is open."""
+"""A page's WebSocket: events in order, others' cameras, and its presence for as long as it is open."""
 
 import asyncio
+from functools import partial
 from typing import Any
 
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.contrib.sessions.models import Session
 from django.http import QueryDict
 from django.utils import timezone
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from api import guard
 from api.auth import bearer_caller
+from api.cameras import Cameras
 from api.errors import UNAUTHENTICATED
 from api.threads import in_thread
+from api.throttle import Throttle
 from meshcue.contract.errors import MeshCueError
-from meshcue.contract.socket import SocketPresence, SocketShowing
+from meshcue.contract.message import Message
+from meshcue.contract.socket import SocketDrafts, SocketFollow, SocketLook, SocketPresence, SocketShowing
 from reviews.activity import events, hints, presence
 from reviews.models import Person, Project
-from reviews.people import access
+from reviews.people import access, trust
 from reviews.people.callers import Caller, caller_by
 
 _CLOSE_BASE = 4000
+# A page answers each of these hints with a request.
+_HINT_SECONDS = 0.5
+_FROM_PAGE: TypeAdapter[SocketLook | SocketFollow | SocketShowing] = TypeAdapter(
+    SocketLook | SocketFollow | SocketShowing
+)
 
 
 class ProjectSocket(AsyncJsonWebsocketConsumer):
     caller: Caller
     project: Project
     ticker: asyncio.Task[None] | None = None
+    cameras: Cameras | None = None
+    """An agent has none."""
     showing = SocketShowing()
     seen = 0
+    sees_drafts = False
+    ended = False
 
     async def dispatch(self, message: dict[str, Any]) -> None:
+        # A client can ignore our closing frame, and must neither hear nor say anything after it.
+        if self.ended and message["type"] != "websocket.disconnect":
+            return
         # Channels closes old connections before each message on one shared thread, which would queue every socket.
         await getattr(self, message["type"].replace(".", "_"))(message)
-
-    @property
-    def _groups(self) -> tuple[str, str]:
-        return hints.project_group(self.project.pk), hints.ACCESS_GROUP
 
     async def connect(self) -> None:
         self.headers = {name.decode(): value.decode("latin-1") for name, value in self.scope["headers"]}
@@ -48,51 +60,88 @@ class ProjectSocket(AsyncJsonWebsocketConsumer):
         await self.accept()
         if not await self._is_admitted():
             return
-        for group in self._groups:
-            await self.channel_layer.group_add(group, self.channel_name)
+        self.presence_hints, self.draft_hints = Throttle(_HINT_SECONDS), Throttle(_HINT_SECONDS)
+        self.ticker = asyncio.create_task(self._tick())
+        await self._join()
         after = QueryDict(self.scope["query_string"]).get("after", "")
         latest = self.project.last_event
         self.seen = min(int(after[:12]), latest) if after.isdecimal() else latest
-        self.ticker = asyncio.create_task(self._tick())
-        await self._enter()
-        await self._catch_up()
+        if person := self.caller.person:
+            self.cameras = Cameras(self.channel_layer, self.channel_name, self.project.pk, person.pk, self._tell)
+            await self.cameras.open()
+        await self._refresh()
 
     async def disconnect(self, code: int) -> None:
-        if self.ticker:
-            self.ticker.cancel()
-            for group in self._groups:
-                await self.channel_layer.group_discard(group, self.channel_name)
+        self.ended = True
+        if not self.ticker:
+            return
+        ticker, self.ticker = self.ticker, None
+        for running in (ticker, self.presence_hints, self.draft_hints):
+            running.cancel()
+        for group in self._groups:
+            await self.channel_layer.group_discard(group, self.channel_name)
+        if self.cameras:
+            await self.cameras.close()
             await in_thread(presence.leave, self.channel_name, self.project)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None, **unused: Any) -> None:
         try:
-            self.showing = SocketShowing.model_validate_json(text_data or "")
+            message = _FROM_PAGE.validate_json(text_data or "")
         except ValidationError:
-            await self.close(_CLOSE_BASE + 422)
+            await self._end(422)
             return
-        if self.ticker:
-            await self._enter()
+        if not self.cameras:
+            return
+        if isinstance(message, SocketLook):
+            self.cameras.look(self.showing.version, message.view)
+        elif isinstance(message, SocketFollow):
+            await self.cameras.follow(message.person)
+        elif message != self.showing:
+            self.showing = message
+            await in_thread(presence.enter, self.channel_name, self.project, self.caller, message)
 
     async def hint_event(self, hint: hints.Hint) -> None:
         if hint["event"]["number"] == self.seen + 1:
             await self._forward(hint)
         elif hint["event"]["number"] > self.seen:
-            await self._catch_up()
+            await self._forward(*await in_thread(events.after, self.project, self.seen))
 
     async def hint_presence(self, hint: hints.Hint) -> None:
-        await self.send_json(SocketPresence().wire())
+        self.presence_hints.offer(partial(self._tell, SocketPresence()))
 
     async def hint_cleared(self, hint: hints.Hint) -> None:
-        await self._enter()
+        await self._refresh()
 
     async def hint_access(self, hint: hints.Hint) -> None:
         await self._is_admitted()
 
     async def hint_tick(self, hint: hints.Hint) -> None:
         if await self._is_admitted():
-            if not await in_thread(presence.renew, self.channel_name):
-                await self._enter()
-            await self._catch_up()
+            # The layer forgets a group's members after a day.
+            await self._join()
+            await self._refresh()
+            if self.cameras:
+                await self.cameras.renew()
+
+    async def hint_leader(self, hint: hints.Hint) -> None:
+        if self.cameras:
+            await self.cameras.ask()
+
+    async def hint_follower(self, hint: hints.Hint) -> None:
+        if self.cameras:
+            await self.cameras.note_follower(hint)
+
+    async def hint_view(self, hint: hints.Hint) -> None:
+        if self.cameras and self.cameras.wants(hint):
+            await self.send_json(hint["seen"])
+
+    @property
+    def _groups(self) -> tuple[str, str]:
+        return hints.project_group(self.project.pk), hints.ACCESS_GROUP
+
+    async def _join(self) -> None:
+        for group in self._groups:
+            await self.channel_layer.group_add(group, self.channel_name)
 
     async def _tick(self) -> None:
         while True:
@@ -100,28 +149,39 @@ class ProjectSocket(AsyncJsonWebsocketConsumer):
             # Through the channel, so that it takes its turn with the other messages.
             await self.channel_layer.send(self.channel_name, {"type": "hint.tick"})
 
-    async def _enter(self) -> None:
-        if self.caller.person:
-            await in_thread(presence.enter, self.channel_name, self.project, self.caller, self.showing)
+    async def _refresh(self) -> None:
+        def stay_and_catch_up() -> list[hints.Hint]:
+            if self.caller.person and not presence.renew(self.channel_name):
+                presence.enter(self.channel_name, self.project, self.caller, self.showing)
+            return events.after(self.project, self.seen)
 
-    async def _catch_up(self) -> None:
-        for hint in await in_thread(events.after, self.project, self.seen):
-            await self._forward(hint)
+        await self._forward(*await in_thread(stay_and_catch_up))
 
-    async def _forward(self, hint: hints.Hint) -> None:
-        self.seen = hint["event"]["number"]
-        if hint["private_to"] in ("", self.caller.key):
-            await self.send_json(hint["event"])
+    async def _forward(self, *missed: hints.Hint) -> None:
+        for hint in missed:
+            event = hint["event"]
+            self.seen = event["number"]
+            if hint["private_to"] in ("", self.caller.key):
+                await self.send_json(event)
+            elif self.sees_drafts and event["kind"] == "marked" and event["version"] == self.showing.version:
+                self.draft_hints.offer(partial(self._tell, SocketDrafts(version=event["version"])))
+
+    async def _tell(self, message: Message) -> None:
+        await self.send_json(message.wire())
+
+    async def _end(self, status: int) -> None:
+        await self.close(_CLOSE_BASE + status)
+        await self.disconnect(_CLOSE_BASE + status)
 
     async def _is_admitted(self) -> bool:
         try:
-            self.caller, self.project = await in_thread(self._admit)
+            await in_thread(self._admit)
         except MeshCueError as error:
-            await self.close(_CLOSE_BASE + error.status)
+            await self._end(error.status)
             return False
         return True
 
-    def _admit(self) -> tuple[Caller, Project]:
+    def _admit(self) -> None:
         scope: Any = self.scope
         caller = None
         if "authorization" in self.headers:
@@ -131,4 +191,5 @@ class ProjectSocket(AsyncJsonWebsocketConsumer):
             caller = caller_by(Caller(scope["user"]).reference) if session.exists() else None
         if not caller:
             raise MeshCueError.of(UNAUTHENTICATED.problem)
-        return caller, access.admit(caller, scope["url_route"]["kwargs"].get("project", ""))
+        self.caller, self.project = caller, access.admit(caller, scope["url_route"]["kwargs"].get("project", ""))
+        self.sees_drafts = bool(caller.person and trust.is_trusted(caller.person))

@@ -2,12 +2,14 @@
 
 import math
 import time
+from collections.abc import Callable
 from typing import Any
 
 from meshcue.client.desktop_client import DesktopClient
 from meshcue.client.shortening import list_at
 from meshcue.client.transport import Json, UnreachableError
 from meshcue.contract import limits
+from meshcue.contract.approvals import DECIDED
 from meshcue.contract.operation import Operation, parse
 
 _LARGE_PAGE = 5_000
@@ -17,7 +19,10 @@ _RESTART_AFTER_SECONDS = 15
 
 def call_to_the_end(client: DesktopClient, operation: Operation[Any, Any], arguments: Json) -> Json:
     if operation.name == "wait":
-        return _wait(client, arguments, parse(operation.input, arguments).timeout)
+        timeout = parse(operation.input, arguments).timeout
+        return _wait(client, "wait", arguments, timeout, lambda answer: bool(answer["submission"]))
+    if operation.name == "approval":
+        return _approval(client, arguments, parse(operation.input, arguments).timeout)
     if not operation.paged or "limit" in arguments:
         return client.call(operation.name, arguments)
     arguments = arguments | {"limit": _LARGE_PAGE}
@@ -30,7 +35,18 @@ def call_to_the_end(client: DesktopClient, operation: Operation[Any, Any], argum
     return answer
 
 
-def _wait(client: DesktopClient, arguments: Json, timeout: float | None) -> Json:
+def _approval(client: DesktopClient, arguments: Json, timeout: float) -> Json:
+    now = client.call("approval", arguments | {"timeout": 0})
+    if not timeout or now["state"] in DECIDED:
+        return now
+    # By name from here on, or the approval of a version that is published meanwhile would pass for this one's.
+    named = arguments | {"version": now["version"]}
+    return _wait(client, "approval", named, timeout, lambda answer: answer["state"] in DECIDED)
+
+
+def _wait(
+    client: DesktopClient, name: str, arguments: Json, timeout: float | None, ends: Callable[[Json], bool]
+) -> Json:
     """Outlives a restart of the server, but does not undo `meshcue stop`."""
     session = client.backend
     deadline = time.monotonic() + (math.inf if timeout is None else timeout)
@@ -40,7 +56,7 @@ def _wait(client: DesktopClient, arguments: Json, timeout: float | None) -> Json
     while True:
         left = max(deadline - time.monotonic(), 0)
         try:
-            answer = client.call("wait", arguments | {"timeout": min(left, limits.WAIT_SECONDS)})
+            answer = client.call(name, arguments | {"timeout": min(left, limits.WAIT_SECONDS)})
         except UnreachableError:
             if not left:
                 raise
@@ -49,6 +65,6 @@ def _wait(client: DesktopClient, arguments: Json, timeout: float | None) -> Json
             crashed = bool(record and record.running)
             session.may_start_server = crashed and time.monotonic() - lost_at > _RESTART_AFTER_SECONDS
             continue
-        if answer["submission"] or time.monotonic() >= deadline:
+        if ends(answer) or time.monotonic() >= deadline:
             return answer
         lost_at, session.may_start_server = math.inf, False

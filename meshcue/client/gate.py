@@ -1,4 +1,4 @@
-"""`validate` as a step in CI: an exit status, and a JUnit file."""
+"""`validate` and `approval` as steps in CI: an exit status, and a JUnit file."""
 
 import argparse
 import re
@@ -37,6 +37,11 @@ def write_junit(options: argparse.Namespace, report: Json) -> None:
 
 def exit_if_failed(options: argparse.Namespace, report: Json) -> None:
     if options.fail_on and report["verdict"] in _FAILING[options.fail_on]:
+        sys.exit(1)
+
+
+def exit_unless_approved(answer: Json) -> None:
+    if answer["state"] != "approved":
         sys.exit(1)
 
 

@@ -27,6 +27,8 @@ def parser_of(name: str) -> flags.Parser:
         parser.add_argument("--output", "-o", type=Path, help="the file or folder to write; default: a free name here")
     if name == "validate":
         gate.add_options(parser)
+    if name == "approval":
+        parser.epilog += ". The exit status is 0 only if the version is approved."
     config.add_options(parser)
     return parser
 
@@ -48,6 +50,8 @@ def run(name: str, words: Sequence[str], printer: Printer) -> None:
     printer.answer(answer)
     if name == "validate":
         gate.exit_if_failed(options, answer)
+    if name == "approval":
+        gate.exit_unless_approved(answer)
 
 
 def _save_files(session: Session, answers: list[Json], output: Path | None) -> None:

@@ -7,6 +7,7 @@ from meshcue.contract.socket import EventKind, SocketEvent
 from reviews.activity import hints
 from reviews.models import Event, Project
 from reviews.people.callers import Caller
+from reviews.webhooks import outbox
 
 SYSTEM = "MeshCue"
 
@@ -26,6 +27,7 @@ def record(
         private_to=caller.key if caller and private else "",
         details=details,
     )
+    outbox.enqueue(event, caller)
     hints.send_on_commit(hints.project_group(project.pk), as_hint(event))
 
 

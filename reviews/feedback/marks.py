@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 
+from meshcue.contract import limits
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.feedback import marks as contract
 from meshcue.contract.feedback.requirements import RequirementInput
@@ -13,14 +14,17 @@ from meshcue.contract.names import number_of
 from meshcue.contract.operations.edit_mark import EditMarkInput
 from meshcue.contract.operations.mark import MarkInput
 from models3d.tasks.sides import Anchors
-from reviews.activity import events
+from reviews.activity import events, presence
 from reviews.feedback import abridging, requirements
 from reviews.feedback.attachments import Attachment
 from reviews.models import Mark, Project, Version, VersionFile
+from reviews.people import trust
 from reviews.people.access import require_person
 from reviews.people.callers import Caller
 from reviews.projects import versions
 from reviews.shapes import drills
+
+_RECENT_EVENTS = 200
 
 
 @dataclass(frozen=True)
@@ -36,11 +40,9 @@ def create(caller: Caller, project: Project, version: Version, request: MarkInpu
         require_person(caller)
     anchors = prepared.anchors
     assert anchors
-    # Submitted marks are never deleted, so counting on from the highest label never gives one of theirs again.
-    highest = project.marks.aggregate(highest=Max("number", default=0))["highest"]
     mark = Mark.objects.create(
         project=project,
-        number=highest + 1,
+        number=_next_number(caller, project),
         version=version,
         kind=request.kind,
         note=request.note,
@@ -57,6 +59,16 @@ def create(caller: Caller, project: Project, version: Version, request: MarkInpu
     )
     _record(caller, project, mark)
     return mark
+
+
+def _next_number(caller: Caller, project: Project) -> int:
+    # Submitted marks are never deleted, so counting on from the highest label never gives one of theirs again.
+    taken: list[int] = [project.marks.aggregate(highest=Max("number", default=0))["highest"]]
+    # Another page of theirs may still have a deleted mark open, and its next edit must not land on a new one.
+    if presence.pages().filter(project=project, caller=caller.key).count() > 1:
+        own = project.events.filter(kind="marked", private_to=caller.key).reverse()
+        taken += [number_of(details["mark"]) for details in own.values_list("details", flat=True)[:_RECENT_EVENTS]]
+    return max(taken) + 1
 
 
 def _stated(
@@ -90,9 +102,28 @@ def own_unsent(caller: Caller, project: Project, label: str) -> Mark:
     return mark
 
 
+def others_unsent(caller: Caller, version: Version) -> QuerySet[Mark]:
+    if not trust.is_trusted(require_person(caller)):
+        return version.marks.none()
+    return version.marks.filter(state=Mark.State.UNSENT).exclude(author_key=caller.key)
+
+
+def _merged_note(mark: Mark, note: str, earlier: str | None) -> str:
+    """`earlier` is the text that `note` was written from."""
+    if earlier in (None, mark.note) or note == mark.note:
+        return note
+    if note == earlier or note in mark.note.split("\n\n"):
+        return mark.note
+    both = "\n\n".join(filter(None, [mark.note, note]))
+    if len(both) > limits.NOTE_CHARACTERS:
+        cause = f"The note of mark {mark.label} was changed elsewhere, and the two texts are too long to keep both."
+        raise MeshCueError(Code.CONFLICT, cause, "Read the note as it is now, then edit it again.")
+    return both
+
+
 def edit(caller: Caller, project: Project, mark: Mark, request: EditMarkInput, prepared: Prepared) -> None:
     if request.note is not None:
-        mark.note = request.note
+        mark.note = _merged_note(mark, request.note, request.earlier_note)
     if anchors := prepared.anchors:
         mark.anchors, mark.kind = anchors, anchors[1]["type"] if anchors[1:] else "pin"
     if request.view:

@@ -42,7 +42,7 @@ def reply(caller: Caller, project: Project, mark: Mark, request: ReplyInput) -> 
     mark.save(update_fields=("state", "verified_on", "requirement"))
     # Verifying without a word asks nothing of the agent, so it does not wait for a Send.
     unsent = bool(caller.person and (said or request.state != "verified"))
-    Reply.objects.create(
+    added = Reply.objects.create(
         mark=mark,
         author=caller.person,
         author_key=caller.key,
@@ -52,7 +52,7 @@ def reply(caller: Caller, project: Project, mark: Mark, request: ReplyInput) -> 
         version=version,
         unsent=unsent,
     )
-    events.record(project, "replied", caller, version=version.name, mark=mark.label)
+    events.record(project, "replied", caller, version=version.name, mark=mark.label, reply=added.pk)
 
 
 def _enter(caller: Caller, mark: Mark, state: str, version: Version) -> None:
@@ -68,6 +68,8 @@ def _enter(caller: Caller, mark: Mark, state: str, version: Version) -> None:
 def _change_requirement(caller: Caller, mark: Mark, request: ReplyInput) -> str:
     binding = bool(mark.requirement and not mark.requirement.get("proposed"))
     was_keep = bool(mark.requirement and mark.requirement["quantity"] == "keep")
+    # Two people may change it at once, and the thread is then the only place that holds the first one's numbers.
+    was = f" It was: {_in_words(mark.requirement)}." if binding and mark.requirement else ""
     if request.requirement:
         if binding and not caller.person:
             cause = f"Mark {mark.label} has a person's requirement, which an agent cannot replace."
@@ -76,29 +78,43 @@ def _change_requirement(caller: Caller, mark: Mark, request: ReplyInput) -> str:
         mark.requirement = requirements.state(request.requirement, mark.anchors, units, proposed=not caller.person)
         if request.requirement.quantity == "keep" and not was_keep:
             mark.placements.filter(by_hand=False).delete()  # it is carried from the original from now on
-        return "Set the requirement." if caller.person else "Proposed a requirement."
+        return f"Set the requirement.{was}" if caller.person else "Proposed a requirement."
     require_person(caller)
     if not mark.requirement:
         raise MeshCueError(Code.CONFLICT, f"Mark {mark.label} has no requirement.", "Give one as `requirement`.")
+    accepted = f"Accepted the requirement: {_in_words(mark.requirement)}."
     mark.requirement = mark.requirement | {"proposed": None} if request.accept else None
-    return "Accepted the requirement." if request.accept else "Removed the requirement."
+    return accepted if request.accept else f"Removed the requirement.{was}"
+
+
+def _in_words(stated: requirements.Stated) -> str:
+    limits = [
+        f"{word} {stated[end]:.9g}" for word, end in (("from", "min"), ("up to", "max")) if stated.get(end) is not None
+    ]
+    return " ".join(filter(None, [stated["quantity"], *limits, stated.get("unit")]))
 
 
 def supersede_on_sending(caller: Caller, project: Project, newer: Mark) -> None:
     older = newer.supersedes
     if older and older.state in _ENTERED_FROM[State.SUPERSEDED]:
-        _note(project, older, newer.version, State.SUPERSEDED, f"Superseded by {newer.label}.", newer.author_name)
-        events.record(project, "replied", caller, version=newer.version.name, mark=older.label)
+        text = f"Superseded by {newer.label}."
+        _note(
+            caller,
+            project,
+            older,
+            Reply(author_name=newer.author_name, text=text, state=State.SUPERSEDED, version=newer.version),
+        )
 
 
 def reopen_for_regression(project: Project, mark: Mark, version: Version, text: str) -> None:
-    _note(project, mark, version, State.OPEN, text, events.SYSTEM)
-    events.record(project, "replied", None, version=version.name, mark=mark.label)
+    _note(None, project, mark, Reply(author_name=events.SYSTEM, text=text, state=State.OPEN, version=version))
 
 
-def _note(project: Project, mark: Mark, version: Version, state: str, text: str, author: str) -> None:
-    project.marks.filter(pk=mark.pk).update(state=state, verified_on=None)
-    Reply.objects.create(mark=mark, author_name=author, text=text, state=state, version=version)
+def _note(caller: Caller | None, project: Project, mark: Mark, note: Reply) -> None:
+    project.marks.filter(pk=mark.pk).update(state=note.state, verified_on=None)
+    note.mark = mark
+    note.save()
+    events.record(project, "replied", caller, version=str(note.version), mark=mark.label, reply=note.pk)
 
 
 def retract(caller: Caller, project: Project, mark: Mark, reply_id: int | None) -> None:
@@ -107,6 +123,10 @@ def retract(caller: Caller, project: Project, mark: Mark, reply_id: int | None) 
         if caller.person or mark.author_key != caller.key:
             remedy = "A person withdraws a mark with `reply` and the state `withdrawn`."
             raise MeshCueError(Code.FORBIDDEN, f"Only the agent that made {mark.label} can retract it.", remedy)
+        # A retracted mark is no longer listed, and neither would their words or their requirement be.
+        if mark.replies.filter(author__isnull=False, retracted=False).exists():
+            cause = f"A person has replied to {mark.label}, so it stays."
+            raise MeshCueError(Code.CONFLICT, cause, "`reply` to say that it no longer applies.")
         mark.state, mark.verified_on = State.WITHDRAWN, None
     else:
         own = mark.replies.filter(pk=reply_id, retracted=False, author_key=caller.key, submission=None)

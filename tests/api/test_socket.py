@@ -1,3 +1,5 @@
+from unittest.mock import ANY
+
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
@@ -31,7 +33,7 @@ def test_presence_follows_the_socket_and_a_live_page_survives_unlock(review, gue
     with guest.socket(review.project) as page:
         page.send('{"version": "v1", "loaded": true}')
         eventually(lambda: review.agent.status()["page_loaded"])
-        assert review.agent.status()["present"] == [{"name": "Guest", "version": "v1"}]
+        assert review.agent.status()["present"] == [{"id": ANY, "name": "Guest", "version": "v1"}]
         assert review.agent.unlock() == {"cleared": 1}
         eventually(lambda: review.agent.status()["page_loaded"])
         assert review.publish(box(11))["page_open"]
