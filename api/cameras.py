@@ -1,6 +1,5 @@
 """Following another person's view. It travels through the channel layer alone, and only while someone follows."""
 
-import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from typing import Any
@@ -36,31 +35,32 @@ class Cameras:
     async def open(self) -> None:
         await self._layer.group_add(self._pages_of(self._person), self._channel)
         # Those who followed this person's last page go on with this one.
-        await self._layer.group_send(self._followers_of(self._person), {"type": "hint.leader"})
+        hints.send(self._followers_of(self._person), {"type": "hint.leader"})
 
     async def close(self) -> None:
         self._views.cancel()
-        await asyncio.gather(self.follow(None), self._layer.group_discard(self._pages_of(self._person), self._channel))
+        await self.follow(None)
+        await self._layer.group_discard(self._pages_of(self._person), self._channel)
 
     async def follow(self, person: int | None) -> None:
         if self._leader is not None:
             await self._layer.group_discard(self._followers_of(self._leader), self._channel)
-            await self.ask(following=False)
+            self.ask(following=False)
         self._leader = person
         if person is not None:
             await self._layer.group_add(self._followers_of(person), self._channel)
-            await self.ask()
+            self.ask()
 
-    async def ask(self, *, following: bool = True) -> None:
+    def ask(self, *, following: bool = True) -> None:
         if self._leader is not None:
             wish = {"type": "hint.follower", "channel": self._channel, "following": following}
-            await self._layer.group_send(self._pages_of(self._leader), wish)
+            hints.send(self._pages_of(self._leader), wish)
 
     async def renew(self) -> None:
         await self._layer.group_add(self._pages_of(self._person), self._channel)
         if self._leader is not None:
             await self._layer.group_add(self._followers_of(self._leader), self._channel)
-            await self.ask()
+            self.ask()
         await self._keep({channel: end for channel, end in self._followers.items() if end > time.monotonic()})
 
     async def note_follower(self, hint: hints.Hint) -> None:
@@ -79,7 +79,7 @@ class Cameras:
         async def send() -> None:
             seen = SocketView(person=self._person, version=version, view=view).wire()
             hint = {"type": "hint.view", "channel": self._channel, "seen": seen}
-            await self._layer.group_send(self._followers_of(self._person), hint)
+            hints.send(self._followers_of(self._person), hint)
 
         if self._followers:
             self._views.offer(send)

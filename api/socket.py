@@ -1,11 +1,15 @@
 """A page's WebSocket: events in order, others' cameras, and its presence for as long as it is open."""
 
 import asyncio
+import logging
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.contrib.sessions.models import Session
+from django.db import Error
 from django.http import QueryDict
 from django.utils import timezone
 from pydantic import TypeAdapter, ValidationError
@@ -19,6 +23,7 @@ from api.throttle import Throttle
 from meshcue.contract.errors import MeshCueError
 from meshcue.contract.message import Message
 from meshcue.contract.socket import SocketDrafts, SocketFollow, SocketLook, SocketPresence, SocketShowing
+from models3d import database
 from reviews.activity import events, hints, presence
 from reviews.models import Person, Project
 from reviews.people import access, trust
@@ -48,7 +53,15 @@ class ProjectSocket(AsyncJsonWebsocketConsumer):
         if self.ended and message["type"] != "websocket.disconnect":
             return
         # Channels closes old connections before each message on one shared thread, which would queue every socket.
-        await getattr(self, message["type"].replace(".", "_"))(message)
+        try:
+            await getattr(self, message["type"].replace(".", "_"))(message)
+        except StopConsumer:
+            raise
+        except Exception as error:
+            # Ended properly, so that its timers stop; the page connects again.
+            if not database.is_outage(error):
+                logging.getLogger(__name__).exception("A page's socket failed")
+            await self._end(503)
 
     async def connect(self) -> None:
         self.headers = {name.decode(): value.decode("latin-1") for name, value in self.scope["headers"]}
@@ -82,7 +95,8 @@ class ProjectSocket(AsyncJsonWebsocketConsumer):
             await self.channel_layer.group_discard(group, self.channel_name)
         if self.cameras:
             await self.cameras.close()
-            await in_thread(presence.leave, self.channel_name, self.project)
+            with suppress(Error):  # Its presence then runs out by itself.
+                await in_thread(presence.leave, self.channel_name, self.project)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None, **unused: Any) -> None:
         try:
@@ -125,7 +139,7 @@ class ProjectSocket(AsyncJsonWebsocketConsumer):
 
     async def hint_leader(self, hint: hints.Hint) -> None:
         if self.cameras:
-            await self.cameras.ask()
+            self.cameras.ask()
 
     async def hint_follower(self, hint: hints.Hint) -> None:
         if self.cameras:

@@ -8,6 +8,7 @@ from django.utils import timezone
 from meshcue.contract import webhooks as contract
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.operations.add_webhook import AddWebhookInput
+from models3d import database
 from reviews.activity import presence
 from reviews.models import Delivery, Webhook
 from reviews.people import access
@@ -81,6 +82,7 @@ def send_test(webhook: Webhook) -> Delivery:
     """One attempt, past the queue. It can be slow, so it comes before the transaction of `log_test`."""
     facts = bodies.Facts(project=webhook.project.slug if webhook.project else None)
     delivery = outbox.addressed(webhook, "test", timezone.now(), facts, None)
+    database.release()
     outcome = posting.post(webhook, delivery)
     delivery.state = Delivery.State.DELIVERED if outcome.delivered else Delivery.State.FAILED
     delivery.attempts, delivery.attempted, delivery.outcome = 1, timezone.now(), outcome.text

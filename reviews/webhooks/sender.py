@@ -3,11 +3,13 @@
 import logging
 import threading
 import time
+from contextlib import suppress
 from datetime import datetime
 
-from django.db import connection
+from django.db import Error, connection
 from django.utils import timezone
 
+from models3d import database
 from reviews.webhooks import delivering, outbox, posting
 
 # Only for what another process left behind: this one's events wake it at once.
@@ -38,7 +40,8 @@ def stop() -> None:
         _watcher.join(_STOP_SECONDS)
     for (webhook_id, lease), attempt in _attempts.copy().items():
         attempt.join(max(deadline - time.monotonic(), 0))
-        delivering.release(webhook_id, lease)
+        with suppress(Error):
+            delivering.release(webhook_id, lease)
 
 
 def _watch() -> None:
@@ -53,8 +56,9 @@ def _watch() -> None:
             if time.monotonic() >= next_pruning:
                 next_pruning = time.monotonic() + _PRUNE_SECONDS
                 delivering.prune()
-        except Exception:
-            _log.exception("The outbox of the webhooks could not be read")
+        except Exception as error:
+            if not database.is_outage(error):
+                _log.exception("The outbox of the webhooks could not be read")
         finally:
             connection.close()
         outbox.changed.wait(seconds)
