@@ -34,6 +34,7 @@ def handle(call: Call, request: StatusInput) -> StatusAnswer:
         title=project.title,
         url=call.url_of(project),
         archived=project.archived or None,
+        guests_see_source=project.guests_see_source or None,
         agent_name=project.agent_name,
         you=call.caller.describe().model_copy(update={"role": access.role_in(call.caller, project)}),
         active=project.active.name if project.active else None,

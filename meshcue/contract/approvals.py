@@ -21,8 +21,8 @@ class Decided(Message):
     note: str | None = None
     decided: datetime
     counts: bool
-    why_not: Literal["guest", "left"] | None = None
-    """Why it does not count: a guest's on a team server, or a request by someone who can no longer review."""
+    why_not: Literal["guest", "left", "imported"] | None = None
+    """Why it does not count: a guest's on a team server; a request by one who can no longer review; from an archive."""
     stale: bool | None = None
     """The version's units or up axis have changed since."""
     open_marks: list[str]

@@ -1,7 +1,9 @@
 """Open pages and waiting agents."""
 
+import threading
 from datetime import timedelta
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -11,9 +13,13 @@ from models3d.writing import writing
 from reviews.activity import hints
 from reviews.models import Presence, Project
 from reviews.people.callers import Caller
+from reviews.webhooks import outbox
 
 RENEW_SECONDS = 20
-_LIFETIME = timedelta(seconds=3 * RENEW_SECONDS)
+LIFETIME = timedelta(seconds=3 * RENEW_SECONDS)
+_GATHER_SECONDS = 0.2
+
+_gathering: dict[int, threading.Timer] = {}
 
 
 def enter(presence_id: str, project: Project, caller: Caller, showing: SocketShowing | None) -> None:
@@ -27,20 +33,20 @@ def enter(presence_id: str, project: Project, caller: Caller, showing: SocketSho
             name=caller.name_in(project),
             version=project.versions.filter(name=showing.version).first() if showing else None,
             loaded=bool(showing and showing.loaded),
-            expires=timezone.now() + _LIFETIME,
+            expires=timezone.now() + LIFETIME,
         ).save()
-        _announce(project)
+        _announce(project.pk)
 
 
 def renew(presence_id: str) -> bool:
     with writing():
-        return bool(Presence.objects.filter(pk=presence_id).update(expires=timezone.now() + _LIFETIME))
+        return bool(Presence.objects.filter(pk=presence_id).update(expires=timezone.now() + LIFETIME))
 
 
 def leave(presence_id: str, project: Project) -> None:
     with writing():
         if Presence.objects.filter(pk=presence_id).delete()[0]:
-            _announce(project)
+            _announce(project.pk)
 
 
 def clear_pages(project: Project) -> int:
@@ -49,8 +55,26 @@ def clear_pages(project: Project) -> int:
     return cleared
 
 
-def _announce(project: Project) -> None:
-    hints.send_on_commit(hints.project_group(project.pk), {"type": "hint.presence"})
+def announce_notifier(project_id: int | None) -> None:
+    """After a change in how a project's events are delivered; with None, every project's."""
+    for watched in [project_id] if project_id else set(pages().values_list("project", flat=True)):
+        _announce(watched)
+
+
+def _announce(project_id: int) -> None:
+    """Changes that come close together share one hint, or n pages arriving would cost n * n messages."""
+
+    def send() -> None:
+        del _gathering[project_id]
+        hints.send(hints.project_group(project_id), {"type": "hint.presence"})
+
+    def gather() -> None:
+        timer = threading.Timer(_GATHER_SECONDS, send)
+        timer.daemon = True
+        if _gathering.setdefault(project_id, timer) is timer:
+            timer.start()
+
+    transaction.on_commit(gather)
 
 
 def pages() -> QuerySet[Presence]:
@@ -58,15 +82,19 @@ def pages() -> QuerySet[Presence]:
 
 
 def people(project: Project, caller: Caller) -> list[Present]:
-    rows = pages().filter(project=project).order_by("name", "expires").values_list("caller", "name", "version__name")
-    by_person = {
-        key: Present(id=int(key.partition(":")[2]), name=name, version=shown, you=key == caller.key or None)
-        for key, name, shown in rows
-    }
-    return list(by_person.values())
+    """A person with several pages is listed once, by a page that shows a version; renewing does not change which."""
+    rows = pages().filter(project=project).order_by("name", "caller", "loaded", "id")
+    by_person: dict[str, tuple[str, str | None]] = {}
+    for key, name, shown in rows.values_list("caller", "name", "version__name"):
+        if shown or key not in by_person:
+            by_person[key] = name, shown
+    return [
+        Present(id=int(key.removeprefix("person:")), name=name, version=shown, you=key == caller.key or None)
+        for key, (name, shown) in by_person.items()
+    ]
 
 
 def notifier(project: Project) -> Notifier:
     waits = project.presences.filter(kind=Presence.Kind.WAIT, expires__gt=timezone.now())
     agents = sorted(set(waits.values_list("name", flat=True)))
-    return Notifier(listening=bool(agents), agents=agents)
+    return Notifier(listening=bool(agents), agents=agents, webhooks=outbox.summary(project))

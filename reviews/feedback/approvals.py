@@ -93,8 +93,10 @@ def _decisions(project: Project, contents: dict[int, str], you: Person | None = 
     found: dict[int, list[Decided]] = defaultdict(list)
     is_team = bool(latest) and access.is_team_server()
     for row in latest.values():
-        why_not: Literal["guest", "left"] | None = None
-        if not (row.counts and trust.is_trusted(row.author, is_team=is_team)):
+        why_not: Literal["guest", "left", "imported"] | None = None
+        if row.imported:
+            why_not = "imported"
+        elif not (row.counts and trust.is_trusted(row.author, is_team=is_team)):
             why_not = "guest"
         elif row.decision == "changes_requested" and not _can_decide(row.author, project):
             why_not = "left"
@@ -148,7 +150,7 @@ def next_step(submission: Submission) -> str | None:
     if not (approval := Approval.objects.filter(submission=submission).first()):
         return None
     state = states(submission.project, [submission.version]).get(submission.version_id, "pending")
-    weight = "" if approval.counts else " That is a guest's decision, which does not count."
+    weight = "" if approval.counts else " Their decision does not count."
     standing = f"{weight} The version's approval is now `{state}`."
     if approval.decision == "approved":
         return f"They approved this version.{standing} This asks for no change and needs no `echo`."

@@ -21,6 +21,9 @@ class Approval(models.Model):
     open_marks = models.JSONField(default=list, help_text="The labels of the marks that were still open.")
     unmet_requirements = models.JSONField(default=list, help_text="Labels, too.")
     counts = models.BooleanField(help_text="On a team server, only an account holder's decision does.")
+    imported = models.BooleanField(
+        default=False, help_text="It came in an archive, so this server cannot vouch for it."
+    )
     submission = models.OneToOneField(
         Submission, models.SET_NULL, null=True, related_name="approval", help_text="It told the agent."
     )

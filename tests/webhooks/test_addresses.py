@@ -78,7 +78,8 @@ def test_a_receiver_that_drips_its_answer_is_cut_off():
                 try:
                     connection.send(b"H")
                 except OSError:
-                    return cut.set()
+                    cut.set()
+                    break
                 time.sleep(0.05)
 
     cut = threading.Event()

@@ -10,7 +10,8 @@ _Line = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, ma
 
 
 class AddWebhookInput(Input):
-    url: _Line
+    address: _Line
+    """The receiver's URL."""
     project: ProjectName | None = None
     """Default: every project."""
     recipe: RecipeName | None = None
@@ -35,6 +36,6 @@ OPERATION = Operation(
     path="/webhooks",
     input=AddWebhookInput,
     answer=AddWebhookAnswer,
-    example={"url": "https://hooks.example.com/meshcue"},
+    example={"address": "https://hooks.example.com/meshcue"},
     role="admin",
 )

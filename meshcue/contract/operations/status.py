@@ -22,6 +22,7 @@ class StatusAnswer(Paged):
     title: str
     url: str
     archived: bool | None = None
+    guests_see_source: bool | None = None
     agent_name: str
     you: Caller
     active: str | None = None
