@@ -15,7 +15,7 @@ from meshcue.contract import limits
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.files.downloads import Download
 from meshcue.contract.operation import API_ROOT
-from models3d import store
+from models3d import database, store
 from reviews.people import access
 from reviews.people.callers import caller_by
 
@@ -52,6 +52,7 @@ def signed_download(request: HttpRequest, signed: str) -> HttpResponseBase:
     offered = Offer.read(signed)
     caller = caller_by(offered.caller)
     allowed = caller and access.sees_all(caller, [offered.project] if offered.project else [])
+    database.release()
     if not (allowed and store.path(offered.key).exists()):
         raise MeshCueError.of(_GONE.problem)
     response = send(request, store.path(offered.key), offered.media_type)
@@ -66,6 +67,8 @@ def send(request: HttpRequest, path: Path, content_type: str = "application/octe
     if request.headers.get("If-None-Match") == headers["ETag"]:
         return HttpResponseNotModified(headers=headers)
     headers["Content-Length"] = str(path.stat().st_size)
+    # A slow reader must not keep a connection.
+    database.release()
     return StreamingHttpResponse(_chunks(path), content_type=content_type, headers=headers)
 
 

@@ -7,8 +7,9 @@ from importlib import import_module
 from typing import Any
 from urllib.parse import urlsplit
 
-from asgiref.sync import ThreadSensitiveContext
+from asgiref.sync import ThreadSensitiveContext, sync_to_async
 from django.core.handlers.asgi import ASGIHandler, ASGIRequest
+from django.db import Error
 
 from api import downloads, errors, guard, local
 from api.auth import token_caller
@@ -17,7 +18,7 @@ from api.dispatch import Answer, Dispatch
 from api.threads import in_thread
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.operation import Input, Operation
-from models3d import store
+from models3d import database, store
 
 
 class InProcess:
@@ -40,6 +41,9 @@ class InProcess:
                 return await dispatch.answer(self._call, patient=patient)
             except Exception as error:
                 raise errors.named(error) from None
+            finally:
+                # No request ends here, so nothing else would give this thread's connection back.
+                await sync_to_async(database.release)()
 
     def fetch(self, url: str) -> bytes:
         return store.path(downloads.Offer.read(urlsplit(url).path.rpartition("/")[2]).key).read_bytes()
@@ -63,7 +67,7 @@ async def endpoint(scope: Any, receive: Any, send: Any) -> None:
         tools, manager = await in_thread(_load_sdk)
         if (listed := request.GET.get("tools", "default")) not in tools.tool_lists.TOOL_LISTS:
             raise MeshCueError(Code.INVALID_INPUT, f"There is no tool list {listed}.", "Use default, compact or full.")
-    except MeshCueError as error:
+    except (MeshCueError, Error) as error:
         await ASGIHandler.send_response(ASGIHandler, errors.respond(request, error), send)  # type: ignore[arg-type]
         return
     call, loop = Call(caller, local.origin_of(request), local.public_origin_of(request)), asyncio.get_running_loop()

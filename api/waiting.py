@@ -4,9 +4,12 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
+from django.db import Error
+
 from api.call import Call
 from api.threads import in_thread
 from meshcue.contract import limits
+from models3d import database
 from reviews.activity import hints
 from reviews.people import access
 
@@ -41,7 +44,12 @@ async def wait_for(
         next_look = time.monotonic() + _LOOK_SECONDS
         while found is None and time.monotonic() < deadline:
             hint = await next_hint(min(deadline, next_look) - time.monotonic())
-            if hint is None or hint["type"] == "hint.access" or matters(hint):
-                found = await in_thread(look_if_admitted)
+            if hint is None or hint["type"] in ("hint.access", "hint.tick") or matters(hint):
+                try:
+                    found = await in_thread(look_if_admitted)
+                except Error as error:
+                    # A wait outlasts a restart of the database, but never says "nothing" without having looked.
+                    if not database.is_outage(error) or time.monotonic() >= deadline:
+                        raise
                 next_look = time.monotonic() + _LOOK_SECONDS
     return found

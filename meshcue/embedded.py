@@ -1,9 +1,9 @@
-"""The embedded server's life, from migrating to stopping its workers. Its caller holds the data folder's lock."""
+"""A web process's life, from migrating to stopping its workers. Its caller holds the data folder's lock."""
 
 import os
-import shutil
 import tempfile
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from importlib import import_module
 
 from meshcue import data_folder
@@ -11,34 +11,44 @@ from meshcue.home import Home, ServerRecord
 
 
 def serve(home: Home, hosts: Sequence[str], ports: Sequence[int], announce: Callable[[int], None]) -> None:
-    os.umask(0o077)
+    data_folder.prepare_for_geometry()
     os.environ.setdefault("ASGI_THREADS", "32")
-    # For the workers. Their matrices are small, and idle BLAS threads spin on the cores that others need.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     data_folder.start_django(home)
     from django.conf import settings
     from django.core.management import call_command
+    from django.db import Error
 
-    from models3d import jobs, pools
+    from models3d import building, database, jobs, leases, pools, store
+    from models3d.models import Claim
     from reviews.models import Presence
-    from reviews.people import tokens
+    from reviews.people import local_token
+    from reviews.webhooks import sender
 
-    # This thread's connection stays open from here on. Without one, SQLite would checkpoint after every request.
+    # On SQLite this thread's connection stays open from here on, or it would checkpoint after every request.
     data_folder.migrate(home)
-    shutil.rmtree(home.scratch, ignore_errors=True)
-    home.scratch.mkdir(exist_ok=True)
+    store.clear_scratch(alone=not settings.REDIS_URL)
     # Request bodies are spooled here, because the system's folder may be in memory.
     tempfile.tempdir = str(home.scratch)
-    tokens.register_local(settings.LOCAL_TOKEN)
-    jobs.fail_interrupted()
-    Presence.objects.all().delete()
+    local_token.register(home, settings.LOCAL_TOKEN)
+    # On Postgres these may be a live process's, so there they run out by themselves.
+    if not settings.ON_POSTGRES:
+        jobs.fail_interrupted()
+        Claim.objects.all().delete()
+        Presence.objects.all().delete()
     call_command("clearsessions", skip_checks=True)
+    database.release()
+
+    def end_expired() -> None:
+        jobs.fail_abandoned()
+        building.free_abandoned()
 
     def ready(port: int) -> None:
         home.record_server(ServerRecord(port, os.getpid(), running=True))
         announce(port)
 
+    leases.keep(end_expired)
     pools.imports.start_one()
+    sender.start()
     try:
         from meshcue.asgi import application
         from meshcue.launcher import Launcher
@@ -47,6 +57,8 @@ def serve(home: Home, hosts: Sequence[str], ports: Sequence[int], announce: Call
         Launcher(application, hosts, ports, ready).run()
     finally:
         home.record_stop()
-        jobs.fail_interrupted()
+        sender.stop()
+        with suppress(Error):
+            jobs.fail_own()
         pools.imports.stop()
         pools.interactive.stop()

@@ -2,7 +2,7 @@
 
 import posixpath
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
@@ -10,8 +10,8 @@ from pathlib import Path
 
 from meshcue.contract import limits
 from meshcue.contract.errors import Code, MeshCueError
-from models3d import pools, store
-from models3d.building import one_at_a_time
+from models3d import database, pools, store
+from models3d.building import one_at_a_time, one_in_the_team
 from models3d.jobs import Running
 from models3d.models import Artifact, Part, Upload
 from models3d.tasks import importing, locating
@@ -26,7 +26,7 @@ class NamedArtifact:
 
 
 def import_uploads(caller: str, files: Sequence[str], sidecars: Sequence[str], job: Running) -> list[NamedArtifact]:
-    uploads = _own_uploads(caller, [*files, *sidecars])
+    uploads = own_uploads(caller, [*files, *sidecars])
     hashes: dict[str, str] = {}
     for upload in uploads.values():
         if hashes.setdefault(upload.name, upload.sha256) != upload.sha256:
@@ -42,11 +42,11 @@ def import_uploads(caller: str, files: Sequence[str], sidecars: Sequence[str], j
         job.report(f"Importing {source.name}" + (f" ({position} of {len(sources)})" if len(sources) > 1 else ""))
         stem, suffix = posixpath.splitext(source.name)
         name = f"{stem} ({position}){suffix}" if source.name in named else source.name
-        named[name] = NamedArtifact(name, _artifact_of(source, job))
+        named[name] = NamedArtifact(name, artifact_of(source, job))
     return list(named.values())
 
 
-def _own_uploads(caller: str, upload_ids: Sequence[str]) -> dict[str, Upload]:
+def own_uploads(caller: str, upload_ids: Sequence[str]) -> dict[str, Upload]:
     uploads = Upload.objects.filter(caller=caller).in_bulk(upload_ids)
     for upload_id in upload_ids:
         if upload_id not in uploads:
@@ -55,12 +55,18 @@ def _own_uploads(caller: str, upload_ids: Sequence[str]) -> dict[str, Upload]:
     return uploads
 
 
-def _artifact_of(source: importing.StoredSource, job: Running) -> Artifact:
-    with one_at_a_time(source.artifact):
+def artifact_of(
+    source: importing.StoredSource,
+    job: Running,
+    read: Callable[[importing.StoredSource], importing.Imported] = importing.import_source,
+) -> Artifact:
+    if known := Artifact.objects.filter(pk=source.artifact).first():
+        return known
+    with one_in_the_team(source.artifact, job.check):
         if known := Artifact.objects.filter(pk=source.artifact).first():
             return known
         try:
-            imported = pools.imports.run(partial(importing.import_source, source), check=job.check)
+            imported = pools.imports.run(partial(read, source), check=job.check)
         except WorkerFaultError:
             cause = f"{source.name}: It is damaged in a way that crashes its reader."
             raise MeshCueError(Code.MODEL_FORMAT, cause, "Export it again, or in another format.") from None
@@ -70,24 +76,25 @@ def _artifact_of(source: importing.StoredSource, job: Running) -> Artifact:
             Part(artifact_id=source.artifact, index=index, name=name, details=details)
             for index, (name, details) in enumerate(imported.parts)
         ]
-        with writing():
-            artifact = Artifact.objects.create(
-                key=source.artifact, sha256=source.sha256, sidecars=source.sidecars, **imported.fields
-            )
-            Part.objects.bulk_create(parts)
+        fields = imported.fields | {"sha256": source.sha256, "sidecars": source.sidecars}
+        with writing(f"artifact {source.artifact}"):
+            artifact, created = Artifact.objects.get_or_create(key=source.artifact, defaults=fields)
+            if created:
+                Part.objects.bulk_create(parts)
         return artifact
 
 
 def display_file(artifact: str, *, finished: bool) -> Path:
     """The best copy that exists. The finished one is built when it is asked for, or when there is no other."""
-    best = store.path(store.display_key(artifact, finished=True))
-    first = store.path(store.display_key(artifact, finished=False))
-    if not finished and not best.exists() and first.exists():
-        return first
-    with one_at_a_time(best.name):
-        if not best.exists():
-            pools.imports.run(partial(importing.finish_display, artifact))
-    return best
+    database.release()
+    best, first = (store.display_key(artifact, finished=each) for each in (True, False))
+    if not store.exists(best):
+        if not finished and store.exists(first):
+            return store.path(first)
+        with one_at_a_time(best):
+            if not store.exists(best):
+                pools.imports.run(partial(importing.finish_display, artifact))
+    return store.path(best)
 
 
 def warm_up(artifact: str) -> None:

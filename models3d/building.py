@@ -1,11 +1,56 @@
+"""Turns at building, so that two callers at once cause one build."""
+
 import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from weakref import WeakValueDictionary
 
+from django.db.models.functions import Now
+
+from models3d import database, leases
+from models3d.models import Claim, random_id
+
+_LOOK_SECONDS = 0.2
 _builders: "WeakValueDictionary[str, threading.RLock]" = WeakValueDictionary()
 _builders_lock = threading.Lock()
 
 
-def one_at_a_time(key: str) -> threading.RLock:
-    """Held while `key` is built, so that two callers at once cause one build."""
+@contextmanager
+def one_at_a_time(key: str) -> Iterator[None]:
+    """In this process. Another may build `key` too, so either result must do."""
     with _builders_lock:
-        return _builders.setdefault(key, threading.RLock())
+        lock = _builders.setdefault(key, threading.RLock())
+    if not lock.acquire(blocking=False):
+        database.release()
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def one_in_the_team(key: str, check: Callable[[], None]) -> Iterator[None]:
+    """In any process, for files and rows that must all come from one build. `check` may end the wait."""
+    with one_at_a_time(key):
+        holder = random_id()
+        row = Claim.objects.filter(key=key, holder=holder)
+        while True:
+            Claim.objects.bulk_create([Claim(key=key, holder=holder, lease=leases.expiry())], ignore_conflicts=True)
+            if row.exists():
+                break
+            check()
+            database.release()
+            time.sleep(_LOOK_SECONDS)
+        leases.hold(holder, row)
+        try:
+            yield
+        finally:
+            leases.let_go(holder)
+            row.delete()
+
+
+def free_abandoned() -> None:
+    if (expired := Claim.objects.filter(lease__lt=Now())).exists():
+        expired.delete()

@@ -2,6 +2,8 @@ import secrets
 
 from django.db import models
 
+from models3d.fields import VerbatimJSONField
+
 
 def random_id() -> str:
     return secrets.token_hex(12)
@@ -70,10 +72,11 @@ class Job(models.Model):
     status = models.CharField(max_length=8, choices=Status, default=Status.RUNNING, db_index=True)
     projects = models.JSONField(default=list, help_text="The ids of those that its answer or error tells of.")
     progress = models.TextField(blank=True)
-    answer = models.JSONField(null=True)
+    answer = VerbatimJSONField(null=True)
     error = models.JSONField(null=True)
     created = models.DateTimeField(auto_now_add=True)
     ended = models.DateTimeField(null=True)
+    lease = models.DateTimeField(null=True, help_text="Past this, its process is taken to have died.")
 
     class Meta:
         constraints = (
@@ -87,3 +90,24 @@ class Job(models.Model):
 
     def __str__(self) -> str:
         return f"{self.operation} {self.id}"
+
+
+class Claim(models.Model):
+    """One process's turn at building something."""
+
+    key = models.CharField(primary_key=True, max_length=64)
+    holder = models.CharField(max_length=24)
+    lease = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Installation(models.Model):
+    """The one row that ties this database to its stored files and its secret key."""
+
+    id = models.CharField(primary_key=True, max_length=24, default=random_id)
+    key_digest = models.CharField(max_length=64, blank=True, help_text="Empty until the store bears this id.")
+
+    def __str__(self) -> str:
+        return self.id

@@ -1,19 +1,27 @@
-"""Stored files, by key. A file is written, synced and renamed before any row names it, and never changes."""
+"""Stored files, by key. A file is durable, in a folder or a bucket, before any row names it, and never changes."""
 
 import hashlib
-import os
+import posixpath
 import secrets
+import shutil
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, BinaryIO
 
 from meshcue.contract import limits
 from meshcue.home import Home
+from models3d.stores.choosing import chosen
+from models3d.stores.folder import Folder, Stored, surplus, sync
 
 # Raised whenever display files change, so that they are built again.
 DISPLAY_VERSION = 1
+# Listings leave out names that start with a dot.
+_INSTALLATION_KEY = ".installation"
+_ABANDONED_SECONDS = 24 * 60 * 60
+_pruned: dict[str, float] = {}
 
 
 @dataclass(frozen=True)
@@ -35,11 +43,87 @@ def display_key(artifact: str, *, finished: bool) -> str:
 
 
 def path(key: str) -> Path:
-    return Home.find().path / "files" / key
+    """For reading soon. With a bucket it is a copy on this machine. Where nothing is stored, nothing is at the path."""
+    return chosen().path(key)
+
+
+def open_stored(key: str) -> IO[bytes]:
+    """The stored bytes themselves, never a cached copy, to be read from start to end. Raises FileNotFoundError."""
+    return chosen().open(key)
+
+
+def find(key: str) -> Stored | None:
+    return chosen().find(key)
 
 
 def exists(key: str) -> bool:
-    return path(key).exists()
+    return find(key) is not None
+
+
+def size(key: str) -> int:
+    if found := find(key):
+        return found.bytes
+    raise FileNotFoundError(key)
+
+
+def touch(key: str) -> bool:
+    """Whether it is there. It then counts as just used."""
+    return chosen().touch(key)
+
+
+def listing(folder: str = "") -> Iterator[Stored]:
+    """Every file at any depth in a folder such as `sources`, or in the whole store."""
+    return chosen().listing(folder)
+
+
+def delete(key: str) -> None:
+    chosen().delete(key)
+
+
+def prune(beside: str, most_bytes: int, most_files: int) -> None:
+    """In the folder of the key `beside`, drops the files that were used longest ago."""
+    folder = posixpath.dirname(beside)
+    if time.time() - _pruned.get(folder, 0) >= chosen().prune_seconds:
+        _pruned[folder] = time.time()
+        for old in surplus(listing(folder), most_bytes, most_files):
+            # Windows keeps a file that is being read.
+            with suppress(OSError):
+                delete(old.key)
+
+
+def place() -> str:
+    """For a message."""
+    return str(chosen())
+
+
+def is_in_data_folder() -> bool:
+    backend = chosen()
+    return isinstance(backend, Folder) and backend.root == Home.find().path / "files"
+
+
+def installation() -> str:
+    """The id of the database that these files belong to, or nothing."""
+    with suppress(FileNotFoundError), closing(open_stored(_INSTALLATION_KEY)) as file:
+        return file.read().decode()
+    return ""
+
+
+def mark_installation(installation_id: str) -> None:
+    if installation() != installation_id:
+        delete(_INSTALLATION_KEY)
+        with writing(_INSTALLATION_KEY) as file:
+            file.write(installation_id.encode())
+
+
+def clear_scratch(*, alone: bool) -> None:
+    """Removes what dead processes left. Unless `alone` in its data folder, a process spares what may be in use."""
+    own = Home.find().scratch
+    for folder in {own, chosen().scratch}:
+        folder.mkdir(parents=True, exist_ok=True)
+        for entry in folder.iterdir():
+            with suppress(OSError):
+                if (alone and folder == own) or time.time() - entry.stat().st_mtime > _ABANDONED_SECONDS:
+                    shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
 
 
 @contextmanager
@@ -63,8 +147,8 @@ def put_source(stream: IO[bytes]) -> Blob:
 
 @contextmanager
 def _partial() -> Iterator[BinaryIO]:
-    partial = Home.find().scratch / secrets.token_hex(16)
-    partial.parent.mkdir(exist_ok=True)
+    partial = chosen().scratch / secrets.token_hex(16)
+    partial.parent.mkdir(parents=True, exist_ok=True)
     try:
         with partial.open("xb") as file:
             yield file
@@ -73,17 +157,6 @@ def _partial() -> Iterator[BinaryIO]:
 
 
 def _keep(file: BinaryIO, key: str) -> None:
-    file.flush()
-    os.fsync(file.fileno())
+    sync(file)
     file.close()
-    target = path(key)
-    target.parent.mkdir(parents=True, exist_ok=True)
-    if target.exists():
-        return
-    Path(file.name).replace(target)
-    if os.name == "posix":
-        folder = os.open(target.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+    chosen().keep(Path(file.name), key)

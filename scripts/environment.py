@@ -1,6 +1,6 @@
 """Makes `.venv`, builds the page and installs what the system lacks, then runs a command in that environment.
 
-Usage: python scripts/environment.py run|dev [COMMAND...]
+Usage: python scripts/environment.py run|dev|services [COMMAND...]
 """
 
 import ctypes
@@ -13,13 +13,35 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BIN = ROOT / ".venv" / ("Scripts" if os.name == "nt" else "bin")
 LOCK = "requirements.lock"
+TOOLS = ROOT / ".venv" / "tools"
+# Programs that distributions lack, or have only in an old form, with their packages.
+FROM_CONDA_FORGE = {"weed": "seaweedfs", "docker-compose": "docker-compose"}
 
 # What the CAD kernel's wheel needs and does not bundle.
 LIBRARIES = ("libGL.so.1", "libX11.so.6", "libexpat.so.1")
 PACKAGES = {
-    "apt-get": {"libraries": "libgl1 libx11-6 libexpat1", "chromium": "chromium", "venv": "python3-venv"},
-    "dnf": {"libraries": "libglvnd-glx libX11 expat", "chromium": "chromium"},
-    "pacman": {"libraries": "libglvnd libx11 expat", "chromium": "chromium"},
+    "apt-get": {
+        "libraries": "libgl1 libx11-6 libexpat1",
+        "chromium": "chromium",
+        "venv": "python3-venv",
+        "openscad": "openscad",
+        "postgres": "postgresql",
+        "redis": "redis-server",
+    },
+    "dnf": {
+        "libraries": "libglvnd-glx libX11 expat",
+        "chromium": "chromium",
+        "openscad": "openscad",
+        "postgres": "postgresql-server",
+        "redis": "redis",
+    },
+    "pacman": {
+        "libraries": "libglvnd libx11 expat",
+        "chromium": "chromium",
+        "openscad": "openscad",
+        "postgres": "postgresql",
+        "redis": "redis",
+    },
 }
 INSTALL = {
     "apt-get": "apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq",
@@ -63,7 +85,15 @@ def ensure_packages(*, dev: bool) -> None:
         run(BIN / "python", "-m", "pip", "install", "--quiet", "--constraint", LOCK, "uv")
     options = ["--python", str(BIN.parent), "--compile-bytecode", "--constraint", LOCK, "--build-constraint", LOCK]
     # Installing builds the page, again whenever a file among pyproject.toml's `cache-keys` has changed.
-    run(BIN / "uv", "pip", "install", "--quiet", *options, "--editable", ".", *(["--group", "dev"] if dev else []))
+    run(
+        BIN / "uv",
+        "pip",
+        "install",
+        "--quiet",
+        *options,
+        "--editable",
+        *([".[server]", "--group", "dev"] if dev else ["."]),
+    )
 
 
 def ensure_chromium() -> None:
@@ -77,14 +107,35 @@ def ensure_chromium() -> None:
         run(BIN / "python", "-m", "playwright", "install", "--with-deps", "chromium")
 
 
+def ensure_services() -> None:
+    """What the tests of a scaled-out server start for themselves."""
+    if not (shutil.which("initdb") or any(Path("/usr/lib/postgresql").glob("*/bin/initdb"))):
+        install_from_system("postgres")
+    if not shutil.which("redis-server"):
+        install_from_system("redis")
+    search = os.pathsep.join([str(TOOLS / "bin"), os.environ.get("PATH", "")])
+    if all(shutil.which(program, path=search) for program in FROM_CONDA_FORGE):
+        return
+    if conda := shutil.which("micromamba"):
+        channel = ["--override-channels", "--channel", "conda-forge"]
+        run(conda, "create", "--yes", "--quiet", "--prefix", TOOLS, *channel, *FROM_CONDA_FORGE.values())
+    else:
+        run(BIN / "uv", "pip", "install", "--quiet", "--python", BIN.parent, "py-rattler")
+        run(BIN / "python", ROOT / "scripts" / "conda_forge.py", TOOLS, *FROM_CONDA_FORGE.values())
+
+
 def main() -> None:
     kind, *command = sys.argv[1:]
     print("Setting up. The first time takes a minute or two.", file=sys.stderr)
     try:
         ensure_libraries()
-        ensure_packages(dev=kind == "dev")
-        if kind == "dev":
+        ensure_packages(dev=kind != "run")
+        if kind != "run":
             ensure_chromium()
+            if not shutil.which("openscad"):
+                install_from_system("openscad")
+        if kind == "services":
+            ensure_services()
     except subprocess.CalledProcessError as error:
         sys.exit(f"Setting up failed at: {' '.join(map(str, error.cmd))}")
     if command:

@@ -1,10 +1,49 @@
+import os
 import secrets
 from functools import partial
 
 import pytest
 
-from tests import stl_builder
+from tests import services, stl_builder
 from tests.servers import Browser, Folder, Server
+
+# Whatever these name in the developer's shell is no place for a test. Nor is a cloud's metadata service.
+for _name in ("DATABASE_URL", "REDIS_URL", "MESHCUE_FILES", *(name for name in os.environ if "MESHCUE_S3_" in name)):
+    os.environ.pop(_name, None)
+os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="give every server its own Postgres database")
+    parser.addoption("--scaled", action="store_true", help="include tests/scaled, which needs Postgres, Redis and S3")
+
+
+def pytest_ignore_collect(collection_path, config):
+    return (collection_path == config.rootpath / "tests" / "scaled" and not config.getoption("--scaled")) or None
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with services.Postgres() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def redis():
+    with services.Redis() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def s3():
+    with services.SeaweedFS() as running:
+        yield running
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _database_of_servers(request):
+    if request.config.getoption("--postgres"):
+        Folder.postgres = request.getfixturevalue("postgres")
 
 
 @pytest.fixture(scope="session")

@@ -3,10 +3,11 @@
 import http.client
 import json
 import os
+import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, closing, contextmanager
 from http.cookies import SimpleCookie
 from pathlib import Path
 from urllib.parse import urlencode
@@ -31,10 +32,33 @@ def eventually(look, seconds=20):
 class Folder:
     """A data folder, and the commands that act on it."""
 
+    postgres = None
+    """Under `--postgres`, where each folder gets a database."""
+
     def __init__(self, home, **settings):
         self.home = Path(home)
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("MESHCUE_")}
+        if self.postgres and "DATABASE_URL" not in settings:
+            settings["DATABASE_URL"] = self.postgres.database_for(self.home)
         self.env = inherited | {"MESHCUE_HOME": str(home), "BROWSER": "true"} | settings
+
+    def sql(self, statement, *parameters):
+        """The rows, from either database. `%s` stands for a parameter."""
+        if url := self.env.get("DATABASE_URL"):
+            import psycopg
+
+            with psycopg.connect(url, autocommit=True) as database:
+                cursor = database.execute(statement, parameters)
+                return cursor.fetchall() if cursor.description else []
+        with closing(sqlite3.connect(self.home / "meshcue.sqlite3", isolation_level=None, timeout=30)) as database:
+            return database.execute(statement.replace("%s", "?"), parameters).fetchall()
+
+    def database_bytes(self):
+        """Everything in the database, to search."""
+        if self.env.get("DATABASE_URL"):
+            tables = self.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
+            return repr([self.sql(f'SELECT * FROM "{table}"') for (table,) in tables]).encode()
+        return b"".join(path.read_bytes() for path in self.home.glob("meshcue.sqlite3*"))
 
     def spawn(self, *words, cwd=None, **env):
         command = [BIN / "meshcue", *map(str, words)]
@@ -66,7 +90,9 @@ class Server(Folder):
 
     def start(self, port=0):
         self.process = self.spawn("serve", "--port", port)
-        self.url = json.loads(self.process.stdout.readline())["url"]
+        announced = json.loads(self.process.stdout.readline())
+        assert "url" in announced, announced
+        self.url = announced["url"]
         self.port = int(self.url.rpartition(":")[2])
         self.local = Rest(self, (self.home / "token").read_text())
         return self

@@ -71,7 +71,7 @@ def draw_map(order: Order) -> None:
 
     with store.writing(order.key("map")) as file:
         write_map(study_of(order), order, file)
-    prune(store.path(order.key("map")).parent)
+    prune(order.key("map"))
 
 
 def tied(order: Order, claims: list[Claim]) -> tuple[Differences, list[list[float]]]:

@@ -7,7 +7,6 @@ from meshcue.contract import limits
 from meshcue.contract.operations.export import ExportFormat
 from models3d import store
 from models3d.tasks import scenes
-from models3d.tasks.rendering import prune
 from models3d.tasks.views import Source
 
 # Raised whenever the same request would give a different file.
@@ -35,7 +34,6 @@ def export(key: str, format: ExportFormat, choices: Sequence[Choice]) -> None:
         frame = np.reshape(source.matrix, (4, 4)).T
         items += items_of(scenes.load(source.artifact), choice.parts, frame, source.unnamed_part)
     # Before writing, so that a file larger than the whole allowance is still there to be fetched.
-    if (folder := store.path(key).parent).exists():
-        prune(folder, _KEPT_BYTES, _KEPT_FILES)
+    store.prune(key, _KEPT_BYTES, _KEPT_FILES)
     with store.writing(key) as file:
         {"3mf": threemf.write, "stl": stl.write, "glb": glb.write}[format](items, file)

@@ -6,7 +6,7 @@ import logging
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from meshcue.contract import rounding
 from meshcue.contract.errors import Code, MeshCueError
@@ -14,6 +14,9 @@ from meshcue.contract.files.formats import format_named_by
 from meshcue.home import Home
 from models3d import store
 from models3d.tasks import scenes
+
+if TYPE_CHECKING:
+    from models3d.geometry.scene import Scene
 
 # Up to this many triangles, edges and normals take less time than a second download would.
 _FINISH_AT_ONCE = 60_000
@@ -39,7 +42,6 @@ class Imported:
 
 def plan(hashes: dict[str, str], models: list[str]) -> list[StoredSource]:
     """The model files among one publish's uploads, archives unpacked, each with its own sidecars and artifact key."""
-    from models3d.geometry.importing import IMPORTER_VERSION
     from models3d.geometry.unpack import resolve_sources
 
     files = {name: store.path(store.source_key(sha256)) for name, sha256 in hashes.items()}
@@ -54,21 +56,22 @@ def plan(hashes: dict[str, str], models: list[str]) -> list[StoredSource]:
     planned = []
     with tempfile.TemporaryDirectory(dir=Home.find().scratch) as scratch:
         for source in resolve_sources(files, models, Path(scratch)):
-            sidecars = {name: keep(path) for name, path in sorted(source.sidecars.items())}
-            named = format_named_by(source.name)
-            identity = json.dumps([keep(source.path), named and named.reader, sidecars, IMPORTER_VERSION])
-            key = hashlib.sha256(identity.encode()).hexdigest()
-            planned.append(StoredSource(source.name, keep(source.path), sidecars, key))
+            sidecars = {name: keep(path) for name, path in source.sidecars.items()}
+            planned.append(stored_source(source.name, keep(source.path), sidecars))
     return planned
 
 
+def stored_source(name: str, sha256: str, sidecars: dict[str, str]) -> StoredSource:
+    from models3d.geometry.importing import IMPORTER_VERSION
+
+    named, sidecars = format_named_by(name), dict(sorted(sidecars.items()))
+    identity = json.dumps([sha256, named and named.reader, sidecars, IMPORTER_VERSION])
+    return StoredSource(name, sha256, sidecars, hashlib.sha256(identity.encode()).hexdigest())
+
+
 def import_source(stored: StoredSource) -> Imported:
-    from models3d.geometry.artifact import write_artifact
-    from models3d.geometry.display import write_display
     from models3d.geometry.importing import read_model
-    from models3d.geometry.seams import without_seams
     from models3d.geometry.source import Source
-    from models3d.geometry.summary import summarise
 
     path = store.path(store.source_key(stored.sha256))
     sidecars = {name: store.path(store.source_key(sha256)) for name, sha256 in stored.sidecars.items()}
@@ -80,6 +83,15 @@ def import_source(stored: StoredSource) -> Imported:
         logging.getLogger(__name__).exception("A reader failed without naming the cause")
         cause = f"It could not be read ({type(error).__name__}: {error})."
         raise MeshCueError(Code.MODEL_FORMAT, cause, "Export it again, or in another format.") from None
+    return keep_scene(stored, file_format.name, scene)
+
+
+def keep_scene(stored: StoredSource, format_name: str, scene: "Scene") -> Imported:
+    from models3d.geometry.artifact import write_artifact
+    from models3d.geometry.display import write_display
+    from models3d.geometry.seams import without_seams
+    from models3d.geometry.summary import summarise
+
     summary = summarise(scene)
     with store.writing(store.artifact_key(stored.artifact)) as file:
         write_artifact(scene, file)
@@ -88,8 +100,8 @@ def import_source(stored: StoredSource) -> Imported:
     with store.writing(store.display_key(stored.artifact, finished=finished)) as file:
         write_display(without_seams(scene) if finished else scene, file, finished=finished)
     fields = {
-        "format": file_format.name,
-        "bytes": path.stat().st_size,
+        "format": format_name,
+        "bytes": store.size(store.source_key(stored.sha256)),
         "triangles": summary.triangles,
         "part_count": summary.part_count,
         "part_ids": len(summary.parts),

@@ -1,10 +1,7 @@
 """Drawing pictures into the store, and picking in them."""
 
-import os
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from meshcue.contract import limits
@@ -78,25 +75,12 @@ def pick(sheet: Sheet, pixel: tuple[float, float]) -> Hit | None:
     return picking.pick(sheet, cache(scenes.warm), *pixel)
 
 
-def prune(folder: Path, most_bytes: int = _MOST_BYTES, most_files: int = _MOST_FILES) -> None:
-    """Drops the files that were used longest ago."""
-    found = []
-    for entry in os.scandir(folder):
-        # Another worker may be pruning too.
-        with suppress(OSError):
-            found.append((entry.stat().st_mtime_ns, entry.stat().st_size, entry.name))
-    held = 0
-    for count, (_, size, name) in enumerate(sorted(found, reverse=True), 1):
-        held += size
-        if held > most_bytes or count > most_files:
-            with suppress(OSError):
-                (folder / name).unlink()
+def prune(beside: str) -> None:
+    store.prune(beside, _MOST_BYTES, _MOST_FILES)
 
 
 def _keep(files: dict[str, bytes]) -> None:
     for key, data in files.items():
         with store.writing(key) as file:
             file.write(data)
-        # The store leaves a file that is already there as it is, with its old time.
-        os.utime(store.path(key))
-    prune(store.path(key).parent)
+    prune(key)

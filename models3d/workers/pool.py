@@ -34,6 +34,10 @@ class WorkerFaultError(MeshCueError):
     """The worker's own native code crashed; nothing killed it from outside."""
 
 
+def stopping() -> MeshCueError:
+    return MeshCueError(Code.SERVER_UNAVAILABLE, "The server is stopping.", "Call again once it is back.")
+
+
 class Worker:
     def __init__(self, modules: tuple[str, ...]) -> None:
         context: Any = multiprocessing.get_context("spawn")
@@ -131,7 +135,7 @@ class Pool:
     def _run(self, task: Callable[[], T], about: str, callers_check: Callable[[], None]) -> T:
         def check() -> None:
             if self._stopped:
-                raise MeshCueError(Code.SERVER_UNAVAILABLE, "The server is stopping.", "Call again once it is back.")
+                raise stopping()
             callers_check()
 
         while self._stopped or not self._places.acquire(timeout=_WATCH_SECONDS):

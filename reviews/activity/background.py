@@ -7,7 +7,7 @@ from django.db import connection, transaction
 
 from meshcue.contract import jobs as contract
 from meshcue.contract.errors import Code, MeshCueError
-from models3d import jobs
+from models3d import database, jobs
 from models3d.models import Job
 from reviews.activity import hints
 from reviews.activity.failures import named
@@ -25,12 +25,19 @@ def start(caller: str, operation: str, work: Callable[[jobs.Running], object]) -
         try:
             work(running)
         except Exception as error:
+            database.release()
+            # If even this cannot be written, the job ends when its lease does.
             running.fail(named(error))
         finally:
-            hints.send_on_commit(hints.job_group(running.id), {"type": "hint.ended"})
+            running.let_go()
             connection.close()
+            hints.send(hints.job_group(running.id), {"type": "hint.ended"})
 
-    transaction.on_commit(lambda: _threads.submit(run))
+    def begin() -> None:
+        running.hold()
+        _threads.submit(run)
+
+    transaction.on_commit(begin)
     return running
 
 

@@ -6,16 +6,23 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 from channels.layers import get_channel_layer
+from django.conf import settings
 from django.db import transaction
+
+from reviews.activity.relay import Relay, send_from_outside
 
 Hint = dict[str, Any]
 ACCESS_GROUP = "access"
 _loop: asyncio.AbstractEventLoop | None = None
+_relay: Relay | None = None
 
 
 def use_loop(loop: asyncio.AbstractEventLoop) -> None:
-    global _loop
-    _loop = loop
+    """Called on that loop."""
+    global _loop, _relay
+    if loop is not _loop:
+        _relay = Relay(_layer(), ACCESS_GROUP) if settings.REDIS_URL else None
+        _loop = loop
 
 
 def project_group(project_id: int) -> str:
@@ -27,12 +34,15 @@ def job_group(job_id: str) -> str:
 
 
 def send_on_commit(group: str, hint: Hint) -> None:
-    def send() -> None:
-        # async_to_sync would run the send on a new loop, which the receivers' loop notices up to a second late.
-        if _loop:
-            asyncio.run_coroutine_threadsafe(_layer().group_send(group, hint), _loop)
+    transaction.on_commit(lambda: send(group, hint))
 
-    transaction.on_commit(send)
+
+def send(group: str, hint: Hint) -> None:
+    if _loop:
+        # async_to_sync would run the send on a new loop, which the receivers' loop notices up to a second late.
+        asyncio.run_coroutine_threadsafe((_relay or _layer()).group_send(group, hint), _loop)
+    elif settings.REDIS_URL:
+        send_from_outside(group, hint)
 
 
 @asynccontextmanager

@@ -78,15 +78,17 @@ def check_later(caller: Caller, version: Version) -> None:
             results = results_of(case, "quick", job)
             # So that the parent's report is stored too by the time the page asks.
             changes_of(gate, case, results, "quick", job)
-            with writing():
+            with writing(f"project {version.project.slug}"):
                 job.succeed({"verdict": verdict_of(results)})
                 events.record(version.project, "checked", caller, version=version.name)
         finally:
             ended.set()
 
     def take_turn() -> None:
-        background.start(caller.reference, "validate", work)
-        connection.close()
+        try:
+            background.start(caller.reference, "validate", work)
+        finally:
+            connection.close()
         ended.wait()
 
     transaction.on_commit(lambda: _unattended.submit(take_turn))

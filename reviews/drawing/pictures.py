@@ -1,7 +1,6 @@
 """Pictures of versions. Each is stored under a hash of what it shows, and drawn only when it is not there."""
 
 import hashlib
-import os
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
@@ -11,7 +10,7 @@ from meshcue.contract.drawing.shots import Hit, Panel, Record, Sheet, Shot
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.message import Message
 from meshcue.contract.shapes.differences import Show
-from models3d import pools, store
+from models3d import database, pools, store
 from models3d.building import one_at_a_time
 from models3d.tasks import rendering
 from models3d.tasks.comparing import Order
@@ -62,7 +61,7 @@ def thumbnail(version: Version) -> str:
 
 def recalled(project: Project, picture_id: str) -> tuple[Version, Sheet]:
     """What a picture of this project showed when it was drawn."""
-    if _touched(rendering.record_key(picture_id)):
+    if store.touch(rendering.record_key(picture_id)):
         record = _record(picture_id)
         if version := project.versions.filter(pk=record.version).first():
             return version, record.sheet
@@ -87,18 +86,10 @@ def _ensure(
     """A thumbnail, which waits for its `turn`, has no record."""
     keys = [key_of(picture_id)] if turn else [key_of(picture_id), rendering.record_key(picture_id)]
     with one_at_a_time(picture_id):
-        if not all(map(_touched, keys)):
+        if not all(map(store.touch, keys)):
+            database.release()
             with turn or nullcontext():
                 pools.interactive.run(draw, about=shot.files[0].artifact)
-
-
-def _touched(key: str) -> bool:
-    """Whether it is there. It then counts as just used."""
-    try:
-        os.utime(store.path(key))
-    except FileNotFoundError:
-        return False
-    return True
 
 
 def _record(picture_id: str) -> Record:

@@ -48,7 +48,7 @@ def map_key(order: Order, job: Running) -> str:
 
 def _build(key: str, task: Callable[[], None], order: Order, job: Running) -> str:
     with one_at_a_time(key):
-        if not store.path(key).exists():
+        if not store.exists(key):
             # The worker that carried the marks has matched these versions already.
             pools.imports.run(task, about=order.old[0].artifact, check=job.check)
     return key

@@ -1,7 +1,6 @@
 """A version as a file for a slicer or a viewer. Each is stored under a hash of what it holds."""
 
 import hashlib
-import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -59,14 +58,12 @@ def export(version: Version, request: ExportInput, check: Callable[[], None]) ->
     digest = hashlib.sha256(repr((exporting.EXPORTER_VERSION, choices)).encode()).hexdigest()
     key = f"exports/{digest}.{request.format}"
     with one_at_a_time(key):
-        try:
-            os.utime(store.path(key))
-        except FileNotFoundError:
+        if not store.touch(key):
             pools.imports.run(partial(exporting.export, key, request.format, choices), check=check)
     names = {listed.names[part_id] for part_id in wanted} if request.parts else set()
     name = f"{_stem(version, names)}.{request.format}"
     count = sum(len(choice.parts) for choice in choices)
-    return Exported(key, name, _MEDIA_TYPES[request.format], store.path(key).stat().st_size, count, triangles, notices)
+    return Exported(key, name, _MEDIA_TYPES[request.format], store.size(key), count, triangles, notices)
 
 
 def _stands(version: Version, files: Sequence[VersionFile], format: ExportFormat) -> list[stage.Stand]:

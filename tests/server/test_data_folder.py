@@ -2,10 +2,8 @@ import json
 import os
 import shlex
 import signal
-import sqlite3
 import subprocess
 import threading
-from contextlib import closing
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -68,8 +66,7 @@ def test_a_folder_from_a_newer_release_is_refused(folder):
     (folder.home / "release").write_text("99.0.0")
     assert "newer" in folder.cli("projects", status=1)["error"]["message"]
     (folder.home / "release").write_text(release)
-    with closing(sqlite3.connect(folder.home / "meshcue.sqlite3", isolation_level=None)) as database:
-        database.execute("INSERT INTO django_migrations (app, name, applied) VALUES ('reviews', '9999', '2099-01-01')")
+    folder.sql("INSERT INTO django_migrations (app, name, applied) VALUES ('reviews', '9999', '2099-01-01')")
     assert "newer" in folder.cli("serve", status=1)["error"]["message"]
 
 

@@ -1,12 +1,10 @@
 import json
 import os
 import signal
-import sqlite3
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from functools import partial
 
 import psutil
@@ -98,7 +96,7 @@ def test_a_stuck_worker_dies_with_its_server():
 @pytest.fixture
 def stuck_import(own_server):
     """A server, its frozen import worker, and the job that waits for that worker."""
-    server = own_server()
+    server = own_server(MESHCUE_LEASE_SECONDS="3")
     server.local.precheck(file=[server.local.upload(box(1), "box.stl")])
     (worker,) = [
         child for child in psutil.Process(server.process.pid).children() if "spawn_main" in str(child.cmdline())
@@ -132,9 +130,7 @@ def test_a_call_that_is_cut_off_by_stop_does_not_start_the_server_again(stuck_im
     model = server.home.parent / "box.stl"
     model.write_bytes(box(2))
     with server.spawn("open", "--project", "stuck", model) as publishing:
-        with closing(sqlite3.connect(server.home / "meshcue.sqlite3")) as database:
-            running = "select 1 from models3d_job where status = 'running' and id != ?"
-            eventually(lambda: database.execute(running, [job]).fetchone())
+        eventually(lambda: server.sql("select 1 from models3d_job where status = 'running' and id != %s", job))
         assert server.cli("stop")["stopped"]
         answer = json.loads(publishing.communicate(timeout=60)[0])
     assert not server.cli("stop")["stopped"]

@@ -9,6 +9,6 @@ def file_size(case: Case) -> Finding:
     """Adds up the model files and the buffers, materials and textures that lie beside them."""
     sidecars = {sha256 for file in case.files for sha256 in file.artifact.sidecars.values()}
     total = sum(file.artifact.bytes for file in case.files)
-    total += sum(store.path(store.source_key(sha256)).stat().st_size for sha256 in sidecars)
+    total += sum(store.size(store.source_key(sha256)) for sha256 in sidecars)
     limit = case.profile.limits.file_mib
     return Finding(total > limit * MIB, f"{total:,} bytes.", round(total / MIB, 3), limit, "MiB")

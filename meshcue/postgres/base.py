@@ -1,0 +1,55 @@
+import json
+import re
+from collections.abc import Callable
+from typing import Any
+
+import psycopg
+from django.db.backends.postgresql import base, operations
+from psycopg.types.json import Jsonb
+
+# Names in model files can hold both, and Postgres stores neither.
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def _storable(value: Any) -> Any:
+    if isinstance(value, str):
+        return _UNSTORABLE.sub("\ufffd", value)
+    if isinstance(value, list | tuple):
+        return [_storable(item) for item in value]
+    if isinstance(value, dict):
+        return {_storable(key): _storable(item) for key, item in value.items()}
+    return value
+
+
+def _execute(execute: Callable[..., Any], sql: str, parameters: Any, many: bool, context: Any) -> Any:
+    return execute(sql, _storable(parameters), many, context)
+
+
+class DatabaseOperations(operations.DatabaseOperations):
+    def adapt_json_value(self, value: Any, encoder: type[json.JSONEncoder] | None) -> Any:
+        text = json.dumps(value, cls=encoder)
+        if "\\u0000" in text or "\\ud" in text:
+            text = json.dumps(_storable(json.loads(text)))
+        return Jsonb(text, dumps=str)
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    # SQLite ignores a column's length, so a row that it took must fit here too. The contract limits what callers send.
+    data_types = base.DatabaseWrapper.data_types | {"CharField": "varchar"}
+    ops_class = DatabaseOperations
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.execute_wrappers.append(_execute)
+
+    def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
+        connection = super().get_new_connection(conn_params)
+        pool: Any = self.pool
+        try:
+            pool.check_connection(connection)
+        except psycopg.OperationalError:
+            # After a restart all are dead. The pool's own check would try them one by one, with growing pauses.
+            pool.putconn(connection)
+            pool.drain()
+            return super().get_new_connection(conn_params)
+        return connection

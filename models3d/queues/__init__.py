@@ -1,0 +1,1 @@
+"""Geometry on other machines: a web process sends a task through Celery, and `meshcue worker` runs it in a pool."""

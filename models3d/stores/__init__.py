@@ -1,0 +1,1 @@
+"""The places where `models3d.store` can keep files."""

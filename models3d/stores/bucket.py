@@ -1,0 +1,134 @@
+"""Files in an S3-compatible bucket, read through a cache on this machine. A key's bytes never change."""
+
+import logging
+import secrets
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import IO, Any
+
+from meshcue.contract.errors import Code, MeshCueError
+from models3d.stores.folder import Folder, Stored, surplus, sync
+
+# Whoever was given a path may not have opened it yet.
+_IN_USE_SECONDS = 600
+_TRIM_SECONDS = 60
+_TOUCH_SECONDS = 600
+
+
+@dataclass(frozen=True)
+class Address:
+    endpoint: str
+    bucket: str
+    access_key: str
+    secret_key: str
+    region: str
+    prefix: str
+    """Empty, or ending in a slash."""
+
+
+class Bucket:
+    # A listing costs a request for every thousand files.
+    prune_seconds = 60
+
+    def __init__(self, address: Address, cache: Folder, cache_bytes: int) -> None:
+        self.scratch = cache.scratch
+        self._address = address
+        self._cache = cache
+        self._cache_bytes = cache_bytes
+        self._added = 0
+        self._trimmed = 0.0
+
+    def __str__(self) -> str:
+        return f"the bucket {self._address.bucket}/{self._address.prefix}".rstrip("/")
+
+    @cached_property
+    def _storage(self) -> Any:
+        # On first use: it takes half a second to load, and a worker may find all that it needs in the cache.
+        from models3d.stores.s3 import storage_at
+
+        return storage_at(self._address)
+
+    def path(self, key: str) -> Path:
+        if not self._cache.touch(key):
+            self.scratch.mkdir(exist_ok=True)
+            partial = self.scratch / secrets.token_hex(16)
+            try:
+                with suppress(FileNotFoundError):
+                    with self._reaching(), partial.open("xb") as file:
+                        self._object(key).download_fileobj(file)
+                        sync(file)
+                    self._remember(partial, key)
+            finally:
+                partial.unlink(missing_ok=True)
+        return self._cache.path(key)
+
+    def open(self, key: str) -> IO[bytes]:
+        with self._reaching():
+            body: IO[bytes] = self._object(key).get()["Body"]
+        return body
+
+    def find(self, key: str) -> Stored | None:
+        with suppress(FileNotFoundError), self._reaching():
+            found = self._object(key)
+            return Stored(key, found.content_length, found.last_modified.timestamp())
+        return None
+
+    def touch(self, key: str) -> bool:
+        found = self.find(key)
+        if found and time.time() - found.modified > _TOUCH_SECONDS:
+            # Copying an object onto itself is the only way to renew its time.
+            with suppress(FileNotFoundError), self._reaching():
+                itself = self._object(key)
+                itself.copy_from(
+                    CopySource={"Bucket": itself.bucket_name, "Key": itself.key}, MetadataDirective="REPLACE"
+                )
+        return bool(found)
+
+    def keep(self, finished: Path, key: str) -> None:
+        with self._reaching(), finished.open("rb") as file:
+            self._storage.save(key, file)
+        self._remember(finished, key)
+
+    def delete(self, key: str) -> None:
+        with self._reaching():
+            self._storage.delete(key)
+        self._cache.delete(key)
+
+    def listing(self, folder: str) -> Iterator[Stored]:
+        prefix = self._address.prefix
+        with self._reaching():
+            for found in self._storage.bucket.objects.filter(Prefix=prefix + (folder and f"{folder}/")):
+                if not (key := found.key.removeprefix(prefix)).startswith(".") and not key.endswith("/"):
+                    yield Stored(key, found.size, found.last_modified.timestamp())
+
+    def _object(self, key: str) -> Any:
+        return self._storage.bucket.Object(self._address.prefix + key)
+
+    def _remember(self, file: Path, key: str) -> None:
+        self._added += file.stat().st_size
+        self._cache.keep(file, key)
+        now = time.time()
+        if self._added > self._cache_bytes // 16 or now - self._trimmed > _TRIM_SECONDS:
+            self._added, self._trimmed = 0, now
+            for old in surplus(self._cache.listing(""), self._cache_bytes):
+                if now - old.modified > _IN_USE_SECONDS:
+                    self._cache.delete(old.key)
+
+    @contextmanager
+    def _reaching(self) -> Iterator[None]:
+        from boto3.exceptions import Boto3Error
+        from botocore.exceptions import BotoCoreError, ClientError
+
+        try:
+            yield
+        except (Boto3Error, BotoCoreError, ClientError) as error:
+            code = error.response["Error"].get("Code") if isinstance(error, ClientError) else type(error).__name__
+            if code in ("404", "NoSuchKey"):
+                raise FileNotFoundError(str(error)) from None
+            logging.getLogger(__name__).error("The file store failed: %s", error)
+            remedy = "Call again. If it goes on, check the MESHCUE_S3_ settings and that the bucket exists."
+            raise MeshCueError(Code.SERVER_UNAVAILABLE, f"The file store cannot be used ({code}).", remedy) from None
