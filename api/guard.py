@@ -3,12 +3,14 @@
 from collections.abc import Awaitable, Callable
 
 from django.conf import settings
+from django.core.handlers.asgi import ASGIRequest
 from django.http import HttpRequest, HttpResponseBase
 from django.http.request import split_domain_port, validate_host
 from django.utils.decorators import async_only_middleware
 
 from api import errors
 from meshcue.contract.errors import Code, MeshCueError
+from reviews.people import addresses
 
 Respond = Callable[[HttpRequest], Awaitable[HttpResponseBase]]
 _POLICY = (
@@ -23,7 +25,8 @@ def refusal(host: str, origin: str | None) -> MeshCueError | None:
     if not domain or not validate_host(domain, settings.ALLOWED_HOSTS):
         remedy = "Use the address that `meshcue serve` prints, or add this name to MESHCUE_ALLOWED_HOSTS."
         return MeshCueError(Code.FORBIDDEN, "This server does not answer to that host name.", remedy)
-    if origin is not None and origin.lower() not in (f"http://{host.lower()}", f"https://{host.lower()}"):
+    ours = (f"http://{host.lower()}", f"https://{host.lower()}", settings.PUBLIC_URL or None)
+    if origin is not None and origin.lower() not in ours:
         return MeshCueError(Code.FORBIDDEN, "Requests from other sites are refused.", "Call from MeshCue's own page.")
     return None
 
@@ -43,3 +46,23 @@ def guard(respond: Respond) -> Respond:
         return response
 
     return guarded
+
+
+@async_only_middleware
+def behind_proxy(respond: Respond) -> Respond:
+    """With a public URL this comes first, and gives a proxied request the scheme and host that its browser used."""
+    public_scheme = settings.PUBLIC_URL.partition(":")[0]
+
+    async def restored(request: HttpRequest) -> HttpResponseBase:
+        if isinstance(request, ASGIRequest) and addresses.is_proxied(request):
+            said = request.META.get("HTTP_X_FORWARDED_PROTO", public_scheme).partition(",")[0].strip().lower()
+            request.scope = {**request.scope, "scheme": "https" if said == "https" else "http"}
+            request.META["HTTP_HOST"] = settings.PUBLIC_HOST
+        elif public_scheme == "https" and addresses.claims_a_proxy(request):
+            # Taken for plain HTTP, it would be sent round to the same proxy for ever.
+            cause = f"The request was forwarded by {request.META['REMOTE_ADDR']}, which is not a trusted proxy."
+            remedy = "If that is your proxy, add it to MESHCUE_TRUSTED_PROXIES."
+            return errors.respond(request, MeshCueError(Code.FORBIDDEN, cause, remedy))
+        return await respond(request)
+
+    return restored

@@ -16,21 +16,12 @@ from meshcue.home import identity_proof
 from models3d.writing import writing
 from reviews.activity import presence
 from reviews.models import Invite
-from reviews.people import invites, sessions
+from reviews.people import invites
+from reviews.people.addresses import origin_of as origin_of
+from reviews.people.addresses import public_origin_of as public_origin_of
 from reviews.people.callers import Caller
 
 router = Router()
-
-
-def origin_of(request: HttpRequest) -> str:
-    return f"{request.scheme}://{request.get_host()}"
-
-
-def public_origin_of(request: HttpRequest) -> str:
-    """A link for someone else must not name loopback when the server also listens on the network."""
-    if settings.LAN_HOST and sessions.is_on_this_computer(request):
-        return f"http://{settings.LAN_HOST}:{request.get_port()}"
-    return origin_of(request)
 
 
 @require_safe
@@ -44,8 +35,11 @@ async def health(request: HttpRequest) -> HttpResponse:
 
 @router.post("/link", include_in_schema=False)
 def link(request: HttpRequest) -> HttpResponse:
+    caller = _local_caller(request)
+    if not invites.admits_local_person():
+        return json_response({"url": f"{settings.PUBLIC_URL or origin_of(request)}/"})
     with writing():
-        made = invites.create(_local_caller(request), None, kind=Invite.Kind.LOCAL)
+        made = invites.create(caller, None, kind=Invite.Kind.LOCAL)
     return json_response({"url": origin_of(request) + made.path})
 
 

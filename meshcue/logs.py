@@ -1,9 +1,9 @@
-"""The server's log. People paste it into bug reports, so it holds no address that lets anyone in."""
+"""The server's log. People paste it into bug reports, so it holds no token, and no address that lets anyone in."""
 
 import logging
 import re
 
-_SECRETS = re.compile(r"(/join/|/downloads/|\bticket=)[\w%:.-]+")
+_SECRETS = re.compile(r"((?:/|%2F)(?:join|downloads)(?:/|%2F)|\bticket=|\bBearer |\bmc_)[\w%:.-]+", re.IGNORECASE)
 
 
 class Formatter(logging.Formatter):

@@ -1,17 +1,29 @@
-from django.contrib import admin
-from django.urls import path, re_path
+from django.urls import include, path, re_path
+from django.views.generic import RedirectView
 
 from api import errors, local
 from api.routes import api
-from reviews.pages import views
+from reviews.admin import site
+from reviews.pages import joining, notices, signing_in, single_sign_on, views
 
 urlpatterns = [
     path("", views.page),
     path("p/<str:name>", views.page),
-    path("join/<str:secret>", views.join),
+    path("join/<str:secret>", joining.join),
+    path("sign-in", signing_in.sign_in),
+    path("sign-in/oidc", single_sign_on.sign_in),
+    path("sign-in/oidc/callback", single_sign_on.callback),
+    path("sign-out", signing_in.sign_out),
+    path("settings", RedirectView.as_view(url="/settings/tokens")),
+    path("settings/", include("reviews.pages.settings.urls")),
+    path("settings/webhooks/", include("reviews.webhooks.urls")),
     path("healthz", local.health),
-    path("admin/", admin.site.urls),
+    # These three stand in front of the admin's own.
+    path("admin/login/", signing_in.history_door),
+    path("admin/logout/", signing_in.sign_out),
+    path("admin/password_change/", RedirectView.as_view(url="/settings/account")),
+    path("admin/", site.urls),
     path("api/v1/", api.urls),
     re_path("^api/", errors.no_route),
 ]
-handler404 = views.not_found
+handler404 = notices.not_found

@@ -4,9 +4,11 @@ import ipaddress
 import os
 import re
 import socket
+import threading
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 
+from meshcue import lan, qr_codes
 from meshcue.client import config
 from meshcue.client.flags import Parser
 from meshcue.client.printing import Printer
@@ -42,13 +44,38 @@ def run(words: Sequence[str], printer: Printer) -> None:
         ports = [earlier.port if earlier else _PORT, 0] if options.port is None else [options.port]
 
         def announce(port: int) -> None:
-            url = f"http://{shown_host}:{port}"
-            text = f"MeshCue is serving {home.path} at {url}\nRun `meshcue` in another terminal to sign in."
-            printer.answer({"url": url, "home": str(home.path)}, text)
+            # In a thread, because this is the event loop's, where Django refuses to query.
+            threading.Thread(target=_announce, args=[printer, home, f"http://{shown_host}:{port}"]).start()
 
         from meshcue.embedded import serve
 
         serve(home, hosts, ports, announce)
+
+
+def _announce(printer: Printer, home: Home, url: str) -> None:
+    from django.conf import settings
+    from django.db import connection
+
+    from reviews.people import access, accounts
+
+    home.write(home.address.name, url)
+    answer = {"url": url, "home": str(home.path)} | ({"public_url": settings.PUBLIC_URL} if settings.PUBLIC_URL else {})
+    shown = settings.PUBLIC_URL or url
+    serving = f"MeshCue is serving {home.path} at {shown}"
+    if not (settings.PUBLIC_URL or settings.LAN_HOST):
+        printer.answer(answer, f"{serving}\nRun `meshcue` in another terminal to sign in.")
+        return
+    with closing(connection):
+        needs_setup = not access.is_team_server()
+        advice = {"next": "Run `meshcue admin` on this machine, for the link that sets up the administrator."}
+        printer.answer(answer | (advice if needs_setup else {}), serving)
+        # Only a terminal gets the link. A pipe or a file is a log, or an agent.
+        if printer.for_people:
+            with suppress(UnicodeEncodeError):
+                print(qr_codes.as_text(shown), flush=True)
+            if needs_setup:
+                link = shown + accounts.setup_link().path
+                printer.answer({}, f"Open this link to set up the administrator. It works once, for a day.\n{link}")
 
 
 def _addresses(host: str) -> tuple[list[str], str]:
@@ -59,10 +86,10 @@ def _addresses(host: str) -> tuple[list[str], str]:
     if host == "::":
         raise MeshCueError(Code.INVALID_INPUT, "Listening on every IPv6 address is not offered.", "Use --host 0.0.0.0.")
     if host == "0.0.0.0":
-        return [host], _private_address() or _LOOPBACK
-    name = _private_address() if host == "lan" else host
-    if name is None:
-        raise MeshCueError(Code.INVALID_INPUT, "This computer has no private address.", "Give --host an address.")
+        with suppress(MeshCueError):
+            return [host], lan.private_address()
+        return [host], _LOOPBACK
+    name = lan.private_address() if host == "lan" else host
     return list(dict.fromkeys([_LOOPBACK, _resolved(name)])), f"[{name}]" if ":" in name else name
 
 
@@ -74,19 +101,3 @@ def _resolved(name: str) -> str:
             return socket.gethostbyname(name)
     remedy = "Give --host `lan`, or an address or name of this computer alone. The port goes in --port."
     raise MeshCueError(Code.INVALID_INPUT, f"{name!r} is not an address or a known host name.", remedy)
-
-
-def _private_address() -> str | None:
-    import psutil
-
-    up = {name for name, link in psutil.net_if_stats().items() if link.isup}
-    candidates = [
-        (name.startswith(("docker", "br-", "veth", "virbr", "vEthernet", "vmnet", "tun", "utun")), address)
-        for name, entries in psutil.net_if_addrs().items()
-        for entry in entries
-        if name in up and entry.family == socket.AF_INET
-        if (address := ipaddress.IPv4Address(entry.address)).is_private
-        if not (address.is_loopback or address.is_link_local)
-    ]
-    # Real network cards come before those of containers and tunnels.
-    return str(min(candidates)[1]) if candidates else None

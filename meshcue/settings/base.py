@@ -3,12 +3,16 @@
 import environ
 
 from meshcue.contract import limits
+from meshcue.contract.errors import Code, MeshCueError
 from meshcue.home import Home
 
 env = environ.Env()
 HOME = Home.find()
 
-SECRET_KEY = HOME.secret("secret_key")
+SECRET_KEY = env.str("MESHCUE_SECRET_KEY", default="").strip() or HOME.secret("secret_key")
+if len(SECRET_KEY) < 32:
+    _remedy = "Set MESHCUE_SECRET_KEY to what `openssl rand -hex 32` prints."
+    raise MeshCueError(Code.INVALID_INPUT, "The secret key is shorter than 32 characters.", _remedy)
 LOCAL_TOKEN = HOME.secret(HOME.token.name)
 DEBUG = False
 
@@ -19,6 +23,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
+    "axes",
     "servestatic",
     "models3d",
     "reviews",
@@ -31,6 +36,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "meshcue.urls"
 TEMPLATES = [

@@ -8,6 +8,7 @@ from django.http.request import split_domain_port
 
 from meshcue import public_url
 from meshcue.contract.errors import Code, MeshCueError
+from meshcue.settings.accounts import *  # noqa: F403
 from meshcue.settings.base import MIDDLEWARE, SECRET_KEY, env
 
 PUBLIC_URL: str = public_url.origin(env.str("MESHCUE_PUBLIC_URL", default=""))
@@ -34,9 +35,8 @@ ALLOWED_HOSTS: list[str] = [
 _FOLDER_ID = hashlib.sha256(f"cookie name {SECRET_KEY}".encode()).hexdigest()[:10]
 SESSION_COOKIE_NAME = f"meshcue_{_FOLDER_ID}_session"
 CSRF_COOKIE_NAME = f"meshcue_{_FOLDER_ID}_csrf"
-AUTH_USER_MODEL = "reviews.Person"
 SESSION_COOKIE_AGE = 30 * 24 * 60 * 60
-CSRF_FAILURE_VIEW = "reviews.pages.views.stale_form"
+CSRF_FAILURE_VIEW = "reviews.pages.notices.stale_form"
 # Browsers ignore this header on a plain-HTTP LAN address, and log an error about it.
 SECURE_CROSS_ORIGIN_OPENER_POLICY: str | None = None
 

@@ -1,4 +1,4 @@
-"""The built page's files, for templates."""
+"""What every template gets: the built page's files, and the name of the OpenID Connect provider."""
 
 import json
 from functools import cache
@@ -11,7 +11,10 @@ _MANIFEST = Path(__file__).parents[1] / "static" / "page" / "manifest.json"
 
 
 def context(request: HttpRequest) -> dict[str, object]:
-    return {"bundle": lambda: _files(_MANIFEST.stat().st_mtime)}
+    return {
+        "bundle": lambda: _files(_MANIFEST.stat().st_mtime),
+        "provider": settings.OIDC_NAME if settings.OIDC_ISSUER else "",
+    }
 
 
 @cache
@@ -23,5 +26,6 @@ def _files(built: float) -> dict[str, object]:
         "icon": f"{root}icon.svg",
         "script": root + app["file"],
         "styles": [root + name for name in app.get("css", [])],
+        "plain_script": f"{settings.STATIC_URL}reviews/plain.js",
         "plain_style": root + manifest["src/plain.css"]["file"],
     }

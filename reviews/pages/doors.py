@@ -10,7 +10,8 @@ from django.views.decorators.cache import never_cache
 
 from reviews.models import Person
 from reviews.pages import notices
-from reviews.people import invites, sessions
+from reviews.pages.forms import SignInForm
+from reviews.people import access, invites, sessions
 
 PersonalView = Callable[Concatenate[HttpRequest, Person, ...], HttpResponse]
 View = Callable[..., HttpResponse]
@@ -18,7 +19,8 @@ View = Callable[..., HttpResponse]
 
 def signed_out(request: HttpRequest, destination: str, status: int = 401, **context: object) -> HttpResponse:
     """On a team server it offers sign-in, which leads on to `destination`."""
-    context |= {"next": destination, "is_laptop": invites.admits_local_person()}
+    server = {"is_team": access.is_team_server(), "is_laptop": invites.admits_local_person()}
+    context = {"form": SignInForm(), "next": destination} | server | context
     return render(request, "reviews/signed_out.html", context, status=status)
 
 

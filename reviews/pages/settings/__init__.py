@@ -1,0 +1,1 @@
+"""The settings area, a page a module."""
