@@ -12,6 +12,7 @@ from reviews.feedback import marks, places, tracking
 from reviews.models import Invite, Project, Version
 from reviews.people import access, invites, members, ownership
 from reviews.projects import frames, publishing, versions
+from reviews.sources import watchers
 
 
 @dataclass(frozen=True)
@@ -39,21 +40,28 @@ def prepare(call: Call, request: OpenInput) -> Prepared:
 
 def handle(call: Call, request: OpenInput, prepared: Prepared) -> OpenAnswer:
     caller, imported = call.caller, prepared.imported
+    if request.preview or request.autosave:
+        access.require(caller, call.found_project, "reviewer", guests=False)
     project = call.found_project or members.create_project(caller, request.project)
     call.job.projects.add(project.pk)
     agent_before = (caller.owns(project), project.agent_name)
     ownership.claim(caller, project, request.agent_name)
     if call.found_project and agent_before != (caller.owns(project), project.agent_name):
         events.record(project, "resumed", caller)
-    if imported:
+    if request.preview:
+        published = publishing.preview(caller, project, request, imported)
+    elif imported:
         published = publishing.publish(caller, project, request, imported)
     else:
         published = publishing.reopen(caller, project, request)
     for mark, anchor in prepared.marks:
         marks.create(caller, project, published.version, mark, marks.Prepared([anchor.wire()]))
-    if request.activate or not project.active:
+    is_revision = bool(imported) and not request.preview
+    if (request.activate and not request.preview) or not project.active:
         versions.activate(caller, project, published.version)
-    if imported:
+    if request.autosave:
+        watchers.report(caller, project, published.version, "idle")
+    if is_revision:
         reports.check_later(caller, published.version)
     url = call.url_of(project)
     if caller.holds_local_token:
@@ -66,7 +74,8 @@ def handle(call: Call, request: OpenInput, prepared: Prepared) -> OpenAnswer:
         reused=published.reused,
         active=versions.find(project, None).name,
         page_open=page_open,
-        marks_job=tracking.settle_later(caller, published.version) if imported else None,
+        marks_job=tracking.settle_later(caller, published.version) if is_revision else None,
+        diagnostics=request.build.diagnostics or None if request.build else None,
         next=_next_step(project, published.version, page_open=page_open),
         notices=published.notices + frames.notices(published.files, just_declared=bool(request.units)),
     )

@@ -6,7 +6,7 @@ from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.notices import Notice
 from meshcue.contract.operations.read import ReadAnswer, ReadInput
 from reviews.drawing import pictures
-from reviews.feedback import submissions
+from reviews.feedback import approvals, submissions
 from reviews.models import Submission
 
 # Each costs an agent over a thousand tokens. The rest are still at their marks' `attachment`.
@@ -35,7 +35,8 @@ def handle(call: Call, request: ReadInput, drawn: dict[int, str | None]) -> Read
     submission = _chosen(call, request)
     submissions.record_receipt(call.caller, call.project, submission)
     frozen, key = submission.frozen_marks, drawn.get(submission.number)
-    described = submissions.describe(submission, frozen[paging.window(request)], geometry=request.geometry)
+    window = frozen[paging.window(request)]
+    described = submissions.describe(submission, window, geometry=request.geometry, reader=call.caller)
     marks = attachments.offered(call, described.marks)
     failed = submission.number in drawn and not key
     return ReadAnswer(
@@ -61,7 +62,9 @@ def _next_step(call: Call, submission: Submission) -> str:
         return "You are not this project's agent, so this was no receipt. `open` with `resume` takes it over."
     if submissions.oldest_unread(call.project):
         return "More has been sent: `read` again before you `echo` each submission."
-    if submission.only_confirms:
+    if step := approvals.next_step(submission):
+        return step
+    if submissions.only_confirms(submission):
         return "Confirmed. Make the changes, then `open` the new file."
     if submission.status == Submission.Status.ECHOED:
         return "You have echoed this, and nothing newer has been sent."

@@ -6,5 +6,5 @@ from reviews.feedback import submissions
 
 def handle(call: Call, request: SubmitInput) -> SubmitAnswer:
     submission = submissions.submit(call.caller, call.project, request)
-    described = submissions.describe(submission, submission.frozen_marks)
+    described = submissions.describe(submission, submission.frozen_marks, reader=call.caller)
     return SubmitAnswer(submission=described, notifier=presence.notifier(call.project))

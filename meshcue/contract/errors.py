@@ -1,7 +1,7 @@
 """The closed set of failures, and the one exception that carries them between layers."""
 
 from enum import StrEnum
-from typing import Any
+from typing import Any, Literal
 
 from meshcue.contract.message import Message
 
@@ -24,6 +24,8 @@ class Code(StrEnum):
     MODEL_EMPTY = "MODEL_EMPTY"
     MODEL_LIMIT = "MODEL_LIMIT"
     TEXTURE_LIMIT = "TEXTURE_LIMIT"
+    COMPILE_FAILED = "COMPILE_FAILED"
+    COMPILER_MISSING = "COMPILER_MISSING"
     NO_SURFACE = "NO_SURFACE"
     UNDETERMINED = "UNDETERMINED"
     WORKER_FAILED = "WORKER_FAILED"
@@ -52,6 +54,13 @@ _STATUS = {
 }
 
 
+class Diagnostic(Message):
+    severity: Literal["error", "warning", "echo"]
+    file: str | None = None
+    line: int | None = None
+    message: str
+
+
 class Problem(Message):
     code: Code
     message: str
@@ -60,6 +69,8 @@ class Problem(Message):
     """For too many triangles: the share of them to keep when decimating."""
     results: list[dict[str, Any]] | None = None
     """For a batch: what became of each call."""
+    diagnostics: list[Diagnostic] | None = None
+    """For a failed compile: errors first."""
 
 
 class Failure(Message):

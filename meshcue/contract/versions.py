@@ -43,6 +43,9 @@ class Version(Message):
 
 class PublishedVersion(Version):
     model: Model
+    has_source: bool | None = None
+    preview: bool | None = None
+    """It shows values that someone proposed for its parent."""
 
 
 class FrameInput(Input):

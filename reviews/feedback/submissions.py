@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from meshcue.contract.errors import Code, MeshCueError
@@ -13,14 +13,15 @@ from meshcue.contract.operations.submit import SubmitInput
 from reviews.activity import events
 from reviews.drawing import stage
 from reviews.feedback import marks, threads
-from reviews.models import Mark, Person, Project, Reply, Submission, Version
+from reviews.models import Draft, Mark, Person, Project, Proposal, Reply, Submission, Version
 from reviews.people.access import may, require_person
 from reviews.people.callers import Caller
 from reviews.projects import versions
+from reviews.sources import proposals, storing
 
 
 def of(project: Project) -> QuerySet[Submission]:
-    return project.submissions.select_related("version", "answers")
+    return project.submissions.select_related("version", "answers", "approval", "proposal")
 
 
 def find(project: Project, number: int) -> Submission:
@@ -44,14 +45,32 @@ def submit(caller: Caller, project: Project, request: SubmitInput) -> Submission
     unsent = [] if confirms else list(_unsent(project).filter(version=version, author=person))
     note = request.note if request.note.strip() else ""
     replies = [] if confirms else list(threads.unsent(project).filter(author=person))
-    if not (unsent or replies or note or confirms):
+    proposal = None if confirms else _proposal(caller, project, version)
+    if not (unsent or replies or note or proposal or confirms):
         cause = f"You have no unsent marks on {version.name}, no reply and no note."
         raise MeshCueError(Code.NOTHING_TO_SEND, cause, "Mark the model or write a note first.")
     if answered:
         answered.echo_answered = True
         answered.save(update_fields=("echo_answered",))
     submission = Submission(version=version, author=person, note=note, go_ahead=request.go_ahead, answers=answered)
-    return _seal(caller, project, submission, unsent, replies)
+    return _seal(caller, project, submission, unsent, replies, proposal)
+
+
+def send_decision(caller: Caller, project: Project, version: Version, note: str, *, with_unsent: bool) -> Submission:
+    """The submission that tells the agent of an approval or a request for changes."""
+    person = require_person(caller)
+    submission = Submission(version=version, author=person, note=note)
+    if not with_unsent:
+        return _seal(caller, project, submission, [], [])
+    unsent = list(_unsent(project).filter(version=version, author=person))
+    replies = list(threads.unsent(project).filter(author=person))
+    return _seal(caller, project, submission, unsent, replies, _proposal(caller, project, version))
+
+
+def _proposal(caller: Caller, project: Project, version: Version) -> Proposal | None:
+    """The caller's values for `version`, or those that it is a preview of."""
+    own = proposals.unsent(project).filter(Q(version=version) | Q(preview=version), author=caller.person)
+    return own.first() if storing.visible_to(caller, project) else None
 
 
 def finish(caller: Caller, project: Project, version_name: str | None) -> list[Submission]:
@@ -65,9 +84,16 @@ def finish(caller: Caller, project: Project, version_name: str | None) -> list[S
         held[mark.version, mark.author][0].append(mark)
     for reply in threads.unsent(project).filter(**only):
         held[reply.version, reply.author][1].append(reply)
+    values = {(row.version, row.author): row for row in proposals.unsent(project).filter(**only)}
     sealed = [
-        _seal(caller, project, Submission(version=version, author=author, unfinished=True), *contents)
-        for (version, author), contents in held.items()
+        _seal(
+            caller,
+            project,
+            Submission(version=version, author=author, unfinished=True),
+            *held[version, author],
+            values.get((version, author)),
+        )
+        for version, author in dict.fromkeys([*held, *values])
         if version and author
     ]
     events.record(project, "finished", caller)
@@ -79,7 +105,12 @@ def _unsent(project: Project) -> QuerySet[Mark]:
 
 
 def _seal(
-    caller: Caller, project: Project, submission: Submission, unsent: Sequence[Mark], replies: Sequence[Reply]
+    caller: Caller,
+    project: Project,
+    submission: Submission,
+    unsent: Sequence[Mark],
+    replies: Sequence[Reply],
+    proposal: Proposal | None = None,
 ) -> Submission:
     for mark in unsent:
         mark.state = Mark.State.OPEN
@@ -92,6 +123,9 @@ def _seal(
         threads.describe(reply).wire() | {"mark": reply.mark.label, "unsent": None} for reply in replies
     ]
     submission.save()
+    if proposal:
+        proposal.submission = submission
+        proposal.save(update_fields=("submission",))
     Reply.objects.filter(pk__in=[reply.pk for reply in replies]).update(unsent=False, submission=submission)
     Mark.objects.filter(pk__in=[mark.pk for mark in unsent]).update(state=Mark.State.OPEN, submission=submission)
     events.record(project, "submitted", caller, version=submission.version.name, submission=submission.number)
@@ -123,14 +157,19 @@ def echo(
 def notices(project: Project, submission: Submission) -> list[Notice]:
     found = []
     marked, active = submission.version, versions.find(project, None)
-    later = active if active != marked else project.versions.filter(number__gt=marked.number).last()
-    if later:
+    revisions = project.versions.exclude(draft__kind=Draft.Kind.PREVIEW)
+    later = active if active != marked else revisions.filter(number__gt=marked.number).last()
+    if not revisions.filter(pk=marked.pk).exists():
+        message = f"{marked.name} is {marked.parent} with proposed parameter values. `source` gives them."
+        found.append(Notice(code="SENT_FROM_PREVIEW", message=message))
+    elif later:
         moved = f"The project now shows {later.name}" if later == active else f"{later.name} has been published since"
         remedy = f"To revise {marked.name} itself, `open` with `parent`."
         message = f"This was marked on {marked.name}, and its places refer to that version. {moved}. {remedy}"
         found.append(Notice(code="VERSION_MOVED_ON", message=message))
     earlier = project.submissions.filter(number__lt=submission.number, status=Submission.Status.READ)
-    if unechoed := [str(other.number) for other in earlier if not other.only_confirms]:
+    earlier = earlier.exclude(approval__decision="approved")
+    if unechoed := [str(other.number) for other in earlier if not only_confirms(other)]:
         message = f"Read earlier and never echoed: submission {', '.join(unechoed)}. Read and echo that too."
         found.append(Notice(code="EARLIER_NOT_ECHOED", message=message))
     if submission.unfinished:
@@ -139,7 +178,12 @@ def notices(project: Project, submission: Submission) -> list[Notice]:
     return found
 
 
+def only_confirms(submission: Submission) -> bool:
+    return submission.only_confirms and not hasattr(submission, "proposal")
+
+
 def brief(submission: Submission) -> contract.SubmissionBrief:
+    approval = getattr(submission, "approval", None)
     return contract.SubmissionBrief.model_validate(
         {
             "id": submission.number,
@@ -149,11 +193,17 @@ def brief(submission: Submission) -> contract.SubmissionBrief:
             "go_ahead": submission.go_ahead if submission.go_ahead or submission.answers else None,
             "answers": submission.answers.number if submission.answers else None,
             "unfinished": submission.unfinished or None,
+            "decision": approval and approval.decision,
+            "counts": approval and approval.counts,
         }
     )
 
 
-def describe(submission: Submission, frozen_marks: Sequence[object], *, geometry: bool = False) -> contract.Submission:
+def describe(
+    submission: Submission, frozen_marks: Sequence[object], *, geometry: bool = False, reader: Caller | None = None
+) -> contract.Submission:
+    """Proposed values are source, so they are given only to a `reader` who may see that."""
+    sees_source = reader and storing.visible_to(reader, submission.project)
     files = versions.files_of(submission.version)
     described = [marks.with_hint(contract.Mark.model_validate(frozen), files) for frozen in frozen_marks]
     return contract.Submission(
@@ -162,6 +212,7 @@ def describe(submission: Submission, frozen_marks: Sequence[object], *, geometry
         note=submission.note or None,
         echo=submission.echo or None,
         replies=submission.frozen_replies or None,
+        parameters=proposals.sent_with(submission) if sees_source else None,
         units=stage.common_units(files),
         marks=described if geometry else [marks.without_geometry(mark) for mark in described],
     )

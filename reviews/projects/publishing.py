@@ -12,9 +12,10 @@ from meshcue.contract.versions import FrameInput
 from models3d.artifacts import NamedArtifact
 from reviews.activity import events
 from reviews.feedback import carrying
-from reviews.models import Project, Version, VersionFile
+from reviews.models import Draft, Project, Source, Version, VersionFile
 from reviews.people.callers import Caller
 from reviews.projects import frames, groups, versions
+from reviews.sources import drafts, proposals, storing
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,27 @@ class Published:
     files: list[VersionFile]
     reused: bool
     notices: list[Notice]
+
+
+@dataclass(frozen=True)
+class _Content:
+    """What a version would hold as a revision of `parent`."""
+
+    parent: Version | None
+    parent_files: list[VersionFile]
+    new_files: list[VersionFile]
+    files: list[VersionFile]
+    layout: str
+
+    @property
+    def same_shape(self) -> bool:
+        same_layout = len(self.files) == 1 or (self.parent is not None and self.layout == self.parent.layout)
+        return same_layout and versions.same_shape(self.files, self.parent_files)
+
+    def repeats(self, source: Source | None) -> bool:
+        """The same model without any source says nothing new."""
+        same_source = not source or storing.identity(source) == storing.identity(storing.source_of(self.parent))
+        return self.same_shape and same_source
 
 
 def draft_files(imported: Sequence[NamedArtifact], project: Project | None) -> list[VersionFile]:
@@ -48,37 +70,88 @@ def arranged(parent_files: Sequence[VersionFile], new_files: list[VersionFile], 
 
 def publish(caller: Caller, project: Project, request: OpenInput, imported: Sequence[NamedArtifact]) -> Published:
     parent = find_parent(project, request)
+    source = storing.drafted(caller, request, parent)
+    content = _content(project, request, imported, parent)
+    if parent and content.repeats(source):
+        return _reuse(caller, project, request, parent, content)
+    if parent and request.autosave and not request.replace and drafts.gives_way(project, parent):
+        drafts.label(parent, Draft.Kind.REPLACED)
+        content = _content(project, request, imported, parent.parent)
+        # The edit was undone.
+        if content.parent and content.repeats(source):
+            return _reuse(caller, project, request, content.parent, content)
+
+    notices = frames.declare(content.new_files, request, project)
+    notices += [notice for file in content.new_files for notice in frames.inherit(file, content.parent_files)]
+    if content.parent and content.same_shape:
+        message = f"The source changed, but the shape is the same as in {content.parent.name}."
+        notices.append(Notice(code="SAME_SHAPE", message=message))
+    project.save(update_fields=("frames",))
+    version = _create(caller, project, request, content, source)
+    if request.autosave:
+        drafts.label(version, Draft.Kind.SAVE)
+    events.record(project, "published", caller, version=version.name)
+    return Published(version, content.files, False, notices)
+
+
+def preview(caller: Caller, project: Project, request: OpenInput, imported: Sequence[NamedArtifact]) -> Published:
+    """A version that only its proposal leads to."""
+    proposal = proposals.find(project, request.preview or 0)
+    content = _content(project, request, imported, proposal.version)
+    frames.declare(content.new_files, request, None)
+    version = _create(caller, project, request, content, storing.drafted(caller, request, proposal.version))
+    drafts.label(version, Draft.Kind.PREVIEW)
+    proposals.conclude(caller, project, proposal, version)
+    return Published(version, content.files, False, [])
+
+
+def _content(
+    project: Project, request: OpenInput, imported: Sequence[NamedArtifact], parent: Version | None
+) -> _Content:
     parent_files = versions.files_of(parent) if parent else []
     new_files = draft_files(imported, project)
-    files = arranged(parent_files, new_files, replace=request.replace)
+    for file in new_files:
+        if request.build and file.name in request.build.models:
+            file.units, file.units_declared, file.up = "mm", True, "z"
     layout = request.layout or (parent.layout if parent else Version.Layout.SIDE_BY_SIDE)
-    same_files = [file.artifact_id for file in files] == [file.artifact_id for file in parent_files]
-    if parent and same_files and (len(files) == 1 or layout == parent.layout):
-        message = f"The files are the same as in {parent.name}, so it was reused and no version was made."
-        given = [earlier for earlier, file in zip(parent_files, files, strict=True) if file.pk is None]
-        notices = [Notice(code="VERSION_REUSED", message=message), *declare(caller, project, parent, given, request)]
-        _regroup(caller, project, parent, parent_files, request)
-        return Published(parent, parent_files, True, notices)
+    return _Content(parent, parent_files, new_files, arranged(parent_files, new_files, replace=request.replace), layout)
 
-    notices = frames.declare(new_files, request, project)
-    notices += [notice for file in new_files for notice in frames.inherit(file, parent_files)]
-    project.save(update_fields=("frames",))
+
+def _reuse(caller: Caller, project: Project, request: OpenInput, parent: Version, content: _Content) -> Published:
+    message = f"The files are the same as in {parent.name}, so it was reused and no version was made."
+    given = [earlier for earlier, file in zip(content.parent_files, content.files, strict=True) if file.pk is None]
+    notices = [Notice(code="VERSION_REUSED", message=message), *declare(caller, project, parent, given, request)]
+    _regroup(caller, project, parent, content.parent_files, request)
+    # `watch` got there first, and now the publisher stands behind it.
+    if not request.autosave and drafts.keep(parent) and request.summary:
+        parent.summary = request.summary
+        parent.save(update_fields=("summary",))
+        events.record(project, "declared", caller, version=parent.name)
+    return Published(parent, content.parent_files, True, notices)
+
+
+def _create(caller: Caller, project: Project, request: OpenInput, content: _Content, source: Source | None) -> Version:
+    parent, files = content.parent, content.files
     number = project.versions.count() + 1
+    previews = project.versions.filter(draft__kind=Draft.Kind.PREVIEW).count()
+    prefix, first = ("preview-", previews + 1) if request.preview else ("v", number - previews)
     version = Version.objects.create(
         project=project,
         number=number,
-        name=_free_name(project, request.name, number),
+        name=_free_name(project, request.name, prefix, first),
         parent=parent,
         summary=request.summary or "",
-        layout=layout,
+        layout=content.layout,
         groups=groups.inherited(parent, files) if request.groups is None else groups.stated(request.groups, files),
         publisher=caller.name_in(project),
     )
     for file in files:
         file.pk, file.version = None, version
     VersionFile.objects.bulk_create(files)
-    events.record(project, "published", caller, version=version.name)
-    return Published(version, files, False, notices)
+    if source:
+        source.version = version
+        source.save()
+    return version
 
 
 def reopen(caller: Caller, project: Project, request: OpenInput) -> Published:
@@ -127,8 +200,8 @@ def _replaced(parent_files: Sequence[VersionFile], new_files: Sequence[VersionFi
     return files
 
 
-def _free_name(project: Project, wanted: str | None, number: int) -> str:
-    for name in [wanted] if wanted else (f"v{later}" for later in count(number)):
+def _free_name(project: Project, wanted: str | None, prefix: str, number: int) -> str:
+    for name in [wanted] if wanted else (f"{prefix}{later}" for later in count(number)):
         if not project.versions.filter(name=name).exists():
             return name
     cause = f"{project.slug} already has a version named {wanted}."

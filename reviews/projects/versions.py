@@ -10,8 +10,9 @@ from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.versions import Model, ModelFile, PublishedVersion
 from reviews.activity import events, presence
 from reviews.drawing import stage
-from reviews.models import Mark, Project, Version, VersionFile
+from reviews.models import Draft, Mark, Project, Source, Version, VersionFile
 from reviews.people.callers import Caller
+from reviews.sources import drafts
 
 
 def find(project: Project, name: str | None) -> Version:
@@ -54,11 +55,12 @@ def file_with_part(files: Sequence[VersionFile], part_id: int) -> VersionFile:
 
 
 def shown(project: Project) -> QuerySet[Version]:
-    """Those that `retain` does not hide."""
+    """Those that `retain` does not hide, without the saves and previews that nobody used."""
+    listed = project.versions.exclude(pk__in=drafts.out_of_sight(project))
     if not project.keep:
-        return project.versions.all()
-    return project.versions.filter(
-        Q(number__gt=project.versions.count() - project.keep)
+        return listed
+    return listed.filter(
+        Q(pk__in=listed.reverse().values("pk")[: project.keep])
         | Q(pk=project.active_id)
         | Q(pk__in=presence.pages().filter(project=project).values("version"))
         | Q(pk__in=project.marks.filter(state=Mark.State.UNSENT).values("version"))
@@ -85,7 +87,13 @@ def describe(version: Version, files: Sequence[VersionFile]) -> PublishedVersion
         summary=version.summary or None,
         published=version.published,
         model=model_of(files),
+        has_source=Source.objects.filter(version=version).exists() or None,
+        preview=Draft.objects.filter(version=version, kind=Draft.Kind.PREVIEW).exists() or None,
     )
+
+
+def same_shape(files: Sequence[VersionFile], others: Sequence[VersionFile]) -> bool:
+    return [file.artifact_id for file in files] == [file.artifact_id for file in others]
 
 
 def model_of(files: Sequence[VersionFile]) -> Model:

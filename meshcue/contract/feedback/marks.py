@@ -1,10 +1,11 @@
 """Marks, and the submissions that carry them to the agent."""
 
 from datetime import datetime
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
+from meshcue.contract.approvals import Decision
 from meshcue.contract.drawing.views import View
 from meshcue.contract.feedback.extents import Arrow, Edge, Measurement, Region, Sketch
 from meshcue.contract.feedback.requirements import Requirement
@@ -129,6 +130,16 @@ class SubmissionBrief(Message):
     """The submission whose echo this confirms or corrects."""
     unfinished: bool | None = None
     """Sealed by `finish`: the person had not pressed Send."""
+    decision: Decision | None = None
+    """The person's decision on the version."""
+    counts: bool | None = None
+    """Whether that decision counts: on a team server, a guest's does not."""
+
+
+class ProposedValue(Message):
+    name: str
+    value: Any
+    was: Any
 
 
 class Submission(SubmissionBrief):
@@ -139,3 +150,5 @@ class Submission(SubmissionBrief):
     marks: list[Mark]
     replies: list[SentReply] | None = None
     """To earlier marks."""
+    parameters: list[ProposedValue] | None = None
+    """Values that the person proposes."""

@@ -2,14 +2,16 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from meshcue.contract.errors import Diagnostic
 from meshcue.contract.feedback.requirements import Requirement
 from meshcue.contract.feedback.threads import Carry, State, Topic
 from meshcue.contract.message import Message, Point
 from meshcue.contract.names import Name, Note
 from meshcue.contract.notices import Notice
-from meshcue.contract.operation import Index, Input, Operation, VersionInput
+from meshcue.contract.operation import ONE_OR_MANY, Index, Input, Operation, VersionInput
 from meshcue.contract.schemas import UNLISTED
 from meshcue.contract.shapes.groups import GroupInput
+from meshcue.contract.sources import MOST_FILES, Build
 from meshcue.contract.versions import FilesInput, PublishedVersion
 
 
@@ -41,6 +43,16 @@ class OpenInput(FilesInput, VersionInput):
     """Of parts, for the page's tree. Default: the parent's."""
     resume: bool = False
     """Take the project over from another agent."""
+    source: Annotated[list[Name], ONE_OR_MANY, Field(max_length=MOST_FILES)] = Field(
+        default_factory=list, json_schema_extra=UNLISTED
+    )
+    """Upload ids of the code that made the model, the main file first."""
+    build: Build | None = Field(None, json_schema_extra=UNLISTED)
+    """Filled in by a client that compiled `source`."""
+    autosave: bool = Field(False, json_schema_extra=UNLISTED)
+    """From `watch`: unless someone uses this version, the next such one takes its place in the strip."""
+    preview: Index | None = Field(None, json_schema_extra=UNLISTED)
+    """From `watch`: the proposal that `file` is a preview of."""
 
     @model_validator(mode="after")
     def _publishes_or_reopens(self) -> Self:
@@ -48,6 +60,8 @@ class OpenInput(FilesInput, VersionInput):
             raise ValueError("`version` picks a version to reopen; name a new one with `name`")
         if not self.file and (self.name or self.summary or self.parent or self.replace or self.layout or self.marks):
             raise ValueError("`name`, `summary`, `parent`, `replace`, `layout` and `marks` need a `file`")
+        if not self.file and (self.source or self.build or self.autosave or self.preview):
+            raise ValueError("`source`, `build`, `autosave` and `preview` need a `file`")
         return self
 
 
@@ -73,6 +87,8 @@ class OpenAnswer(Message):
     """What became of each live mark on this version."""
     marks_job: str | None = None
     """In place of `marks` while they are still being carried: the job that will give them."""
+    diagnostics: list[Diagnostic] | None = None
+    """A compiler's warnings and echo() output."""
     next: str
 
 

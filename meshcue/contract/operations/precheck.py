@@ -2,7 +2,7 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
-from meshcue.contract.errors import Code, MeshCueError, Problem
+from meshcue.contract.errors import Code, Diagnostic, MeshCueError, Problem
 from meshcue.contract.message import Message
 from meshcue.contract.notices import Notice
 from meshcue.contract.operation import Operation
@@ -17,10 +17,11 @@ class PrecheckInput(FilesInput):
         return self
 
 
-RemedyKind = Literal["decimate", "reduce", "shrink_textures", "export_again"]
+RemedyKind = Literal["decimate", "reduce", "shrink_textures", "export_again", "mend_source"]
 _REMEDIES: dict[Code, RemedyKind] = {
     Code.MODEL_FORMAT: "export_again",
     Code.MODEL_EMPTY: "export_again",
+    Code.COMPILE_FAILED: "mend_source",
     Code.MODEL_LIMIT: "reduce",
     Code.TEXTURE_LIMIT: "shrink_textures",
 }
@@ -39,6 +40,8 @@ class PrecheckAnswer(Message):
     notices: list[Notice] | None = None
     error: Problem | None = None
     remediation: Remediation | None = None
+    diagnostics: list[Diagnostic] | None = None
+    """From a client that compiled the file: warnings and echo() output."""
 
 
 def rejection(error: MeshCueError) -> PrecheckAnswer:

@@ -22,7 +22,7 @@ class SubmitAnswer(Message):
 
 OPERATION = Operation(
     name="submit",
-    description="Send your unsent marks on a version to the agent, or answer its echo. People only.",
+    description="Send your unsent marks and values on a version to the agent, or answer its echo. People only.",
     method="POST",
     path="/projects/{project}/submissions",
     input=SubmitInput,

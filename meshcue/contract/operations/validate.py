@@ -2,6 +2,7 @@ from typing import Self
 
 from pydantic import model_validator
 
+from meshcue.contract.errors import Diagnostic
 from meshcue.contract.files.downloads import Download
 from meshcue.contract.message import Message
 from meshcue.contract.names import Name, ProjectName
@@ -41,6 +42,8 @@ class ValidateAnswer(Message):
     since: Changes | None = None
     checks: list[CheckResult]
     pictures: list[Download] | None = None
+    diagnostics: list[Diagnostic] | None = None
+    """From a client that compiled the file: warnings and echo() output."""
 
 
 OPERATION = Operation(

@@ -1,0 +1,17 @@
+from api.call import Call
+from meshcue.contract.operation import VersionInput
+from meshcue.contract.operations.build_status import BuildStatusAnswer
+from reviews.projects import versions
+from reviews.sources import proposals, storing, watchers
+
+
+def handle(call: Call, request: VersionInput) -> BuildStatusAnswer:
+    caller, project = call.caller, call.project
+    version = versions.find(project, request.version)
+    sees_source, watcher = storing.visible_to(caller, project), watchers.present(project)
+    own = proposals.unsent(project).filter(version=version, author=caller.person).first() if caller.person else None
+    return BuildStatusAnswer(
+        sees_source=sees_source,
+        watcher=watchers.describe(caller, project, watcher) if watcher else None,
+        proposal=proposals.describe(own, watcher) if own and sees_source else None,
+    )

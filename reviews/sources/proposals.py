@@ -1,0 +1,79 @@
+"""Parameter values that people propose, and their previews."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+
+from meshcue.contract import sources as contract
+from meshcue.contract.errors import Code, MeshCueError, Problem
+from meshcue.contract.feedback.marks import ProposedValue
+from reviews.activity import events
+from reviews.models import Draft, Project, Proposal, Submission, Version, Watcher
+from reviews.people.access import require_person
+from reviews.people.callers import Caller
+from reviews.sources import storing, watchers
+
+
+def unsent(project: Project) -> QuerySet[Proposal]:
+    return Proposal.objects.filter(version__project=project, submission=None).select_related("version", "preview")
+
+
+def propose(caller: Caller, project: Project, version: Version, values: dict[str, Any]) -> Proposal | None:
+    storing.require_visible(caller, project)
+    if version.parent and Draft.objects.filter(version=version, kind=Draft.Kind.PREVIEW).exists():
+        raise MeshCueError(Code.CONFLICT, f"{version.name} is a preview.", f"Propose on {version.parent.name}.")
+    parameters = _parameters(version)
+    contract.check_proposed(values, parameters)
+    changed = {name: value for name, value in values.items() if value != parameters[name].value}
+    author = require_person(caller)
+    earlier = unsent(project).filter(version=version, author=author).first()
+    if changed == (earlier.values if earlier else {}):
+        return earlier
+    if earlier:
+        earlier.delete()
+    events.record(project, "proposed", caller, version=version.name)
+    return Proposal.objects.create(version=version, author=author, values=changed) if changed else None
+
+
+def next_to_preview(project: Project, after: int) -> Proposal | None:
+    watcher = watchers.present(project)
+    waiting = unsent(project).filter(pk__gt=after, preview=None, error__isnull=True)
+    return waiting.filter(version=watcher.version).first() if watcher else None
+
+
+def find(project: Project, number: int) -> Proposal:
+    if found := Proposal.objects.filter(version__project=project, pk=number).select_related("version").first():
+        return found
+    raise MeshCueError(Code.NOT_FOUND, f"Proposal {number} was changed or withdrawn.", "Wait for the next one.")
+
+
+def conclude(caller: Caller, project: Project, proposal: Proposal, outcome: Version | Problem) -> None:
+    if isinstance(outcome, Version):
+        proposal.preview = outcome
+    else:
+        proposal.error = outcome.wire()
+    proposal.save()
+    events.record(project, "built", caller, version=proposal.version.name)
+
+
+def describe(proposal: Proposal, watcher: Watcher | None) -> contract.Proposal:
+    watched = watcher and watcher.version_id == proposal.version_id
+    status = "ready" if proposal.preview else "failed" if proposal.error else "building" if watched else "no_watcher"
+    preview = proposal.preview.name if proposal.preview else None
+    return contract.Proposal.model_validate(vars(proposal) | {"status": status, "preview": preview})
+
+
+def sent_with(submission: Submission) -> list[ProposedValue] | None:
+    if not (proposal := Proposal.objects.filter(submission=submission).first()):
+        return None
+    parameters = _parameters(proposal.version)
+    return [
+        ProposedValue(name=name, value=proposal.values[name], was=parameter.value)
+        for name, parameter in parameters.items()
+        if name in proposal.values
+    ]
+
+
+def _parameters(version: Version) -> dict[str, contract.Parameter]:
+    build = storing.build_of(storing.source_of(version))
+    return {parameter.name: parameter for parameter in build.parameters} if build else {}
