@@ -13,6 +13,7 @@ from api.handlers.job import follow
 from meshcue.contract import limits
 from meshcue.contract.errors import MeshCueError
 from meshcue.contract.jobs import JobAnswer
+from meshcue.contract.names import slug
 from meshcue.contract.operation import Input, Operation
 from models3d import jobs
 from models3d.writing import writing
@@ -109,12 +110,20 @@ class Dispatch:
         computed = self.compute(call) if self.computes else None
         if self.operation.read_only:
             return self._end_job(call, self.conclude(call, computed))
-        with writing():
+        with writing(*self._scopes):
             if not (answer := self._earlier_answer(call)):
                 answer = self.conclude(call, computed)
                 if self.once:
                     self.once.remember(answer)
             return self._end_job(call, answer)
+
+    @property
+    def _scopes(self) -> list[str]:
+        """Empty for a change that may reach beyond one project, such as a batch."""
+        name = getattr(self.request, "project", None)
+        if not name or "project" not in self.operation.path_fields:
+            return []
+        return [f"project {slug(name)}", *([f"receipt {self.once.key}"] if self.once else [])]
 
     def _earlier_answer(self, call: Call) -> Answer | None:
         earlier = self.once.earlier_answer() if self.once and not self.operation.read_only else None
@@ -124,8 +133,7 @@ class Dispatch:
 
     def _end_job(self, call: Call, answer: Answer) -> Answer:
         if call.running and not self.in_batch:
-            with writing():
-                call.running.succeed(answer)
+            call.running.succeed(answer)
         return answer
 
     def _answer_or_start(self, call: Call) -> Answer | jobs.Running:

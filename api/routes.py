@@ -16,6 +16,7 @@ from meshcue import __version__
 from meshcue.contract.catalogue import operations
 from meshcue.contract.operation import Operation, parse
 from reviews.activity.receipts import Once
+from reviews.people import addresses
 
 api = ContractAPI(title="MeshCue", version=__version__, auth=TokenOrSession(), docs_url=None, urls_namespace="api")
 for handled in list(api._exception_handlers):
@@ -28,7 +29,9 @@ def _view(operation: Operation[Any, Any], path_fields: list[str]) -> Callable[..
         given = parse(operation.input, fields_of(request, path, has_body=operation.has_body))
         key = request.headers.get("Idempotency-Key")
         dispatch = Dispatch(operation, given, Once.of(caller, key, operation.name, given) if key else None)
-        call = Call(caller, local.origin_of(request), local.public_origin_of(request), idempotency_key=key or "")
+        call = Call(
+            caller, addresses.origin_of(request), addresses.public_origin_of(request), idempotency_key=key or ""
+        )
         status, body = await dispatch.answer(call, patient="respond-async" not in request.headers.get("Prefer", ""))
         return errors.json_response(body, status)
 

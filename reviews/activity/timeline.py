@@ -57,16 +57,16 @@ def tell(project: Project, events: Sequence[Event]) -> list[Moment]:
         Moment.model_validate(
             event.details
             | vars(event)
-            | {"time": event.created, "text": _sentence(event), "quote": quote(event) or None}
+            | {"time": event.created, "text": sentence(event), "quote": quote(event) or None}
         )
         for event in events
     ]
 
 
-def _sentence(event: Event) -> str:
+def sentence(event: Event) -> str:
     details = event.details
     if event.kind == "edited":
         return (
             f"renamed the project to {details['title']}" if "title" in details else _EDITS[next(iter(details.items()))]
         )
-    return _SENTENCES[event.kind].format_map(defaultdict(str, details))
+    return _SENTENCES.get(event.kind, event.kind).format_map(defaultdict(str, details))

@@ -56,7 +56,7 @@ def carry_all(version: Version, check: Callable[[], None] = lambda: None) -> Non
                 Placement(mark=mark, version=version, anchors=result.anchors, carry=_since(start, result).wire())
                 for (mark, start), result in zip(group, carried, strict=True)
             ]
-            with writing():
+            with writing(f"project {version.project.slug}"):
                 # Units that were declared meanwhile make these stale, and the next reader carries them again.
                 if sides == (side_of(source), side_of(version)):
                     Placement.objects.bulk_create(placements, ignore_conflicts=True)

@@ -39,7 +39,7 @@ def search(projects: QuerySet[Project], text: str, window: slice) -> tuple[list[
     """A window on the notes that hold every word of `text`, newest first, and how many there are."""
     found: list[tuple[Any, _Kind, int]] = []
     for kind in _KINDS:
-        holding = (_holds(kind.text, word) for word in text.split())
+        holding = (holds(kind.text, word) for word in text.split())
         rows = kind.rows.filter(*holding, **{f"{kind.project}__in": projects}).order_by()
         found += [(time, kind, key) for time, key in rows.values_list(kind.time, "pk")]
     shown = sorted(found, key=lambda entry: entry[0], reverse=True)[window]
@@ -47,7 +47,7 @@ def search(projects: QuerySet[Project], text: str, window: slice) -> tuple[list[
     return sorted(hits, key=lambda hit: hit.time, reverse=True), len(found)
 
 
-def _holds(field: str, word: str) -> Q:
+def holds(field: str, word: str) -> Q:
     # SQLite's LIKE ignores case in ASCII only. Its regular expressions do so in every script, but are slower.
     return Q((f"{field}__icontains", word) if word.isascii() else (f"{field}__iregex", re.escape(word)))
 

@@ -74,7 +74,7 @@ def settle(version: Version, job: Running | None = None) -> None:
     """Carries what has not been carried, and reopens what has regressed."""
     carrying.carry_all(version, job.check if job else lambda: None)
     for mark, text in _regressions(version):
-        with writing():
+        with writing(f"project {version.project.slug}"):
             project = Project.objects.select_for_update().get(pk=version.project_id)
             unchanged = project.marks.filter(pk=mark.pk, state=mark.state, verified_on=mark.verified_on_id).exists()
             if unchanged and project.active_id == version.pk:
@@ -111,7 +111,7 @@ def settle_later(caller: Caller, version: Version) -> str | None:
         job.projects.add(version.project_id)
         settle(version, job)
         answer = MarksAnswer(version=version.name, marks=describe(live.all(), version))
-        with writing():
+        with writing(f"project {version.project.slug}"):
             job.succeed(answer.wire())
 
     return background.start(caller.reference, "marks", work).id

@@ -71,7 +71,7 @@ class Token(models.Model):
     role = models.CharField(max_length=8, choices=_ROLES, default="reviewer", help_text="The most that it may do.")
     is_scoped = models.BooleanField(default=False, help_text="It reaches only `projects`, even when none is left.")
     projects: "models.ManyToManyField[Project, Any]" = models.ManyToManyField("Project", related_name="tokens")
-    is_local = models.BooleanField(default=False, help_text="It is the one in the data folder's token file.")
+    is_local = models.BooleanField(default=False, help_text="It is the one in a data folder's token file.")
     created = models.DateTimeField(auto_now_add=True)
     expires = models.DateTimeField(null=True)
     revoked = models.DateTimeField(null=True)
@@ -81,7 +81,6 @@ class Token(models.Model):
 
     class Meta:
         constraints = (
-            models.UniqueConstraint(fields=("is_local",), condition=models.Q(is_local=True), name="one_local_token"),
             models.CheckConstraint(
                 condition=~models.Q(role="admin") | models.Q(person__isnull=False), name="no_agent_is_an_admin"
             ),

@@ -25,7 +25,7 @@ def digest(secret: str) -> str:
 def use(secret: str) -> Token | None:
     token = Token.objects.valid().select_related("person", "creator").filter(digest=digest(secret)).first()
     if token and (not token.last_used or timezone.now() - token.last_used > _USE_STEP):
-        with writing():
+        with writing(f"token {token.pk}"):
             Token.objects.filter(pk=token.pk).update(last_used=timezone.now())
     return token
 
@@ -77,8 +77,3 @@ def revoke(token: Token) -> None:
     with writing():
         Token.objects.filter(pk=token.pk, revoked=None).update(revoked=timezone.now())
         access.announce_change()
-
-
-def register_local(secret: str) -> None:
-    with writing():
-        Token.objects.update_or_create(is_local=True, defaults={"name": "agent", "digest": digest(secret)})

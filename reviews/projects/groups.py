@@ -7,7 +7,7 @@ from reviews.models import Version, VersionFile
 from reviews.projects.part_lists import PartList
 
 
-class _Stored(Group):
+class StoredGroup(Group):
     patterns: list[str]
     members: list[tuple[str, int]]
     """Those given by id, which holds in one version only: each one's name, and its place among parts of that name."""
@@ -19,7 +19,7 @@ def stated(given: Sequence[GroupInput], files: Sequence[VersionFile]) -> list[di
     places = {part_id: place for ids in listed.ids.values() for place, part_id in enumerate(ids)}
     for group in given:
         by_id = [int(wanted) for wanted in group.parts if listed.is_id(wanted)]
-        entry = _Stored(
+        entry = StoredGroup(
             path=group.name.split("/"),
             part_ids=[part_id for wanted in group.parts for part_id in listed.chosen(wanted)],
             patterns=[wanted for wanted in group.parts if not listed.is_id(wanted)],
@@ -34,7 +34,7 @@ def inherited(parent: Version | None, files: Sequence[VersionFile]) -> list[dict
     if not (parent and parent.groups):
         return []
     listed, stored = PartList(files), []
-    for group in map(_Stored.model_validate, parent.groups):
+    for group in map(StoredGroup.model_validate, parent.groups):
         part_ids = [part_id for pattern in group.patterns for part_id in listed.named(pattern)]
         part_ids += [part_id for name, place in group.members for part_id in listed.ids[name][place : place + 1]]
         stored.append(group.model_copy(update={"part_ids": part_ids}).wire())

@@ -1,6 +1,4 @@
 import json
-import sqlite3
-from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -105,13 +103,10 @@ def test_a_session_lasts_30_days_from_its_last_use(review, server):
     guest = review.guest()
     key = next(cookie.value for name, cookie in guest.cookies.items() if name.endswith("_session"))
     now = datetime.now(UTC).replace(tzinfo=None)
-    with closing(sqlite3.connect(server.home / "meshcue.sqlite3", isolation_level=None, timeout=30)) as database:
-        database.execute(
-            "UPDATE django_session SET expire_date = ? WHERE session_key = ?", (str(now + timedelta(1)), key)
-        )
-        guest.inspect()
-        (expires,) = database.execute("SELECT expire_date FROM django_session WHERE session_key = ?", (key,)).fetchone()
-    assert (datetime.fromisoformat(expires) - now).days == 30
+    server.sql("UPDATE django_session SET expire_date = %s WHERE session_key = %s", str(now + timedelta(1)), key)
+    guest.inspect()
+    ((expires,),) = server.sql("SELECT expire_date FROM django_session WHERE session_key = %s", key)
+    assert (datetime.fromisoformat(str(expires)).replace(tzinfo=None) - now).days == 30
 
 
 @pytest.mark.parametrize(
@@ -124,7 +119,7 @@ def test_other_hosts_and_origins_are_refused(agent, headers):
 
 
 def test_secrets_are_stored_hashed_or_for_the_owner_alone(server, agent):
-    stored = b"".join(path.read_bytes() for path in server.home.glob("meshcue.sqlite3*"))
+    stored = server.database_bytes()
     assert agent.token.encode() not in stored
     assert server.local.token.encode() not in stored
     for path in (server.home, server.home / "token", server.home / "secret_key"):

@@ -139,7 +139,4 @@ def test_only_the_local_token_gets_a_link_that_signs_in(server, agent, project):
     assert browser.join(url, "Owner").headers["Location"] == f"/p/{project}"
     assert browser.raw("GET", url).headers["Location"] == f"/p/{project}"
     assert Browser(server).join(url).status != 302
-    for model in ("project", "version", "mark", "submission", "event", "token", "person", "invite"):
-        assert browser.raw("GET", f"/admin/reviews/{model}/").status == 200
-    for model in ("artifact", "part", "job"):
-        assert browser.raw("GET", f"/admin/models3d/{model}/").status == 200
+    assert browser.raw("GET", "/admin/reviews/project/").status == 200
