@@ -1,0 +1,1 @@
+"""A review as it leaves the server: reports, original files and project archives."""

@@ -1,0 +1,32 @@
+"""What belongs to the history. A person's drafts do not, and nor does anything that tells of them."""
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from reviews.models import Draft, Event, Mark, Placement, Proposal, Reply, Submission, Version
+
+
+def marks() -> QuerySet[Mark]:
+    return Mark.objects.exclude(state=Mark.State.UNSENT)
+
+
+def replies() -> QuerySet[Reply]:
+    # Retracting clears `unsent`, and a person can retract only what they have not sent.
+    return Reply.objects.exclude(Q(unsent=True) | Q(retracted=True, author__isnull=False))
+
+
+def placements() -> QuerySet[Placement]:
+    return Placement.objects.exclude(mark__state=Mark.State.UNSENT)
+
+
+def proposals() -> QuerySet[Proposal]:
+    return Proposal.objects.exclude(submission=None)
+
+
+def versions() -> QuerySet[Version]:
+    """A preview shows what someone is trying out, until something is sent on it."""
+    previews = Draft.objects.filter(kind=Draft.Kind.PREVIEW).values("version")
+    return Version.objects.filter(~Q(pk__in=previews) | Exists(Submission.objects.filter(version=OuterRef("pk"))))
+
+
+def events() -> QuerySet[Event]:
+    return Event.objects.filter(private_to="")
