@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.message import Point
 from models3d.geometry.areas import area_vectors, chunks, lengths
-from models3d.geometry.enclosure import outward_sign
+from models3d.geometry.enclosure import outward_signs
 from models3d.geometry.placements import Floats, normal_matrix, place_points
 from models3d.geometry.scene import Mesh, Part, Scene
 
@@ -50,7 +50,7 @@ def place_of(scene: Scene, anchor: Anchor) -> Place:
         point, normal = np.array(projection, dtype=np.float64)
     else:
         normal = _triangle_normal(mesh, anchor.face, point)
-    normal = normal * outward_sign(mesh)
+    normal = normal * outward_signs(mesh, anchor.face)
     placed_normal = normal_matrix(part.placement[:3, :3]) @ normal
     if not placed_normal.any():
         placed_normal = normal

@@ -1,14 +1,20 @@
 """Whether a mesh's triangles enclose a space, how much, and from which side."""
 
+from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from models3d.geometry.areas import area_vectors, chunks, lengths
 from models3d.geometry.primitives import Vector
 from models3d.geometry.scene import Mesh, Triangles
+from models3d.geometry.weld import weld
 
-_inside_out: WeakKeyDictionary[Mesh, bool] = WeakKeyDictionary()
+Mask = NDArray[np.bool_]
+
+_backwards: WeakKeyDictionary[Mesh, Mask | None] = WeakKeyDictionary()
+_turned: WeakKeyDictionary[Mesh, Mesh] = WeakKeyDictionary()
 
 
 def triangle_integrals(mesh: Mesh) -> tuple[float, float, Vector]:
@@ -33,17 +39,66 @@ def is_closed(mesh: Mesh) -> bool:
     return _edges_cancel(mesh.triangles) or _edges_cancel(connectivity(mesh).triangles)
 
 
-def is_inside_out(mesh: Mesh) -> bool:
-    if mesh not in _inside_out:
-        area, volume, _ = triangle_integrals(mesh)
-        # A sheet with triangles on both sides is closed, and the sign of its volume is that of rounding errors.
-        _inside_out[mesh] = volume < -1e-12 * area**1.5 and is_closed(mesh)
-    return _inside_out[mesh]
+def outward_signs(mesh: Mesh, triangles: ArrayLike) -> NDArray[np.int64]:
+    """What turns the normals that follow those triangles' winding into ones that point out of the material."""
+    rows, backwards = np.asarray(triangles), _backwards_of(mesh)
+    return np.ones(rows.shape, np.int64) if backwards is None else np.where(backwards[rows], -1, 1)
 
 
-def outward_sign(mesh: Mesh) -> int:
-    """What turns a normal that follows the winding into one that points out of the material."""
-    return -1 if is_inside_out(mesh) else 1
+def facing_out(mesh: Mesh) -> Mesh:
+    """With each shell that is inside out wound the other way. Triangles keep their numbers, but not their corners'."""
+    backwards = _backwards_of(mesh)
+    if backwards is None:
+        return mesh
+    if mesh not in _turned:
+        triangles = np.where(backwards[:, None], mesh.triangles[:, ::-1], mesh.triangles)
+        _turned[mesh] = replace(mesh, triangles=triangles, normals=None)
+    return _turned[mesh]
+
+
+def _backwards_of(mesh: Mesh) -> Mask | None:
+    """The triangles that face into the material, if there are any."""
+    if mesh not in _backwards:
+        found = _find_backwards(mesh)
+        _backwards[mesh] = found if found is not None and found.any() else None
+    return _backwards[mesh]
+
+
+def _find_backwards(mesh: Mesh) -> Mask | None:
+    """Only a mesh with several shells, one of which has a negative volume, needs its edges worked out."""
+    labels = _shell_labels(mesh.triangles, len(mesh.vertices))
+    if labels.min() < labels.max():
+        positions, numbers = weld(mesh.vertices)
+        if len(positions) < len(mesh.vertices):
+            labels = _shell_labels(numbers[mesh.triangles], len(positions))
+    if not _has_negative_shell(mesh, labels):
+        return None
+    if labels.min() == labels.max():
+        return np.ones(len(labels), bool) if is_closed(mesh) else None
+    from models3d.geometry.checks.shells import shells_of
+
+    shells = shells_of(mesh)
+    return np.isin(shells.bodies, shells.backwards)
+
+
+def _shell_labels(triangles: Triangles, vertex_count: int) -> NDArray[np.int32]:
+    """Equal for triangles that shared vertices connect."""
+    from models3d.geometry.topology import connected_labels
+
+    return connected_labels(vertex_count, triangles[:, 0].repeat(2), triangles[:, 1:].ravel())[triangles[:, 0]]
+
+
+def _has_negative_shell(mesh: Mesh, labels: NDArray[np.int32]) -> bool:
+    vertices, origins = np.ascontiguousarray(mesh.vertices), np.zeros(labels.max() + 1, np.int32)
+    origins[labels] = mesh.triangles[:, 0]
+    volumes, areas = np.empty(len(labels)), np.empty(len(labels))
+    for chunk in chunks(len(labels)):
+        vectors = area_vectors(vertices, mesh.triangles[chunk])
+        offsets = vertices.take(mesh.triangles[chunk, 0], axis=0).astype(np.float64)
+        offsets -= vertices.take(origins.take(labels[chunk]), axis=0)
+        volumes[chunk], areas[chunk] = np.einsum("ij,ji->i", offsets, vectors) / 3, lengths(vectors)
+    # A sheet with triangles on both sides is closed, and the sign of its volume is that of rounding errors.
+    return bool((np.bincount(labels, volumes) < -1e-12 * np.bincount(labels, areas) ** 1.5).any())
 
 
 def _edges_cancel(triangles: Triangles) -> bool:

@@ -8,7 +8,7 @@ from scipy.spatial import ConvexHull
 
 from models3d.geometry.areas import area_vectors, lengths
 from models3d.geometry.batches import used_vertices
-from models3d.geometry.enclosure import is_closed, triangle_integrals
+from models3d.geometry.enclosure import facing_out, is_closed, triangle_integrals
 from models3d.geometry.fitting.shapes import frames
 from models3d.geometry.placements import Floats, place_points, squared_scale
 from models3d.geometry.primitives import Vector
@@ -51,7 +51,7 @@ def _measure(mesh: Mesh) -> Mass:
     points -= points.mean(axis=0)
     axes = _box_axes(mesh, points[:: 1 + len(points) // _SAMPLES])
     if mesh.brep is None:
-        (area, volume, center), size = triangle_integrals(mesh), np.ptp(axes @ points.T, axis=1)
+        (area, volume, center), size = triangle_integrals(facing_out(mesh)), np.ptp(axes @ points.T, axis=1)
         closed = is_closed(mesh)
     else:
         from models3d.geometry.brep.integrals import extents, integrals, is_solid

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from models3d.geometry.anchors import Anchor, part_at, place_of
 from models3d.geometry.box_tree import norms, point_bound
-from models3d.geometry.enclosure import outward_sign
+from models3d.geometry.enclosure import outward_signs
 from models3d.geometry.placements import Floats, keeps_shape, place_points
 from models3d.geometry.scene import Scene
 from models3d.geometry.scene_search import Hits, checked_points, scene_search
@@ -44,4 +44,4 @@ def true_nearest(scene: Scene, anchor: Anchor, point: ArrayLike) -> tuple[Floats
     # From afar, the projection may settle on the wrong side of a curved face.
     if norms(placed - target) > norms(target - chord.point):
         return np.array(chord.point), np.array(chord.normal)
-    return placed, outward_sign(mesh) * linear @ normal / norms(linear @ normal)
+    return placed, outward_signs(mesh, anchor.face) * linear @ normal / norms(linear @ normal)

@@ -10,7 +10,7 @@ from meshcue.contract.errors import Code, MeshCueError
 from models3d.geometry.anchors import Anchor, part_at
 from models3d.geometry.box_tree import norms, ray_bound
 from models3d.geometry.connectivity import NO_NEIGHBOUR, connectivity
-from models3d.geometry.enclosure import outward_sign
+from models3d.geometry.enclosure import outward_signs
 from models3d.geometry.placements import Floats, normal_matrix
 from models3d.geometry.scene import Mesh, Scene
 from models3d.geometry.scene_search import Hits, checked_points, scene_search
@@ -113,7 +113,8 @@ def true_hit(scene: Scene, anchor: Anchor, origin: Floats, way: Floats, distance
             break
         reach += float(normal @ (spot - guess)) / slope
         if norms(linear @ (spot - guess)) < _STEP * size:
-            return (reach, outward_sign(mesh) * unit_vectors(normal_matrix(linear) @ normal)[0]) if reach > 0 else None
+            outward = outward_signs(mesh, anchor.face) * unit_vectors(normal_matrix(linear) @ normal)[0]
+            return (reach, outward) if reach > 0 else None
     return None
 
 

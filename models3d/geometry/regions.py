@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from meshcue.contract.errors import Code, MeshCueError
 from models3d.geometry.areas import area_vectors
 from models3d.geometry.box_tree import Rows, norms
-from models3d.geometry.enclosure import outward_sign
+from models3d.geometry.enclosure import outward_signs
 from models3d.geometry.placements import Floats, normal_matrix, place_points
 from models3d.geometry.rays import unit_vectors
 from models3d.geometry.scene import Mesh, Part, Scene
@@ -81,7 +81,7 @@ def _of_part(mesh: Mesh, part: Part, region: Region) -> tuple[Floats, Floats]:
     inside = region.holds(linear @ mesh.vertices.T + part.placement[:3, 3:])
     corners = np.flatnonzero(inside.take(mesh.triangles.ravel()))
     normals = (normal_matrix(linear) @ area_vectors(mesh.vertices, mesh.triangles.take(corners // 3, axis=0))).T
-    normals *= outward_sign(mesh)
+    normals *= outward_signs(mesh, corners // 3)[:, None]
     if region.facing is not None:
         least = (np.cos(np.radians(region.degrees)) - 1e-9) * norms(normals)
         facing = normals @ unit_vectors(region.facing)[0] > least

@@ -12,7 +12,7 @@ from models3d.geometry.anchors import Anchor
 from models3d.geometry.areas import lengths
 from models3d.geometry.batches import mesh_bounds
 from models3d.geometry.box_tree import Bound, BoxTree, Rows, Search, groups, norms, padded
-from models3d.geometry.enclosure import outward_sign
+from models3d.geometry.enclosure import outward_signs
 from models3d.geometry.placements import Floats, keeps_shape, place_boxes, squared_scale, stack_placements
 from models3d.geometry.scene import Scene
 from models3d.geometry.triangle_search import Found, TriangleSearch, cross, nearest_weights
@@ -88,8 +88,7 @@ class SceneSearch:
         for rows in (by_mesh := groups(self._mesh_of[on])):
             index = self._mesh_of[on[rows[0]]]
             mesh = self._meshes[index]
-            if outward_sign(mesh) < 0:
-                sides[rows] *= -1
+            sides[rows] *= outward_signs(mesh, faces[found[rows]])
             own = mesh.vertices.take(mesh.triangles.take(faces[found[rows]], axis=0).T, axis=0).transpose(0, 2, 1)
             corners[:, :, rows if len(by_mesh) > 1 else slice(None)] = own
         corners -= self._centres.take(self._mesh_of[on], axis=0).T.copy()

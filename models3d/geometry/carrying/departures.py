@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from models3d.geometry.box_tree import dots, norms
 from models3d.geometry.connectivity import connectivity
-from models3d.geometry.enclosure import outward_sign
+from models3d.geometry.enclosure import outward_signs
 from models3d.geometry.faceting import facet_errors
 from models3d.geometry.matching import Body, Pair
 from models3d.geometry.placements import Floats, normal_matrix, place_points
@@ -33,7 +33,8 @@ def normals_of(body: Body, triangles: NDArray[np.integer]) -> Floats:
     """Outward, in its file's frame."""
     part = body.scene.parts[body.part]
     mesh = body.scene.meshes[part.mesh]
-    normals = outward_sign(mesh) * connectivity(mesh).normals[triangles] @ normal_matrix(part.placement[:3, :3]).T
+    normals = connectivity(mesh).normals[triangles] @ normal_matrix(part.placement[:3, :3]).T
+    normals *= outward_signs(mesh, triangles)[..., None]
     return np.asarray(normals / np.maximum(norms(normals), 1e-300)[:, None])
 
 

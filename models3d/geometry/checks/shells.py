@@ -161,15 +161,40 @@ class Shells:
     def _inward(self) -> tuple[Indices, Indices]:
         if not (self.volumes < 0).any():
             return np.zeros(0, np.int32), np.zeros(0, np.int32)
-        areas = np.bincount(self.bodies, self.surface.areas)
-        # A sheet that is doubled to be seen from both sides is closed, and has only rounding for a volume.
-        bodies = np.flatnonzero(self.volumes < -1e-6 * areas**1.5).astype(np.int32)
+        bodies = self._solid(-1)
         if self.body_count == 1 or not len(bodies):
             return bodies, bodies[:0]
-        faces = self.largest_triangles[bodies]
-        within = self.centres(faces) - self.surface.normals[faces] * (0.2 * self.volumes / areas)[bodies, None]
-        is_cavity = self.winding.at(within) > -0.5
+        is_cavity = (self._windings_within(bodies) > -0.5).all(axis=0)
         return bodies[~is_cavity], bodies[is_cavity]
+
+    def _solid(self, sign: int) -> Indices:
+        """The bodies whose volume has that sign. That of a sheet which is doubled to show both sides is rounding."""
+        return np.flatnonzero(sign * self.volumes > 1e-6 * self._areas**1.5).astype(np.int32)
+
+    @cached_property
+    def _areas(self) -> Floats:
+        return np.asarray(np.bincount(self.bodies, self.surface.areas), np.float64)
+
+    def _windings_within(self, bodies: Indices) -> Floats:
+        """(7, k): just within each body's largest and outermost triangles, since it may be only partly sunk."""
+        rows = np.flatnonzero(np.isin(self.bodies, bodies) & ~self.idle)
+        owners, centres = self.bodies[rows], self.centres(rows)
+        faces = np.tile(self.largest_triangles, (7, 1))
+        for outermost, heights in zip(faces[1:], [*centres.T, *-centres.T], strict=True):
+            highest = np.full(self.body_count, -np.inf)
+            np.maximum.at(highest, owners, heights)
+            is_highest = heights == highest[owners]
+            outermost[owners[is_highest]] = rows[is_highest]
+        faces, depths = faces[:, bodies], 0.2 * self.volumes[bodies] / self._areas[bodies]
+        within = self.centres(faces) - self.surface.normals[faces] * depths[:, None]
+        return self.winding.at(within.reshape(-1, 3)).reshape(faces.shape)
+
+    @cached_property
+    def backwards(self) -> Indices:
+        """Bodies that face into the material: those that are inside out, and cavities that were turned with them."""
+        if not len(self.inside_out) or not len(others := self._solid(1)):
+            return self.inside_out
+        return np.concatenate([self.inside_out, others[(self._windings_within(others) < 0.5).all(axis=0)]])
 
     @property
     def inside_out(self) -> Indices:

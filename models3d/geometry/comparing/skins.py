@@ -14,7 +14,7 @@ from models3d.geometry.areas import chunks
 from models3d.geometry.batches import compact
 from models3d.geometry.box_tree import Rows, dots, morton_codes, norms
 from models3d.geometry.connectivity import NO_NEIGHBOUR, connectivity
-from models3d.geometry.enclosure import is_closed, triangle_integrals
+from models3d.geometry.enclosure import facing_out, is_closed, outward_signs, triangle_integrals
 from models3d.geometry.matching import Body
 from models3d.geometry.placements import Floats, normal_matrix, place_points
 from models3d.geometry.scene import Matrix, Mesh
@@ -50,8 +50,8 @@ class Skin:
             links, placement = connectivity(body.mesh), self.motion @ body.placement
             facing = links.normals @ normal_matrix(placement[:3, :3]).T
             stretch = norms(facing)
-            side = -1 if (signed_volume(body.mesh) or 0) < 0 else 1
-            facing *= (side / np.maximum(stretch, 1e-300))[:, None]
+            sides = outward_signs(body.mesh, np.arange(len(stretch)))
+            facing *= (sides / np.maximum(stretch, 1e-300))[:, None]
             vertices.append(place_points(placement, links.vertices))
             triangles.append(links.triangles + count)
             neighbours.append(np.where(links.neighbours == NO_NEIGHBOUR, NO_NEIGHBOUR, links.neighbours + start))
@@ -208,10 +208,10 @@ class Skin:
         return self.rows_of(0, hits.faces), hits.barycentric, place_points(from_file, hits.points)
 
 
-def signed_volume(mesh: Mesh) -> float | None:
+def enclosed_volume(mesh: Mesh) -> float | None:
     """Of its triangles; None where it is not closed."""
     if mesh not in _volumes:
-        _volumes[mesh] = triangle_integrals(mesh)[1] if is_closed(mesh) else None
+        _volumes[mesh] = triangle_integrals(facing_out(mesh))[1] if is_closed(mesh) else None
     return _volumes[mesh]
 
 

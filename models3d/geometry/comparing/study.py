@@ -13,7 +13,7 @@ from models3d.geometry.comparing.faceting import is_drawn
 from models3d.geometry.comparing.gauging import Gauge, Gauged
 from models3d.geometry.comparing.regions import edits
 from models3d.geometry.comparing.sampling import Samples, sample
-from models3d.geometry.comparing.skins import LARGE, Skin, signed_volume
+from models3d.geometry.comparing.skins import LARGE, Skin, enclosed_volume
 from models3d.geometry.matching import Body, Matching, Model, Pair
 from models3d.geometry.matching.overlay import apart
 from models3d.geometry.matching.units import bodies_of, rests
@@ -215,7 +215,7 @@ class Study:
             len(own) > 1
             or body.mesh.brep is not None
             or body.digest == other[0].digest
-            or signed_volume(body.mesh) is not None
+            or enclosed_volume(body.mesh) is not None
         ):
             return False
         is_gauged = self.align or self.tolerance
@@ -225,7 +225,7 @@ class Study:
         start, end = skin.vertices[skin.rim.T]
         if norms(end - start).sum() < _WIDE_OPEN * skin.size:
             return False
-        if all(mesh.brep is not None or signed_volume(mesh) is not None for mesh in {one.mesh for one in other}):
+        if all(mesh.brep is not None or enclosed_volume(mesh) is not None for mesh in {one.mesh for one in other}):
             return True
         return bool(is_gauged) and body.moments.area < 0.8 * sum(one.moments.area for one in other)
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from models3d.geometry.comparing.edits import bounds_of, vertices_of
-from models3d.geometry.comparing.skins import signed_volume
+from models3d.geometry.comparing.skins import enclosed_volume
 from models3d.geometry.mass import mass_of
 from models3d.geometry.matching import Body
 from models3d.geometry.placements import Floats, place_boxes
@@ -22,7 +22,7 @@ def volume_of(body: Body, *, exact: bool = True) -> float | None:
     if exact and mesh.brep is not None:
         volume = mass_of(body.scene, body.part).volume
         return volume and volume * float(body.frame[0, 0]) ** 3
-    volume = signed_volume(mesh)
+    volume = enclosed_volume(mesh)
     if volume is None and mesh.brep is not None:
         return volume_of(body)
     return volume and abs(volume * float(np.linalg.det(body.placement)))

@@ -10,7 +10,7 @@ import numpy as np
 
 from models3d.geometry.anchors import check_triangle
 from models3d.geometry.connectivity import connectivity
-from models3d.geometry.enclosure import is_inside_out
+from models3d.geometry.enclosure import facing_out
 from models3d.geometry.features.axes import unit
 from models3d.geometry.features.feature import Found, PlacedFeature
 from models3d.geometry.features.patches import Patches
@@ -43,7 +43,6 @@ class _Known:
 
 
 _known: WeakKeyDictionary[Mesh, _Known] = WeakKeyDictionary()
-_turned: WeakKeyDictionary[Mesh, Mesh | None] = WeakKeyDictionary()
 
 
 def feature_at(scene: Scene, part: int, triangle: int) -> PlacedFeature:
@@ -84,11 +83,7 @@ def look_ahead(scene: Scene, feature: PlacedFeature) -> None:
 def _facing_out(scene: Scene, part: int) -> tuple[Mesh, Matrix]:
     """Some exporters wind every triangle backwards, which would make each hole a rod."""
     mesh, placement = unstretched(scene, part)
-    if mesh not in _turned:
-        _turned[mesh] = (
-            replace(mesh, triangles=mesh.triangles[:, ::-1].copy(), normals=None) if is_inside_out(mesh) else None
-        )
-    return _turned[mesh] or mesh, placement
+    return facing_out(mesh), placement
 
 
 def _whole(mesh: Mesh) -> Recogniser:

@@ -9,6 +9,7 @@ from manifold3d import Manifold, ManifoldError, Mesh64
 
 from models3d.geometry.box_tree import norms
 from models3d.geometry.connectivity import connectivity
+from models3d.geometry.enclosure import facing_out
 from models3d.geometry.measuring.things import Thing
 from models3d.geometry.primitives import Vector
 from models3d.geometry.scene import Mesh
@@ -73,15 +74,10 @@ def overlap_of(first: Thing, second: Thing, gap: float) -> Overlap:
 def _solid(mesh: Mesh) -> Manifold | None:
     """None for a mesh that is not closed."""
     if mesh not in _solids:
-        surface = connectivity(mesh)
-        _solids[mesh] = None
-        # The second try is for a mesh that is inside out.
-        for triangles in (surface.triangles, surface.triangles[:, ::-1]):
-            try:
-                solid = Manifold(Mesh64(surface.vertices, np.ascontiguousarray(triangles, np.uint64)))
-                if solid.volume() > 0:
-                    _solids[mesh] = solid
-                    break
-            except ManifoldError:
-                break
+        surface = connectivity(facing_out(mesh))
+        try:
+            solid = Manifold(Mesh64(surface.vertices, np.ascontiguousarray(surface.triangles, np.uint64)))
+            _solids[mesh] = solid if solid.volume() > 0 else None
+        except ManifoldError:
+            _solids[mesh] = None
     return _solids[mesh]
