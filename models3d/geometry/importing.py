@@ -7,10 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from meshcue.contract.files.formats import Format
+from meshcue.contract.notices import Notice
 from models3d.geometry import refusals
+from models3d.geometry.areas import area_vectors, chunks
 from models3d.geometry.batches import batches
 from models3d.geometry.formats.identify import identify
-from models3d.geometry.placements import stack_placements
+from models3d.geometry.placements import Floats, normal_matrix, squared_scale, stack_placements
 from models3d.geometry.scene import Mesh, Scene
 from models3d.geometry.source import Source
 
@@ -19,6 +21,8 @@ IMPORTER_VERSION = 1
 
 # Past this, areas overflow float64 and the page's positions overflow float32.
 _LARGEST_NUMBER = 1e30
+# A placement that leaves less than this share of any area has only rounding errors left.
+_COLLAPSED = 1e-14
 # Neither can be stored: Postgres refuses NUL, and UTF-8 has no lone surrogates.
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
@@ -43,7 +47,33 @@ def checked(scene: Scene) -> Scene:
         _check_finite("A vertex has a coordinate", batch.vertices.min(), batch.vertices.max())
     placements = stack_placements(scene.parts)
     _check_finite("A part's placement has a number", placements.min(), placements.max())
+    scene = _without_collapsed(scene, placements[:, :3, :3])
+    if not any(_has_area(scene.meshes[part.mesh]) for part in scene.parts if part.role == "model"):
+        raise refusals.empty(
+            "None of its triangles has any area: their corners coincide or lie in line.",
+            "Check that its scale is not zero and that it is exported with enough decimals, then publish it.",
+        )
     return scene
+
+
+def _without_collapsed(scene: Scene, linear: Floats) -> Scene:
+    """A scale of zero is how an animation hides a part. One that is only flattened still shows, and stays."""
+    shows = np.abs(normal_matrix(linear)).max(axis=(1, 2)) > _COLLAPSED * squared_scale(linear)
+    if shows.all():
+        return scene
+    parts = [part for part, is_shown in zip(scene.parts, shows, strict=True) if is_shown]
+    if not any(part.role == "model" for part in parts):
+        raise refusals.empty(
+            "Every part has a scale of zero, so nothing shows.",
+            "Give the parts a scale, or export a frame of the animation in which they show, then publish it.",
+        )
+    message = f"Parts with a scale of zero were left out ({len(scene.parts) - len(parts):,})."
+    notices = [*scene.notices, Notice(code="ZERO_SCALE", message=message)]
+    return _only_drawn(replace(scene, parts=parts, notices=notices))
+
+
+def _has_area(mesh: Mesh) -> bool:
+    return any(area_vectors(mesh.vertices, mesh.triangles[chunk]).any() for chunk in chunks(len(mesh.triangles)))
 
 
 def _only_drawn(scene: Scene) -> Scene:

@@ -38,11 +38,21 @@ def test_empty_and_unplaced_meshes_are_dropped():
     assert [(part.name, part.mesh) for part in scene.parts] == [("ab", 0)]
 
 
+def test_a_part_with_a_scale_of_zero_is_left_out_but_a_flattened_or_tiny_one_stays():
+    scales = {"hidden": 0, "flat": (1, 1, 0), "tiny": 1e-9}
+    scene = checked(Scene([box()], [Part(name, 0, placement(scale)) for name, scale in scales.items()]))
+    assert [part.name for part in scene.parts] == ["flat", "tiny"]
+    assert [notice.code for notice in scene.notices] == ["ZERO_SCALE"]
+
+
 @pytest.mark.parametrize(
     ("scene", "code", "cause"),
     [
         (alone(NOTHING), Code.MODEL_EMPTY, "no triangles"),
         (Scene([box()], [Part("", 0, role="modifier")]), Code.MODEL_EMPTY, "only modifiers"),
+        (alone(box(), placement(scale=0)), Code.MODEL_EMPTY, "scale of zero"),
+        (alone(box(), placement((0, 2, 0), turn=(10, 20, 30))), Code.MODEL_EMPTY, "scale of zero"),
+        (alone(Mesh(np.ones((8, 3)), box().triangles)), Code.MODEL_EMPTY, "has any area"),
         (spoiled("vertices", np.nan), Code.MODEL_FORMAT, "NaN"),
         (spoiled("vertices", -np.inf, "f4"), Code.MODEL_FORMAT, "infinite"),
         (spoiled("vertices", 1e200), Code.MODEL_FORMAT, "beyond"),
