@@ -78,3 +78,25 @@ def test_a_glb_keeps_textures_and_far_coordinates(encoding, tmp_path):
     )
     assert (scene.materials, scene.images, scene.meshes[0].uvs.tolist()) == ([material], [image], mesh.uvs.tolist())
     assert scene.meshes[0].vertices + scene.parts[0].placement[:3, 3] == approx(far.vertices, abs=1e-8, rel=0)
+
+
+@pytest.mark.parametrize("encoding", ["png", "jpeg", "webp"])
+@pytest.mark.parametrize("mirror", [1, -1])
+def test_a_3mf_keeps_colour_textures_with_their_tint_and_transform(encoding, mirror, tmp_path):
+    output = io.BytesIO()
+    Pillow.new("RGB", (8, 8), (200, 100, 40)).save(output, encoding, quality=100)
+    texture = Texture(image=0, wrap=("clamp", "mirror"), offset=(0.5, 0), scale=(2, 1))
+    materials = [Material(color=(0.5, 1, 1, 1), color_texture=texture), Material(color=(0, 0, 1, 1))]
+    uvs = (box().vertices[:, :2] / 4 + 0.3).astype(np.float32)
+    mesh = box(uvs=uvs, triangle_materials=np.repeat(np.array([0, 1], np.int32), [8, 4]))
+    images = [Image(output.getvalue(), f"image/{encoding}", 8, 8)]
+    parts = [Part("a", 0, placement((1, 1, mirror)))]
+    scene, path = round_trip(Scene([mesh], parts, materials=materials, images=images), "3mf", tmp_path)
+    [found], [image] = scene.meshes, scene.images
+    assert Pillow.open(io.BytesIO(image.data)).getpixel((4, 4)) == approx((100, 100, 40), abs=3)
+    assert scene.materials[found.triangle_materials[0]].color_texture.wrap == ("clamp", "mirror")
+    corners = found.triangles[:8].ravel()
+    placed = trimesh.transform_points(found.vertices, scene.parts[0].placement)
+    assert found.uvs[corners] == approx((placed[corners, :2] / 4 + 0.3) * (2, 1) + (0.5, 0), abs=1e-6)
+    assert found.triangle_colors[8:].tolist() == [[0, 0, 255, 255]] * 4
+    assert trimesh.load_scene(path, process=False).to_mesh().is_watertight

@@ -2,7 +2,7 @@
 
 import re
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from itertools import count
 from typing import Any, BinaryIO
 from xml.sax.saxutils import quoteattr
@@ -14,7 +14,8 @@ from meshcue.contract import limits
 from models3d.geometry.areas import chunks
 from models3d.geometry.connectivity import connectivity
 from models3d.geometry.exporting.items import Body, Item
-from models3d.geometry.scene import NO_MATERIAL, Mesh, Points, Triangles
+from models3d.geometry.exporting.pictures import Pictures, Wrapping
+from models3d.geometry.scene import NO_MATERIAL, Image, Mesh, Points, Triangles
 from models3d.geometry.topology import find_edges
 
 _XML = '<?xml version="1.0" encoding="UTF-8"?>\n'
@@ -25,6 +26,7 @@ _MEMBERS = {
     "[Content_Types].xml": (
         f'<Types xmlns="{_PACKAGE}/content-types">'
         '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
+        '<Default Extension="png" ContentType="image/png"/><Default Extension="jpeg" ContentType="image/jpeg"/>'
         '<Default Extension="model" ContentType="application/vnd.ms-package.3dmanufacturing-3dmodel+xml"/></Types>'
     ),
     "_rels/.rels": (
@@ -34,17 +36,52 @@ _MEMBERS = {
 }
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _UNCOLORED = (0.8, 0.8, 0.8, 1)
+_TILE_STYLES = {"repeat": "wrap", "clamp": "clamp", "mirror": "mirror"}
+
+
+class _Textures:
+    """The pictures that the model names, with their paths in the package."""
+
+    def __init__(self, first_id: int) -> None:
+        self.pictures, self._ids = Pictures(), count(first_id, 2)
+        self.paths: dict[Image, str] = {}
+
+    def group(self, wrapping: Wrapping) -> Generator[str, None, int]:
+        """Writes its resources, and returns the id of its coordinates."""
+        number, picture, texture = next(self._ids), wrapping.picture, wrapping.texture
+        suffix = picture.media_type.removeprefix("image/")
+        path = self.paths.setdefault(picture, f"/3D/Textures/{len(self.paths)}.{suffix}")
+        across, down = (_TILE_STYLES[wrap] for wrap in texture.wrap)
+        yield (
+            f'<m:texture2d id="{number}" path="{path}" contenttype="{picture.media_type}" tilestyleu="{across}"'
+            f' tilestylev="{down}" filter="{"nearest" if texture.nearest else "auto"}"/>\n'
+            f'<m:texture2dgroup id="{number + 1}" texid="{number}">\n'
+        )
+        yield from _lines('<m:tex2coord u="%.8g" v="%.8g"/>\n', wrapping.coordinates)
+        yield "</m:texture2dgroup>\n"
+        return number + 1
+
+    def store(self, package: zipfile.ZipFile) -> None:
+        links = []
+        for number, (picture, path) in enumerate(self.paths.items()):
+            package.writestr(path[1:], picture.data, zipfile.ZIP_STORED)
+            links.append(f'<Relationship Id="texture{number}" Target="{path}" Type="{_SCHEMAS}/2013/01/3dtexture"/>')
+        if links:
+            text = f'{_XML}<Relationships xmlns="{_PACKAGE}/relationships">{"".join(links)}</Relationships>'
+            package.writestr("3D/_rels/3dmodel.model.rels", text)
 
 
 def write(items: Sequence[Item], file: BinaryIO) -> None:
     # Some slicers cannot read Zip64, so only a file that may need it has it.
     is_huge = sum(len(body.source.triangles) for body, _ in _objects(items)) > limits.STORED_TRIANGLES // 2
+    textures = _Textures(2 * len(items) + 1)
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as package:
         for name, content in _MEMBERS.items():
             package.writestr(name, _XML + content)
         with package.open(_MODEL, "w", force_zip64=is_huge) as model:
-            for text in _model(items):
+            for text in _model(items, textures):
                 model.write(text.encode())
+        textures.store(package)
 
 
 def _objects(items: Sequence[Item]) -> dict[tuple[Body, str], int]:
@@ -52,12 +89,12 @@ def _objects(items: Sequence[Item]) -> dict[tuple[Body, str], int]:
     return dict(zip(dict.fromkeys((item.body, item.name) for item in items), count(2, 2)))
 
 
-def _model(items: Sequence[Item]) -> Iterator[str]:
+def _model(items: Sequence[Item], textures: _Textures) -> Iterator[str]:
     yield f'{_XML}<model unit="millimeter" xmlns="{_SCHEMAS}/core/2015/02" xmlns:m="{_SCHEMAS}/material/2015/02">\n'
     yield '<metadata name="Application">MeshCue</metadata>\n<resources>\n'
     objects = _objects(items)
     for (body, name), number in objects.items():
-        yield from _object(body, quoteattr(_NOT_XML.sub("", name)), number)
+        yield from _object(body, quoteattr(_NOT_XML.sub("", name)), number, textures)
     yield "</resources>\n<build>\n"
     for item in items:
         transform = " ".join(f"{value + 0.0:.15g}" for value in item.placement[:3].T.ravel().tolist())
@@ -65,10 +102,11 @@ def _model(items: Sequence[Item]) -> Iterator[str]:
     yield "</build>\n</model>\n"
 
 
-def _object(body: Body, name: str, number: int) -> Iterator[str]:
+def _object(body: Body, name: str, number: int, textures: _Textures) -> Iterator[str]:
     mesh = body.mesh()
     vertices, triangles = _joined(mesh)
-    rows, template, properties = triangles, '<triangle v1="%d" v2="%d" v3="%d"/>\n', ""
+    # After each triangle's vertices: the id of its properties, and an index into them for each corner or for all.
+    rows, properties = triangles, ""
     if (colors := _colors(body, mesh)) is not None:
         palette, indices = np.unique(colors, return_inverse=True)
         properties = f' pid="{number - 1}" pindex="0"'
@@ -79,9 +117,15 @@ def _object(body: Body, name: str, number: int) -> Iterator[str]:
             yield f'<m:colorgroup id="{number - 1}">\n'
             yield from _lines('<m:color color="#%08X"/>\n', palette)
             yield "</m:colorgroup>\n"
-            rows = np.hstack([triangles, indices.reshape(colors.shape)])
-            corners = "".join(f' p{corner + 1}="%d"' for corner in range(colors.shape[1]))
-            template = template.replace("/>", f' pid="{number - 1}"{corners}/>')
+        wrappings = list(textures.pictures.wrappings(body, mesh))
+        if wrappings or len(palette) > 1:
+            corners = np.broadcast_to(indices.reshape(colors.shape), triangles.shape if wrappings else colors.shape)
+            rows = np.column_stack([triangles, np.full(len(triangles), number - 1), corners])
+        for wrapping in wrappings:
+            rows[wrapping.rows, 3] = yield from textures.group(wrapping)
+            rows[wrapping.rows, 4:] = wrapping.corners
+    names = ("v1", "v2", "v3", "pid", "p1", "p2", "p3")[: rows.shape[1]]
+    template = "<triangle" + "".join(f' {name}="%d"' for name in names) + "/>\n"
     digits = f"%.{9 if body.source.vertices.dtype == np.float32 else 13}g"
     yield f'<object id="{number}" type="model" name={name}{properties}>\n<mesh>\n<vertices>\n'
     yield from _lines(f'<vertex x="{digits}" y="{digits}" z="{digits}"/>\n', vertices)

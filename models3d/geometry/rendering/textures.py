@@ -43,9 +43,7 @@ class Textures:
         if (pyramid := self._pyramid(texture.image)) is None:
             return np.ones((4, len(footprints)), np.float32)
         mapped = np.isfinite(uvs).all(axis=0)
-        (width, height), cos, sin = texture.scale, np.cos(texture.rotation), np.sin(texture.rotation)
-        turned = np.array([[cos * width, sin * height], [-sin * width, cos * height]]) @ np.where(mapped, uvs, 0)
-        u, v = np.clip(turned + np.array(texture.offset)[:, None], -1e9, 1e9)
+        (width, height), (u, v) = texture.scale, on_picture(texture, np.where(mapped, uvs, 0))
         texels = np.fmax(footprints * abs(width * height) * pyramid.starts[1], 1)
         levels = np.minimum(np.log2(texels) / 2 + 0.25, len(pyramid.widths) - 1).astype(np.intp)
         widths, starts = pyramid.widths[levels], pyramid.starts[levels]
@@ -65,6 +63,13 @@ class Textures:
                 # Only its header was checked on import. As on the page, a damaged picture leaves the base colour.
                 self._pyramids[index] = None
         return self._pyramids[index]
+
+
+def on_picture(texture: Texture, uvs: Reals) -> Reals:
+    """(2, n) coordinates after the texture's own transform."""
+    (width, height), cos, sin = texture.scale, np.cos(texture.rotation), np.sin(texture.rotation)
+    turned = np.array([[cos * width, sin * height], [-sin * width, cos * height]]) @ uvs
+    return np.asarray(np.clip(turned + np.array(texture.offset)[:, None], -1e9, 1e9))
 
 
 def _taps(coordinates: Reals, sizes: Rows, wrap: Wrap, nearest: bool) -> list[tuple[Rows, NDArray[np.float32]]]:
