@@ -66,6 +66,28 @@ def test_edges_chamfers_tips_and_inlays_are_no_thin_walls(shape):
     assert passes("PRN-001", shape)
 
 
+def letter(width, height):
+    """An E and a full stop, on top of BASE."""
+    bars = [block((6, width, height), (5, y, 4)) for y in (5, 9, 13)]
+    return sum(bars, block((width, 8 + width, height), (5, 5, 4)) + rod(width, height, (14, 5, 4)))
+
+
+@pytest.mark.parametrize(("width", "height"), [(0.5, 0.6), (0.3, 1), (0.7, 1.6)])
+def test_embossed_text_is_no_thin_wall_on_any_side(width, height):
+    text = letter(width, height)
+    for shape in (BASE + text, mesh(BASE, text), (BASE + text).rotate((70, 20, 35))):
+        result = judged("PRN-001", shape)
+        assert (result.status, "raised details" in result.message) == ("pass", True)
+
+
+def test_tall_strokes_hairlines_lips_and_the_sheet_under_a_text_are_thin():
+    assert trips("PRN-001", BASE + letter(0.5, 2), (5, 4, 4), (15, 14, 6)).value == approx(0.5, abs=0.01)
+    assert trips("PRN-001", BASE + letter(0.15, 0.6), (5, 4, 4), (15, 14, 5)).value == approx(0.15)
+    assert trips("PRN-001", BASE + block((0.5, 20, 1), (0, 0, 4)), (0, 0, 4), (0.5, 20, 5)).value == approx(0.5)
+    sheet = block((20, 20, 0.6), (0, 0, 3.4)) + letter(0.5, 0.6)
+    assert trips("PRN-001", sheet, (0, 0, 3.4), (20, 20, 4)).value == approx(0.6)
+
+
 def test_a_cad_tube_is_measured_on_its_true_faces(tmp_path):
     def tube(wall):
         shape = cad_builder.cut(cad_builder.cylinder(200, 20), cad_builder.cylinder(200 - 2 * wall, 20))

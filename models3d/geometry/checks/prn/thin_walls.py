@@ -4,6 +4,7 @@ from models3d.findings import Finding, check
 from models3d.geometry.anchors import place_of
 from models3d.geometry.box_tree import Rows, norms
 from models3d.geometry.checks.prn.pieces import Piece, solid_pieces
+from models3d.geometry.checks.prn.reliefs import NARROWEST, in_relief
 from models3d.geometry.checks.prn.sampling import Samples, samples_of
 from models3d.geometry.checks.prn.soundings import FACING, PARALLEL, Soundings, narrowest, walls
 from models3d.geometry.checks.subject import Spot, Subject
@@ -23,13 +24,17 @@ def thin_walls(subject: Subject) -> Finding:
     """Casts rays inwards from samples all over each part, on through bodies that touch or overlap. A wall is where the
     far face is within 10° of parallel, or where the material is a rod that is thin across too; so a chamfer is none.
     Nor is a wedge from 4° that runs from a sharp edge into material as thick as the limit. A thin patch counts from
-    twice the limit squared in area. On CAD the true faces are measured."""
-    limit, spots, thinnest = subject.limits.wall, [], np.inf
+    twice the limit squared in area. Embossed text and other ridges that stand no higher than twice the limit need only
+    be a quarter of it wide. On CAD the true faces are measured."""
+    limit, spots, thinnest, finest = subject.limits.wall, [], np.inf, np.inf
     for piece, samples in subject.shared(samples_of).items():
         found = walls(piece, samples, limit)
         thin = found.distances < _FACETING * limit
         thinnest = min(thinnest, found.distances[~thin & (found.squareness > PARALLEL)].min(initial=np.inf))
         rows = _walls_among(piece, samples, found, np.flatnonzero(thin & (found.squareness > FACING)), limit)
+        wide = rows[found.distances[rows] >= _FACETING * NARROWEST * limit]
+        raised = wide[in_relief(piece, samples, found, wide, limit)]
+        rows, finest = np.setdiff1d(rows, raised), min(finest, found.distances[raised].min(initial=np.inf))
         for patch in samples.patches(piece, rows, min(2 * limit**2, 0.1 * piece.areas.sum())):
             row = narrowest(samples, found.distances, patch)
             thickness = float(found.distances[row])
@@ -39,9 +44,8 @@ def thin_walls(subject: Subject) -> Finding:
     spots = [spot for spot in spots if -spot.weight < _FACETING * limit]
     doubt = subject.shared(solid_pieces)[1]
     if not spots:
-        return Finding(
-            False, "No thin wall.", max(thinnest, limit) if thinnest < np.inf else None, limit, "mm", unjudged=doubt
-        )
+        message = "No thin wall." + (f" Low raised details are from {finest:.2g} mm wide." if finest < np.inf else "")
+        return Finding(False, message, max(thinnest, limit) if thinnest < np.inf else None, limit, "mm", unjudged=doubt)
     thinnest = -max(spot.weight for spot in spots)
     return Finding(True, f"A wall is {thinnest:.3g} mm thick.", thinnest, limit, "mm", subject.places(spots, 3 * limit))
 
