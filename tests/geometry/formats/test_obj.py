@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from meshcue.contract import limits
-from meshcue.contract.errors import Code
+from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.files import text
 from tests.geometry.formats.plain_files import SAVED_AS, area_of, corners_of, load, png, refused
 
@@ -29,6 +29,8 @@ def test_random_scenes_keep_each_corner_with_its_part_material_normal_and_uv(tmp
         lines += [f"g {part}", f"usemtl {material}"]
         count = len(tables["v"])
         picks = random.integers(0 if shared else count - 3, count, size=(3, 3))
+        # A file needs one triangle with area.
+        picks[:, 0] = picks[:, 0] if run else range(3)
         picks = picks if seed % 2 else picks[:, [0, 0, 0]]
         written = picks - count if random.random() < 0.5 else picks + 1
         lines.append("f " + " \\\n".join("/".join(map(str, corner)) for corner in written))
@@ -140,3 +142,13 @@ def test_bad_indices_are_refused(tmp_path, face):
 def test_too_many_parts_are_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "PARTS", 2)
     refused(tmp_path, "a.obj", SQUARE + "o a\nf 1 2 3\n" * 9, "at least 3 parts", Code.MODEL_LIMIT)
+
+
+@pytest.mark.parametrize(
+    "faces", ["f 1 2 3\nf 1 3 4\n", "f 1/1 2/1  3/1 4/1 \r\n", "g a\nF 1 2 3 4 # of 5\n", "f 1 2 \\\n3 4\n"]
+)
+def test_too_many_triangles_are_counted_exactly_before_any_number_is_read(tmp_path, monkeypatch, faces):
+    monkeypatch.setattr(text, "_BLOCK_BYTES", 100)
+    monkeypatch.setattr(limits, "STORED_TRIANGLES", 1000)
+    with pytest.raises(MeshCueError, match="holds 6,000 triangles"):
+        load(tmp_path, "a.obj", f"{SQUARE}v 1 2 broken\n{faces * 3000}")

@@ -8,6 +8,7 @@ import numpy as np
 
 from meshcue.contract.files.text import text_blocks, with_continuations_joined, without_comment
 from meshcue.contract.files.wavefront import library_names
+from models3d.geometry.formats.obj.census import refuse_too_many
 from models3d.geometry.formats.obj.geometry import Geometry
 from models3d.geometry.formats.obj.materials import read_materials
 from models3d.geometry.formats.obj.outline import Outline
@@ -21,6 +22,7 @@ _UNDRAWN = {"point": b"p", "line": b"l", "free_form_curve": b"curv", "free_form_
 
 
 def read(source: Source) -> Scene:
+    refuse_too_many(source.path)
     geometry, outline = Geometry(), Outline()
     libraries: list[str] = []
     statements: dict[int, Callable[[bytes], None]] = {
