@@ -27,7 +27,7 @@ def patterns(features: Iterable[PlacedFeature], first_part_id: int, most_members
     """Those of a part that are equal become one entry. Within a kind, the largest come first."""
     alike: dict[tuple[object, ...], list[PlacedFeature]] = defaultdict(list)
     for feature in features:
-        flags = feature.kind, feature.through, feature.one_round_end, feature.concave
+        flags = feature.kind, feature.through, feature.one_round_end, feature.square_ends, feature.concave
         alike[feature.part, flags, tuple(feature.dimensions) or text_of(feature)].append(feature)
     groups = (group for some in alike.values() for group in _of_equal_size(some))
     ordered = sorted(groups, key=lambda group: -sum(feature.area for feature in group))

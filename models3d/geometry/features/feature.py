@@ -23,6 +23,7 @@ class Form:
     direction: Vector | None = None
     through: bool | None = None
     one_round_end: bool | None = None
+    square_ends: bool = False
     concave: bool | None = None
 
 

@@ -5,7 +5,7 @@ import math
 from models3d.geometry.features.axes import alike, parallel
 from models3d.geometry.features.ends import axis_of
 from models3d.geometry.features.feature import Form, Found
-from models3d.geometry.features.survey import Region
+from models3d.geometry.features.survey import Border, Region
 from models3d.geometry.primitives import Cone, Cylinder, Plane, Sphere, Torus, Vector
 
 
@@ -46,10 +46,7 @@ def flat_from(region: Region) -> Found | None:
     for edge in region.borders[:8]:
         if edge.direction is None or not _is_sixty(edge.turn):
             continue
-        ring = [region]
-        while len(ring) < 7 and (following := _next_flat(ring[-1], edge.direction, edge.turn)):
-            ring.append(following)
-        if len(ring) == 7 and ring[6] is region:
+        if ring := ring_of_flats(region, edge, 6):
             widths = [_gap(ring[index], ring[index + 3]) for index in range(3)]
             if all(alike(width, widths[0]) for width in widths):
                 form = Form(
@@ -62,6 +59,15 @@ def flat_from(region: Region) -> Found | None:
                 )
                 return Found(form, region.index)
     return None
+
+
+def ring_of_flats(first: Region, edge: Border, count: int) -> list[Region]:
+    """So many planes that each meet the next as the first does at that straight edge, or none."""
+    assert edge.direction is not None
+    ring = [first]
+    while len(ring) <= count and (following := _next_flat(ring[-1], edge.direction, edge.turn)):
+        ring.append(following)
+    return ring[:count] if len(ring) > count and ring[count] is first else []
 
 
 def _is_sixty(turn: float) -> bool:

@@ -9,10 +9,11 @@ from models3d.geometry.features.fillets import fillet_from
 from models3d.geometry.features.holes import hole_from
 from models3d.geometry.features.plain import flat_from, plain_from
 from models3d.geometry.features.slots import slot_from
+from models3d.geometry.features.square_slots import square_slot_from
 from models3d.geometry.features.survey import Region, Survey
 from models3d.geometry.primitives import Cone, Cylinder, Plane, Sphere, Torus
 
-_OF_SEVERAL_PATCHES = (hole_from, slot_from, boss_from)
+_OF_SEVERAL_PATCHES = (hole_from, slot_from, boss_from, square_slot_from)
 _OF_ONE_PATCH = (flat_from, fillet_from, chamfer_from)
 # The farthest wall from a bore: its chamfer, a shoulder, a fillet, the counterbore and that one's chamfer.
 _FARTHEST_WALL = 5
@@ -41,12 +42,19 @@ class Recogniser:
                 continue
             if seed is region or found.form.kind != "hole" or self.feature_of(seed.index) is found:
                 return found
+        if isinstance(region.surface, Plane) and not region.is_crowded:
+            # A floor is found from one of its walls.
+            walls = [edge.other for edge in region.borders if edge.other and edge.is_concave]
+            for seed in [region, *walls[:1]] if len(walls) > 1 else ():
+                found = self._grow(seed) if isinstance(seed.surface, Plane) else None
+                if found and region.index in found.patches:
+                    return found
         return None
 
     def _grow(self, seed: Region) -> Found | None:
         if seed.index not in self._grown:
             found = next((found for recognise in _OF_SEVERAL_PATCHES if (found := recognise(seed))), None)
-            # Both ends of a slot give the same one.
+            # Every end and wall of a slot gives the same one.
             self._grown[seed.index] = found and self._grown.setdefault(found.main, found)
         return self._grown[seed.index]
 

@@ -17,7 +17,7 @@ def text_of(feature: PlacedFeature) -> str:
             return _hole(size, through=bool(feature.through))
         case "slot":
             slot = f"slot {size['width']} × {size['length']}"
-            end = ", round at one end" if feature.one_round_end else ""
+            end = ", round at one end" if feature.one_round_end else ", square ends" * feature.square_ends
             return f"through {slot}{end}" if feature.through else f"{slot}, {size['depth']} deep{end}"
         case "boss":
             return f"Ø{size['diameter']} boss, {size['height']} high"

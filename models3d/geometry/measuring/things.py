@@ -108,11 +108,15 @@ def feature_thing(scene: Scene, anchor: Anchor) -> Thing:
     place_of(scene, anchor)
     feature, part = feature_at(scene, anchor.part, anchor.face), part_thing(scene, anchor.part)
     thing = _with_shape(part, feature.surface)
-    if feature.center is not None and isinstance(thing.core, Plane):
-        thing = _with_shape(part, Plane(feature.center, thing.core.normal))
-    elif feature.center is not None and feature.axis is not None and isinstance(thing.core, Line):
+    if (
+        feature.center is not None
+        and feature.axis is not None
+        and (isinstance(thing.core, Line) or feature.square_ends)
+    ):
         axis = Line(feature.center, feature.axis)
         thing = replace(thing, core=axis, direction=axis)
+    elif feature.center is not None and isinstance(thing.core, Plane):
+        thing = _with_shape(part, Plane(feature.center, thing.core.normal))
     return replace(
         thing,
         kind="feature",

@@ -62,6 +62,17 @@ CASES = {
         ["Ø2.5 blind hole, 5 deep", "Ø8 boss, 6 high"],
     ),
     "an open slot": (lambda: plate(obround(6, 30, 10, (0, 20, 0))), ["through slot 6 × 15, round at one end"]),
+    "a square-ended slot": (lambda: plate(box(3, 12, 10)), ["through slot 3 × 12, square ends"]),
+    "two blind square-ended slots": (
+        lambda: plate(box(12, 3, 4, (0, 0, 6)), box(3, 12, 4, (-9, 0, 0))),
+        ["2 × slot 3 × 12, 4 deep, square ends"],
+    ),
+    "a square window": (lambda: plate(box(8, 9, 10)), []),
+    "the inside of a box": (lambda: cut(box(80, 30, 20), box(76, 26, 18, (2, 2, 2))), []),
+    "a port in a box": (
+        lambda: cut(box(80, 30, 20), box(76, 26, 18, (2, 2, 2)), box(9, 2, 3.5, (20, 0, 8))),
+        ["through slot 3.5 × 9, square ends"],
+    ),
     "a half-round notch": (lambda: plate(cylinder(6, 10, (0, 20, 0))), ["Ø6 inside cylinder, 10 long"]),
     "a nut trap": (lambda: plate(prism(6, 5.5, 3)), ["6 × flat of a hexagonal pocket, 5.5 across flats"]),
     "a thin side between chamfers": (
@@ -91,6 +102,12 @@ def test_an_ellipsoid_is_freeform(as_scene):
 def test_a_blind_holes_axis_points_out_of_its_mouth(as_scene):
     hole = feature_near(as_scene(plate(cylinder(5, 4))), (0, 0, 4))
     assert (hole.axis, hole.center) == (approx([0, 0, -1], abs=1e-5), approx([0, 0, 2], abs=1e-5))
+
+
+@pytest.mark.parametrize("point", [(1, 6, 8), (4, 6, 8), (2, 2, 8), (2, 14, 8), (2, 6, 6)])
+def test_every_wall_and_the_floor_of_a_square_ended_slot_give_its_middle(as_scene, point):
+    slot = feature_near(as_scene(plate(box(3, 12, 4, (1, 2, 6)))), point)
+    assert np.array([slot.center, slot.axis, slot.direction]) == approx(np.array([(2.5, 8, 8), (0, 0, 1), (0, 1, 0)]))
 
 
 def test_a_flat_face_says_where_it_lies(as_scene):
