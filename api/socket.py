@@ -57,10 +57,14 @@ class ProjectSocket(AsyncJsonWebsocketConsumer):
             await getattr(self, message["type"].replace(".", "_"))(message)
         except StopConsumer:
             raise
+        except MeshCueError as refusal:
+            await self._end(refusal.status)
         except Exception as error:
-            # Ended properly, so that its timers stop; the page connects again.
             if not database.is_outage(error):
                 logging.getLogger(__name__).exception("A page's socket failed")
+            elif message["type"].startswith("hint."):
+                return  # The next tick catches up.
+            # Ended properly, so that its timers stop; the page connects again.
             await self._end(503)
 
     async def connect(self) -> None:
@@ -71,8 +75,7 @@ class ProjectSocket(AsyncJsonWebsocketConsumer):
             await self.close()
             return
         await self.accept()
-        if not await self._is_admitted():
-            return
+        await in_thread(self._admit)
         self.presence_hints, self.draft_hints = Throttle(_HINT_SECONDS), Throttle(_HINT_SECONDS)
         self.ticker = asyncio.create_task(self._tick())
         await self._join()
@@ -127,15 +130,14 @@ class ProjectSocket(AsyncJsonWebsocketConsumer):
         await self._refresh()
 
     async def hint_access(self, hint: hints.Hint) -> None:
-        await self._is_admitted()
+        await in_thread(self._admit)
 
     async def hint_tick(self, hint: hints.Hint) -> None:
-        if await self._is_admitted():
-            # The layer forgets a group's members after a day.
-            await self._join()
-            await self._refresh()
-            if self.cameras:
-                await self.cameras.renew()
+        await self._refresh(admit=True)
+        # The layer forgets a group's members after a day.
+        await self._join()
+        if self.cameras:
+            await self.cameras.renew()
 
     async def hint_leader(self, hint: hints.Hint) -> None:
         if self.cameras:
@@ -163,8 +165,10 @@ class ProjectSocket(AsyncJsonWebsocketConsumer):
             # Through the channel, so that it takes its turn with the other messages.
             await self.channel_layer.send(self.channel_name, {"type": "hint.tick"})
 
-    async def _refresh(self) -> None:
+    async def _refresh(self, *, admit: bool = False) -> None:
         def stay_and_catch_up() -> list[hints.Hint]:
+            if admit:
+                self._admit()
             if self.caller.person and not presence.renew(self.channel_name):
                 presence.enter(self.channel_name, self.project, self.caller, self.showing)
             return events.after(self.project, self.seen)
@@ -186,14 +190,6 @@ class ProjectSocket(AsyncJsonWebsocketConsumer):
     async def _end(self, status: int) -> None:
         await self.close(_CLOSE_BASE + status)
         await self.disconnect(_CLOSE_BASE + status)
-
-    async def _is_admitted(self) -> bool:
-        try:
-            await in_thread(self._admit)
-        except MeshCueError as error:
-            await self._end(error.status)
-            return False
-        return True
 
     def _admit(self) -> None:
         scope: Any = self.scope

@@ -19,12 +19,13 @@ RENEW_SECONDS = 20
 LIFETIME = timedelta(seconds=3 * RENEW_SECONDS)
 _GATHER_SECONDS = 0.2
 
+_open: set[str] = set()
 _gathering: dict[int, threading.Timer] = {}
 
 
 def enter(presence_id: str, project: Project, caller: Caller, showing: SocketShowing | None) -> None:
     """With `showing`, a page; without, a wait."""
-    with writing():
+    with writing(f"presence {presence_id}"):
         Presence(
             id=presence_id,
             project=project,
@@ -36,15 +37,22 @@ def enter(presence_id: str, project: Project, caller: Caller, showing: SocketSho
             expires=timezone.now() + LIFETIME,
         ).save()
         _announce(project.pk)
+    if showing:
+        _open.add(presence_id)
 
 
 def renew(presence_id: str) -> bool:
-    with writing():
-        return bool(Presence.objects.filter(pk=presence_id).update(expires=timezone.now() + LIFETIME))
+    """False when it is gone. The first page whose turn comes renews all of this process's, in one write."""
+    now, expires = timezone.now(), Presence.objects.filter(pk=presence_id).values_list("expires", flat=True).first()
+    if expires and expires - now < LIFETIME - timedelta(seconds=RENEW_SECONDS * 0.9):
+        with writing("renewing presence"):
+            Presence.objects.filter(pk__in=_open.copy()).update(expires=now + LIFETIME)
+    return bool(expires)
 
 
 def leave(presence_id: str, project: Project) -> None:
-    with writing():
+    _open.discard(presence_id)
+    with writing(f"presence {presence_id}"):
         if Presence.objects.filter(pk=presence_id).delete()[0]:
             _announce(project.pk)
 

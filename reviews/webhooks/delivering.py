@@ -25,14 +25,14 @@ def waiting() -> QuerySet[Webhook]:
 
 def take(webhook_id: int) -> datetime | None:
     """The lease's end, which also names it; None when the webhook is not due or another sender has it."""
-    with writing():
+    with writing(f"webhook {webhook_id}"):
         now = timezone.now()
         free = waiting().filter(pk=webhook_id, due__lte=now, leased_until__lte=now)
         return now + _LEASE if free.update(leased_until=now + _LEASE) else None
 
 
 def release(webhook_id: int, lease: datetime) -> None:
-    with writing():
+    with writing(f"webhook {webhook_id}"):
         Webhook.objects.filter(pk=webhook_id, leased_until=lease).update(leased_until=timezone.now())
 
 
@@ -52,7 +52,7 @@ def record(delivery: Delivery, outcome: posting.Outcome, lease: datetime) -> Non
         delivery.state = Delivery.State.FAILED
     failures = 0 if outcome.delivered else webhook.failures + 1
     pause = pause_after(failures, outcome.retry_after) if delivery.state == Delivery.State.PENDING else 0
-    with writing():
+    with writing(f"webhook {webhook.pk}"):
         held = Webhook.objects.filter(pk=webhook.pk, leased_until=lease)
         if not held.update(failures=failures, due=now + timedelta(seconds=pause), leased_until=now):
             return
@@ -74,5 +74,5 @@ def prune() -> None:
     """Old entries of the log, and deliveries that were written just as their webhook was removed."""
     done = Q(state=Delivery.State.DELIVERED) | Q(project=None)
     orphaned = ~Exists(Webhook.objects.filter(pk=OuterRef("webhook_id")))
-    with writing():
+    with writing("pruning deliveries"):
         Delivery.objects.filter(done & Q(attempted__lt=timezone.now() - _LOG_KEPT) | orphaned).delete()

@@ -7,6 +7,7 @@ import pytest
 
 from meshcue.contract.errors import MeshCueError
 from reviews.webhooks import addresses, posting
+from tests.people.tls_proxy import TlsProxy
 
 SPELLINGS = [
     *("169.254.10.20", "2851998228", "0xa9fe0a14", "0251.0376.012.024", "169.254.2580", "0xa9.0xfe.10.20"),
@@ -88,3 +89,16 @@ def test_a_receiver_that_drips_its_answer_is_cut_off():
         outcome = posting.post(webhook(f"http://127.0.0.1:{listener.getsockname()[1]}"), DELIVERY, seconds=0.3)
     assert outcome.text == "The receiver did not answer in time."
     assert cut.wait(20)
+
+
+@pytest.mark.parametrize("trusted", [True, False])
+def test_https_is_delivered_only_to_a_trusted_certificate(tmp_path, receivers, monkeypatch, trusted):
+    receiver = receivers().up()
+    with TlsProxy(tmp_path) as proxy:
+        proxy.upstream_port = receiver.server.server_port
+        if trusted:
+            monkeypatch.setattr(posting, "_tls", lambda: proxy.trusting)
+        outcome = posting.post(webhook(proxy.url), DELIVERY)
+        proxy.shutdown()
+    assert outcome.text == ("HTTP 204." if trusted else "The receiver's certificate is not trusted.")
+    assert len(receiver.requests) == trusted
