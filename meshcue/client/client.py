@@ -10,7 +10,7 @@ from pydantic import Field, create_model
 
 from meshcue.client.transport import Json
 from meshcue.contract import catalogue, limits
-from meshcue.contract.errors import MeshCueError, Problem
+from meshcue.contract.errors import Code, MeshCueError, Problem
 from meshcue.contract.operation import Input, Operation, parse
 from meshcue.contract.schemas import Schema, input_schema
 
@@ -54,6 +54,9 @@ class Client:
     def schema(cls, name: str) -> Schema:
         return input_schema(cls.input(name))
 
+    def abandon(self) -> None:
+        """From any thread: the caller has cancelled the call that is under way."""
+
     def call(self, name: str, arguments: Mapping[str, Any]) -> Json:
         fields = parse(self.input(name), arguments).model_dump(exclude_unset=True)
         return self.send(catalogue.operation(name), fields, time.monotonic() + self.patience)
@@ -72,9 +75,10 @@ class Client:
                     self.report(job.get("progress", "Working"))
                 timeout = min(left, _REPORT_SECONDS if self.report else limits.WAIT_SECONDS)
                 job = self._about("job", job=job["id"], timeout=timeout)
-        except KeyboardInterrupt:
-            self.backend.close()
-            self._about("cancel", job=job["id"])
+        except (KeyboardInterrupt, MeshCueError) as error:
+            if isinstance(error, KeyboardInterrupt) or error.code == Code.CANCELLED:
+                self.backend.close()
+                self._about("cancel", job=job["id"])
             raise
         if "error" in job:
             raise MeshCueError.of(Problem.model_validate(job["error"]))

@@ -10,6 +10,9 @@ from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.operation import Operation
 from meshcue.contract.schemas import Schema
 
+REPEATED: Schema = {"x-repeated": True}
+"""Marks a list whose flag takes one word each time, so that a path may follow it."""
+
 
 class Parser(argparse.ArgumentParser):
     def __init__(self, command: str, description: str) -> None:
@@ -60,7 +63,9 @@ def add_flags(parser: Parser, schema: Schema) -> None:
         else:
             options["metavar"] = "|".join(field.get("enum", [])) or name.upper()
             options["required"] = name in schema.get("required", [])
-        if field.get("type") == "array":
+        if REPEATED.keys() & field:
+            options |= {"action": "append", "metavar": "NAME=VALUE"}
+        elif field.get("type") == "array":
             options |= {"nargs": "+", "action": "extend"}
         parser.add_argument(f"--{name.replace('_', '-')}", **options)
 

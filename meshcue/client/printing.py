@@ -32,7 +32,14 @@ class Printer:
 
     def failure(self, failure: Mapping[str, Any]) -> None:
         error = failure["error"]
-        self.answer(failure, f"{error['message']} ({error['code']})\n{error['next']}")
+        listed = [f"  {diagnostic_line(entry)}" for entry in error.get("diagnostics", [])]
+        self.answer(failure, "\n".join([f"{error['message']} ({error['code']})", *listed, error["next"]]))
+
+
+def diagnostic_line(entry: Mapping[str, Any]) -> str:
+    """In the form that editors and terminals turn into a link."""
+    place = ":".join(str(entry[name]) for name in ("file", "line") if name in entry)
+    return ": ".join(filter(None, (place, entry["severity"], entry["message"])))
 
 
 def _visible(text: str) -> str:
@@ -47,6 +54,9 @@ def _outline(fields: Mapping[str, Any]) -> Iterator[str]:
         if isinstance(value, dict):
             yield name
             yield from (f"  {line}" for line in _outline(value))
+        elif name == "diagnostics":
+            yield name
+            yield from (f"  {diagnostic_line(entry)}" for entry in value)
         elif isinstance(value, list) and isinstance(value[0], dict):
             yield name
             for entry in value:
@@ -66,7 +76,7 @@ def _is_worth_showing(name: str, value: Any) -> bool:
 def _inline(value: Any) -> str:
     if isinstance(value, list):
         joined = ", ".join(map(_inline, value))
-        return joined if isinstance(value[0], str) else f"[{joined}]"
+        return joined if value and isinstance(value[0], str) else f"[{joined}]"
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):

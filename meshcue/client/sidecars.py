@@ -18,9 +18,12 @@ class Sidecars:
     """Why a file that the model names, and that exists, is not sent. The server reports those that do not exist."""
 
 
-def find_sidecars(model: Path, workspace: Path) -> Sidecars:
+def find_sidecars(model: Path, workspace: Path, watched: set[Path] | None = None) -> Sidecars:
+    """`watched` gets the files, and the places at which missing ones may appear."""
     search = _Search(model.absolute().parent.resolve(), workspace.resolve())
     found = follow_references(model, model.name, search.locate)
+    if watched is not None:
+        watched.update(found.values(), search.tried)
     if len(found) > limits.SIDECARS:
         found.popitem()
         search.withheld.append(f"The model names more than {limits.SIDECARS:,} files; the rest are not sent.")
@@ -30,8 +33,9 @@ def find_sidecars(model: Path, workspace: Path) -> Sidecars:
 class _Search:
     def __init__(self, folder: Path, workspace: Path) -> None:
         self.folder = folder
-        self.roots = [root for root in (folder, workspace) if not _holds_everything(root)]
+        self.roots = [root for root in (folder, workspace) if not holds_everything(root)]
         self.withheld: list[str] = []
+        self.tried: list[Path] = []
         self._listing = cache(_listing)
 
     def locate(self, reference: Reference, folder: str) -> tuple[str, Path] | None:
@@ -42,6 +46,8 @@ class _Search:
             places.insert(0, (keys[0], Path(os.path.normpath(reference.name))))
         objections = []
         for key, place in places:
+            if self._inside(place):
+                self.tried.append(place)
             try:
                 path = self._on_disk(place)
                 if path is None:
@@ -93,7 +99,7 @@ class _Search:
         return None
 
 
-def _holds_everything(folder: Path) -> bool:
+def holds_everything(folder: Path) -> bool:
     return folder == folder.parent or Path.home().resolve().is_relative_to(folder)
 
 

@@ -26,7 +26,7 @@ _BY_PICTURE = {"project", "picture", "pixel"}
 # The server checks these, and its refusals name them.
 _CONSTRAINTS = {
     *("minLength", "maxLength", "pattern", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"),
-    *("minItems", "maxItems", "additionalProperties"),
+    *("minItems", "maxItems", "additionalProperties", "patternProperties", "propertyNames", "maxProperties"),
 }
 
 

@@ -67,6 +67,9 @@ class Tools:
         client = self.client(self.backend(), report)
         try:
             return await anyio.to_thread.run_sync(_perform, client, name, arguments, abandon_on_cancel=True)
+        except anyio.get_cancelled_exc_class():
+            client.abandon()
+            raise
         finally:
             # Hanging up on a cancelled `wait` lets the server tell people that nobody is listening.
             client.backend.abort()

@@ -35,9 +35,9 @@ def propose(caller: Caller, project: Project, version: Version, values: dict[str
     return Proposal.objects.create(version=version, author=author, values=changed) if changed else None
 
 
-def next_to_preview(project: Project, after: int) -> Proposal | None:
+def next_to_preview(project: Project) -> Proposal | None:
     watcher = watchers.present(project)
-    waiting = unsent(project).filter(pk__gt=after, preview=None, error__isnull=True)
+    waiting = unsent(project).filter(preview=None, error__isnull=True)
     return waiting.filter(version=watcher.version).first() if watcher else None
 
 

@@ -3,15 +3,13 @@ from typing import Annotated
 from pydantic import Field
 
 from meshcue.contract.message import Message
-from meshcue.contract.operation import Index, Operation, ProjectInput
+from meshcue.contract.operation import Operation, ProjectInput
 from meshcue.contract.sources import Proposal
 
 LONGEST_SECONDS = 15
 
 
 class AwaitProposalInput(ProjectInput):
-    after: Index = 0
-    """The id of the last one that you took."""
     timeout: Annotated[float, Field(ge=0, le=LONGEST_SECONDS)] = LONGEST_SECONDS
 
 

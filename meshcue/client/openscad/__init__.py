@@ -1,0 +1,1 @@
+"""Compiling OpenSCAD code on the client's computer. The server never runs anyone's code."""

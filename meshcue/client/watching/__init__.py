@@ -1,0 +1,1 @@
+"""Publishing at every save."""
