@@ -16,7 +16,7 @@ from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.files import uploads
 from meshcue.contract.names import Name
 from meshcue.contract.operation import ProjectInput, parse
-from models3d import artifacts, store
+from models3d import artifacts, database, store
 from models3d.models import Upload
 from models3d.writing import writing
 from reviews.models import VersionFile
@@ -58,7 +58,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     has_body = request.headers.get("Content-Length", "0") != "0" or "Transfer-Encoding" in request.headers
     blob = _known(caller, given.sha256) if given.sha256 and not has_body else _received(stream, given)
     name = posixpath.normpath(given.name.replace("\\", "/"))
-    with writing():
+    with writing(f"uploads {caller}"):
         # The same name and bytes give the same id, so a repeated upload needs no Idempotency-Key.
         row, _ = Upload.objects.get_or_create(caller=caller, name=name, sha256=blob.sha256, bytes=blob.bytes)
     return json_response(uploads.UploadAnswer(upload=uploads.Upload.model_validate(vars(row))).wire())
@@ -72,6 +72,7 @@ def _known(caller: str, sha256: str) -> store.Blob:
 
 
 def _received(stream: IO[bytes], given: uploads.UploadInput) -> store.Blob:
+    database.release()
     blob = store.put_source(stream)
     if blob.bytes > limits.FILE_BYTES:
         raise uploads.file_too_large()
@@ -99,6 +100,6 @@ def display(request: HttpRequest, project: str, artifact: str) -> HttpResponseBa
     if not VersionFile.objects.filter(version__project=found, artifact=given.artifact).exists():
         raise MeshCueError(Code.NOT_FOUND, "There is no such model file.", "`scene` gives a version's files.")
     # A large model's first copy is spared the competition: the page asks for the finished one a moment later.
-    if given.finished or store.path(store.display_key(given.artifact, finished=True)).exists():
+    if given.finished or store.exists(store.display_key(given.artifact, finished=True)):
         artifacts.warm_up(given.artifact)
     return downloads.send(request, artifacts.display_file(given.artifact, finished=given.finished))

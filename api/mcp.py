@@ -11,7 +11,7 @@ from asgiref.sync import ThreadSensitiveContext, sync_to_async
 from django.core.handlers.asgi import ASGIHandler, ASGIRequest
 from django.db import Error
 
-from api import downloads, errors, guard, local
+from api import downloads, errors, guard
 from api.auth import token_caller
 from api.call import Call
 from api.dispatch import Answer, Dispatch
@@ -19,6 +19,7 @@ from api.threads import in_thread
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.operation import Input, Operation
 from models3d import database, store
+from reviews.people import addresses
 
 
 class InProcess:
@@ -70,7 +71,7 @@ async def endpoint(scope: Any, receive: Any, send: Any) -> None:
     except (MeshCueError, Error) as error:
         await ASGIHandler.send_response(ASGIHandler, errors.respond(request, error), send)  # type: ignore[arg-type]
         return
-    call, loop = Call(caller, local.origin_of(request), local.public_origin_of(request)), asyncio.get_running_loop()
+    call, loop = Call(caller, addresses.origin_of(request), addresses.public_origin_of(request)), asyncio.get_running_loop()
     server = tools.Tools(tools.Client, lambda: InProcess(call, loop), listed).server()
     # Host and Origin were checked above, by the same rule as every other request.
     session = manager.StreamableHTTPSessionManager(server, stateless=True)

@@ -19,11 +19,14 @@ def serve(home: Home, hosts: Sequence[str], ports: Sequence[int], announce: Call
     from django.db import Error
 
     from models3d import building, database, jobs, leases, pools, store
-    from models3d.models import Claim
     from reviews.models import Presence
     from reviews.people import local_token
     from reviews.webhooks import sender
 
+    if settings.REDIS_URL:
+        from models3d.queues import sending
+
+        sending.require_redis()
     # On SQLite this thread's connection stays open from here on, or it would checkpoint after every request.
     data_folder.migrate(home)
     store.clear_scratch(alone=not settings.REDIS_URL)
@@ -33,7 +36,6 @@ def serve(home: Home, hosts: Sequence[str], ports: Sequence[int], announce: Call
     # On Postgres these may be a live process's, so there they run out by themselves.
     if not settings.ON_POSTGRES:
         jobs.fail_interrupted()
-        Claim.objects.all().delete()
         Presence.objects.all().delete()
     call_command("clearsessions", skip_checks=True)
     database.release()

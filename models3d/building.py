@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from weakref import WeakValueDictionary
 
+from django.conf import settings
 from django.db.models.functions import Now
 
 from models3d import database, leases
@@ -34,6 +35,9 @@ def one_at_a_time(key: str) -> Iterator[None]:
 def one_in_the_team(key: str, check: Callable[[], None]) -> Iterator[None]:
     """In any process, for files and rows that must all come from one build. `check` may end the wait."""
     with one_at_a_time(key):
+        if not settings.ON_POSTGRES:
+            yield
+            return
         holder = random_id()
         row = Claim.objects.filter(key=key, holder=holder)
         while True:

@@ -4,7 +4,7 @@ from typing import Any
 from django.db import models
 
 
-class VerbatimJSONField(models.JSONField):  # type: ignore[type-arg]
+class VerbatimJSONField(models.JSONField):
     """JSON that is only stored and handed back. Postgres's own type would reorder its keys and respell its numbers."""
 
     def get_internal_type(self) -> str:

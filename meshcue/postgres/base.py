@@ -44,7 +44,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         connection = super().get_new_connection(conn_params)
-        pool: Any = self.pool
+        pool = self.pool  # type: ignore[attr-defined]
         try:
             pool.check_connection(connection)
         except psycopg.OperationalError:

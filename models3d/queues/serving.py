@@ -36,7 +36,11 @@ def serve(queue: str, ready: Callable[[], None]) -> None:
     """Until SIGTERM, after which it finishes the orders that it has."""
     pool, app = pools.local(queue), broker.celery()
     pool.start_one(pools.FOR_ALL_MARKS if queue == "interactive" else ())
-    app.task(name=broker.TASK)(lambda order_id: _fulfil(pool, Keys(order_id)))
+
+    def fulfil(order_id: str) -> None:
+        _fulfil(pool, Keys(order_id))
+
+    app.task(name=broker.TASK)(fulfil)
     app.steps["consumer"].add(_Waker)
 
     def announce(**unused: Any) -> None:
