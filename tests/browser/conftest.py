@@ -34,13 +34,13 @@ def visit(chromium, review):
     """Admits a guest by an invite. The test fails if their page logs an error or breaks its security policy."""
     tabs = []
 
-    def admit(script=None, **options):
+    def admit(script=None, name="Guest", role="reviewer", link=None, **options):
         options = {"viewport": {"width": 1200, "height": 640}, "reduced_motion": "reduce"} | options
         context = chromium.new_context(**options)
         if script:
             context.add_init_script(script)
         tabs.append(Tab(context.new_page()))
-        return tabs[-1].join(review.agent.invite(name="Guest")["url"])
+        return tabs[-1].join(link or review.agent.invite(name=name, role=role)["url"])
 
     yield admit
     faults = [fault for tab in tabs for fault in tab.faults()]

@@ -48,6 +48,12 @@ class Tab:
             row.get_by_text(name).click()
         button.click()
 
+    def menu(self, row):
+        """Opens a dialog from the top bar's menu."""
+        self.button("More").click()
+        self.button(row).click()
+        return self.page.get_by_role("dialog")
+
     def text(self, words):
         return self.page.get_by_text(words)
 

@@ -73,20 +73,20 @@ async function finished<Result extends object>(answer: Result | { job: Job }): P
 }
 
 /** For an operation that may answer with a job. */
-export const callLong = async <Name extends OperationName>(name: Name, input: Input<Name>): Promise<Answer<Name>> =>
-  (await finished((await call(name, input)) as object)) as Answer<Name>;
+export const callLong = async <Name extends OperationName>(
+  name: Name,
+  input: Input<Name>,
+  options?: CallOptions,
+): Promise<Answer<Name>> => (await finished((await call(name, input, options)) as object)) as Answer<Name>;
 
-export const callToEnd = async <Name extends OperationName>(name: Name, input: Input<Name>): Promise<Answer<Name>> =>
-  (await finished((await call(name, input)) as object)) as Answer<Name>;
-
-type PagedName = "projects" | "status" | "marks" | "submissions";
+type PagedName = "projects" | "status" | "marks" | "submissions" | "drafts" | "members";
 
 /** Every page of a paged answer, in order. */
 export async function callPages<Name extends PagedName>(
   name: Name,
   input: Input<Name>,
 ): Promise<[Answer<Name>, ...Answer<Name>[]]> {
-  const page = (offset: number) => callToEnd(name, Object.assign({ offset, limit: PAGE_SIZE }, input));
+  const page = (offset: number) => callLong(name, Object.assign({ offset, limit: PAGE_SIZE }, input));
   const moreAfter = (answer: Answer<Name>) => (answer as Answer<PagedName>).more;
   const pages: [Answer<Name>, ...Answer<Name>[]] = [await page(0)];
   for (let more = moreAfter(pages[0]); more;) {

@@ -13,6 +13,7 @@ export type Cut = Schemas["Cut"];
 export type PartGroup = Schemas["Group"];
 export type View = Schemas["View"];
 
+export type Decided = Schemas["Decided"];
 export type Job = Schemas["Job"];
 export type Mark = Schemas["Mark"];
 /** It has no place on a version where nothing corresponds to it. */
@@ -27,7 +28,9 @@ export type Status = Schemas["StatusAnswer"];
 export type SubmissionEntry = Schemas["SubmissionEntry"];
 export type Upload = Schemas["Upload"];
 
-export type SocketMessage = Schemas["SocketEvent"] | Schemas["SocketPresence"];
+export type SocketMessage = Schemas[
+  "SocketEvent" | "SocketPresence" | "SocketDrafts" | "SocketFollowed" | "SocketView"];
+export type SocketView = Schemas["SocketView"];
 export type SocketShowing = Schemas["SocketShowing"];
 
 export type Point = Mark["point"];

@@ -38,6 +38,24 @@ export const ROUTES = {
   check_map: ["POST", "/projects/{project}/check-maps"],
   export: ["POST", "/projects/{project}/exports"],
   compare: ["POST", "/projects/{project}/compare"],
+  approve: ["POST", "/projects/{project}/approval"],
+  approval: ["GET", "/projects/{project}/approval"],
+  drafts: ["GET", "/projects/{project}/drafts"],
+  invite: ["POST", "/projects/{project}/invites"],
+  revoke_invite: ["DELETE", "/projects/{project}/invites/{invite}"],
+  members: ["GET", "/projects/{project}/members"],
+  set_member: ["POST", "/projects/{project}/members"],
+  remove_member: ["DELETE", "/projects/{project}/members/{member}"],
+  phone: ["POST", "/phone"],
+  timeline: ["GET", "/projects/{project}/timeline"],
+  search: ["GET", "/projects/{project}/search"],
+  search_all: ["GET", "/search"],
+  edit_project: ["PATCH", "/projects/{project}"],
+  delete_project: ["DELETE", "/projects/{project}"],
+  report: ["POST", "/projects/{project}/reports"],
+  original: ["POST", "/projects/{project}/originals"],
+  export_project: ["POST", "/projects/{project}/project-exports"],
+  import_project: ["POST", "/project-imports"],
   job: ["GET", "/jobs/{job}"],
   cancel: ["DELETE", "/jobs/{job}"],
 } as const satisfies { [Name in keyof operations]?: RouteOf<operations[Name]> };
@@ -45,7 +63,8 @@ export const ROUTES = {
 export type OperationName = keyof typeof ROUTES;
 
 type Json<Holder> = Holder extends { content: { "application/json": infer Body } } ? Body : never;
-type Fields<Group> = [NonNullable<Group>] extends [never] ? unknown : NonNullable<Group>;
+/** An empty body is typed as an object that can have no field, which would rule out the path's too. */
+type Fields<Group> = [NonNullable<Group>] extends [Record<string, never>] ? unknown : NonNullable<Group>;
 
 /** Path, query and body fields as one object, the way that the CLI and MCP take them. */
 export type Input<Name extends OperationName> = Fields<operations[Name]["parameters"]["path"]> &

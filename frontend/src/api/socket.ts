@@ -1,22 +1,30 @@
-import type { SocketMessage, SocketShowing } from "./messages";
+import type { SocketMessage, SocketShowing, View } from "./messages";
 import { pauseBeforeRetry } from "./retry";
 
-const ACCESS_ENDED = [4401, 4403, 4404];
+const ACCESS_ENDED: Record<number, "signed-out" | "gone"> = { 4401: "signed-out", 4403: "gone", 4404: "gone" };
 
 interface Listener {
   opened(): void;
   received(message: SocketMessage): void;
-  closed(): void;
+  closed(accessEnded?: "signed-out" | "gone"): void;
 }
 
-/** Follows a project's events from number `after`, through dropped connections. Gives a way to say what is shown. */
-export function followProject(project: string, after: number, listener: Listener): (showing: SocketShowing) => void {
+/** What is shown and who is followed are said again on each new connection. */
+interface Speaker {
+  show(showing: SocketShowing): void;
+  follow(person: number | undefined): void;
+  look(view: View): void;
+}
+
+/** Follows a project's events from number `after`, through dropped connections. */
+export function followProject(project: string, after: number, listener: Listener): Speaker {
   let socket: WebSocket;
   let showing: SocketShowing = {};
+  let followed: number | undefined;
   let failures = 0;
 
-  const announce = () => {
-    if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(showing));
+  const say = (message: object) => {
+    if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
   };
 
   const connect = () => {
@@ -24,7 +32,8 @@ export function followProject(project: string, after: number, listener: Listener
     socket = new WebSocket(`${origin}/ws/projects/${encodeURIComponent(project)}?after=${after}`);
     socket.onopen = () => {
       failures = 0;
-      announce();
+      say(showing);
+      if (followed !== undefined) say({ type: "follow", person: followed });
       listener.opened();
     };
     socket.onmessage = ({ data }: MessageEvent<string>) => {
@@ -33,14 +42,15 @@ export function followProject(project: string, after: number, listener: Listener
       listener.received(message);
     };
     socket.onclose = ({ code }) => {
-      listener.closed();
-      if (!ACCESS_ENDED.includes(code)) void pauseBeforeRetry(failures++).then(connect);
+      listener.closed(ACCESS_ENDED[code]);
+      if (!ACCESS_ENDED[code]) void pauseBeforeRetry(failures++).then(connect);
     };
   };
 
   connect();
-  return (next) => {
-    showing = next;
-    announce();
+  return {
+    show: (next) => say((showing = next)),
+    follow: (person) => say({ type: "follow", person: (followed = person) }),
+    look: (view) => say({ type: "look", view }),
   };
 }

@@ -46,10 +46,10 @@ export function bindCamera(viewer: Viewer): void {
     orbit: (yaw, pitch) => view.glideTo(orbited(view.destination, view.destination.target, yaw, pitch)),
     zoom: (factor) => view.glideTo(zoomed(view.destination, view.destination.target, factor)),
     describe: () => viewer.model && cameraOf(view, viewer.model.frame),
-    restore(saved) {
+    restore(saved, pace) {
       if (!viewer.model) return;
       orthographic.value = saved.height != null;
-      view.glideTo(poseOf(saved, viewer.model.frame, view.aspect));
+      view.glideTo(poseOf(saved, viewer.model.frame, view.aspect), pace);
     },
     applyToolAtCentre: () =>
       (viewer.borrowedPointer ?? viewer.pointer).click?.({ x: view.width / 2, y: view.height / 2 }),

@@ -1,6 +1,6 @@
 import { computed, effect, untracked } from "@preact/signals";
 import { labels, spread } from "../state/labels";
-import { drawnForms, marks, openId } from "../state/marks";
+import { allMarks, drawnForms, openId } from "../state/marks";
 import { markable } from "../state/scene";
 import { onStage } from "../viewer/assembly";
 import type { Viewer } from "../viewer/viewer";
@@ -21,7 +21,7 @@ function captionWidth(note: string): number {
 
 export function bindLabels(viewer: Viewer): void {
   const { view } = viewer;
-  const widths = computed(() => new Map(marks.value.map(({ id, note }) => [id, captionWidth(note)])));
+  const widths = computed(() => new Map(allMarks.value.map(({ id, note }) => [id, captionWidth(note)])));
   const pins = computed(() => {
     const assembly = (markable.value && model.value?.assembly) || [];
     return [...drawnForms.value].flatMap(([id, { place, figure }]) => {

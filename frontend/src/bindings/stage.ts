@@ -8,6 +8,7 @@ import { bindResults } from "./comparing";
 import { bindFaceChoice } from "./face-choice";
 import { bindGrid, bindSectionHandle } from "./gauges";
 import { bindLabels } from "./labels";
+import { bindLeading } from "./leading";
 import { bindLoading } from "./loading";
 import { bindMarks } from "./marks";
 
@@ -24,4 +25,5 @@ export function bindStage(canvas: HTMLCanvasElement): void {
   bindMarks(viewer);
   bindLabels(viewer);
   bindResults(viewer);
+  bindLeading(viewer);
 }

@@ -20,9 +20,13 @@ export interface Command {
   /** Where it has a button. */
   bar?: "strip" | "top" | "rail" | "shading" | "display";
   run(): void;
+  /** False leaves it out altogether, for someone who may not use it. */
+  offered?(): boolean;
   enabled?(): boolean;
   pressed?(): boolean;
 }
+
+export const isOffered = (command: Command): boolean => command.offered?.() !== false;
 
 export function keyName({ key, control, shift }: Command): string {
   const name = text.help.keys[key] ?? (key.length === 1 ? key.toUpperCase() : key);

@@ -5,11 +5,13 @@ import { canRedo, canUndo, redo, undo } from "../state/history";
 import { marks, selectedMark } from "../state/marks";
 import { submitting } from "../state/outbox";
 import { clearReading, picks } from "../state/reading";
+import { mayChange } from "../state/rights";
 import { words } from "../text/pointing";
 import { firstClick } from "../tools/sketch";
 import { activeTool } from "../tools/table";
 import type { Command } from "./command";
 
+const offered = () => mayChange.value;
 const selected = () => marks.value.find((mark) => mark.id === selectedMark.value && isEditable(mark));
 
 function onSelected(id: string, label: string, key: string, act: typeof editMark): Command {
@@ -17,7 +19,7 @@ function onSelected(id: string, label: string, key: string, act: typeof editMark
     const mark = selected();
     if (mark) act(mark);
   };
-  return { id, label, group: "marks", key, run, enabled: () => selected() !== undefined };
+  return { id, label, group: "marks", key, run, offered, enabled: () => selected() !== undefined };
 }
 
 function stop(): void {
@@ -26,7 +28,7 @@ function stop(): void {
   else clearReading();
 }
 
-const step = { group: "marks", key: "z", control: true, yieldsToText: true, bar: "strip" } as const;
+const step = { offered, group: "marks", key: "z", control: true, yieldsToText: true, bar: "strip" } as const;
 
 export const MARK_COMMANDS: Command[] = [
   { ...step, id: "undo", label: words.undo, icon: Undo2, run: undo, enabled: () => canUndo.value && !submitting.value },

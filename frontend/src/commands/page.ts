@@ -1,8 +1,10 @@
 import { CircleHelp, Download, Monitor, Moon, PanelLeft, PanelRight, Sun, Upload } from "lucide-preact";
+import { openDialog } from "../state/dialogs";
 import { chooseFiles } from "../state/dropped";
-import { exportOpen } from "../state/exporting";
+import { leader, stopFollowing } from "../state/leading";
 import { helpOpen, panels, showPanel, theme, THEMES } from "../state/preferences";
 import { publish } from "../state/publishing";
+import { mayChange } from "../state/rights";
 import { scene } from "../state/scene";
 import { canSend, send } from "../state/sending";
 import { text } from "../text";
@@ -18,6 +20,16 @@ export const publishCommand: Command = {
   icon: Upload,
   bar: "top",
   run: () => chooseFiles(publish),
+  offered: () => mayChange.value,
+};
+
+export const stopFollowingCommand: Command = {
+  id: "stop-following",
+  label: text.presence.stop,
+  group: "view",
+  key: "Escape",
+  run: stopFollowing,
+  offered: () => leader.value !== undefined,
 };
 
 export const themeCommand: Command = {
@@ -53,6 +65,7 @@ export const PAGE_COMMANDS: Command[] = [
     key: "Enter",
     control: true,
     run: send,
+    offered: () => mayChange.value,
     enabled: () => canSend.value,
   },
   publishCommand,
@@ -64,7 +77,7 @@ export const PAGE_COMMANDS: Command[] = [
     shift: true,
     icon: Download,
     bar: "top",
-    run: () => (exportOpen.value = true),
+    run: () => (openDialog.value = "export"),
     enabled: () => scene.value !== undefined,
   },
   themeCommand,

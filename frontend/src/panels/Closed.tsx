@@ -1,6 +1,8 @@
+import { hasAccount } from "../api/page";
 import { access } from "../state/connection";
 import { text } from "../text";
 import { Explanation } from "./Explanation";
+import { KeptText } from "./KeptText";
 import { Logo } from "./TopBar";
 
 /** The whole page, for someone who may no longer see what was on it. */
@@ -14,10 +16,12 @@ export function Closed() {
       </h1>
       <Explanation
         title={signedOut ? words.signedOut : words.gone}
-        detail={signedOut ? words.signedOutDetail : words.goneDetail}
+        detail={signedOut ? words.signedOutDetail[hasAccount ? "account" : "link"] : words.goneDetail}
       >
         {!signedOut && <a href="/">{text.projects.all}</a>}
+        {signedOut && hasAccount && <a href={location.href}>{words.signIn}</a>}
       </Explanation>
+      <KeptText />
     </main>
   );
 }

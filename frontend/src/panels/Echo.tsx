@@ -4,6 +4,7 @@ import { corrections } from "../state/drafts";
 import { submitting } from "../state/outbox";
 import { flyTo } from "../state/places";
 import { agentName, shownVersion } from "../state/project";
+import { mayChange } from "../state/rights";
 import { confirmEcho, correctEcho } from "../state/sending";
 import { text } from "../text";
 import { threadWords } from "../text/threads";
@@ -94,7 +95,7 @@ export function Echo({ submission }: { submission: SubmissionEntry }) {
         {submission.echo}
       </p>
       <Places submission={submission} />
-      <Answers key={submission.echo} submission={submission} />
+      {mayChange.value && <Answers key={submission.echo} submission={submission} />}
     </div>
   );
 }

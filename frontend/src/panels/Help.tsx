@@ -1,4 +1,4 @@
-import { keyName } from "../commands/command";
+import { isOffered, keyName } from "../commands/command";
 import { COMMANDS } from "../commands/table";
 import { MOUSE_SCHEMES, type DragAction, type MouseScheme } from "../mouse-schemes";
 import { helpOpen, mouseScheme } from "../state/preferences";
@@ -60,7 +60,7 @@ export function Help() {
           <Keys rows={words.touchGestures} />
         </section>
         {Object.entries(words.groups).map(([group, title]) => {
-          const commands = COMMANDS.filter((command) => command.group === group);
+          const commands = COMMANDS.filter((command) => command.group === group && isOffered(command));
           return (
             commands.length > 0 && (
               <section key={group}>

@@ -2,7 +2,7 @@ import { labelDragger, type LabelDrag } from "../state/dragging";
 import { editMark, isEditable } from "../state/editing";
 import { labels, type Label } from "../state/labels";
 import { standingOf } from "../state/layers";
-import { marks, openId, selectedMark, showMark, type ShownMark } from "../state/marks";
+import { allMarks, openId, selectedMark, showMark, type ShownMark } from "../state/marks";
 import { showPanel } from "../state/preferences";
 import { text } from "../text";
 import { Annotations, CursorTip } from "./marks/Annotations";
@@ -63,7 +63,7 @@ function MarkLabel({ label, mark }: { label: Label; mark: ShownMark | undefined 
   return (
     <div
       class="label"
-      data-standing={standingOf(mark?.saved)}
+      data-standing={mark?.state === "theirs" ? mark.state : standingOf(mark?.saved)}
       data-covered={covered}
       data-movable={movable}
       style={{ transform: `translate(${x}px, ${y}px)` }}
@@ -95,7 +95,7 @@ function MarkLabel({ label, mark }: { label: Label; mark: ShownMark | undefined 
 }
 
 function MarkLabels() {
-  const byId = new Map(marks.value.map((mark) => [mark.id, mark]));
+  const byId = new Map(allMarks.value.map((mark) => [mark.id, mark]));
   return (
     <>
       {labels.value.map((label) => (

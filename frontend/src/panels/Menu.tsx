@@ -46,12 +46,16 @@ export function Menu({ icon: Icon, label, side, children }: MenuProps) {
   );
 }
 
+export function closeMenuAround(event: Event): void {
+  (event.currentTarget as Element).closest<HTMLElement>(".menu")?.hidePopover();
+}
+
 /** A switch leaves the menu open, so that its effect can be compared. */
 export function MenuRow({ command }: { command: Command }) {
   const pressed = command.pressed?.();
   const Icon = pressed ? Check : command.icon;
   const run = (event: MouseEvent) => {
-    if (pressed === undefined) (event.currentTarget as Element).closest<HTMLElement>(".menu")?.hidePopover();
+    if (pressed === undefined) closeMenuAround(event);
     command.run();
   };
   return (

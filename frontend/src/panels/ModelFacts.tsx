@@ -1,4 +1,5 @@
 import type { ModelFile } from "../api/messages";
+import { mayChange } from "../state/rights";
 import { declare, scene } from "../state/scene";
 import { text } from "../text";
 import { Dropdown } from "./Dropdown";
@@ -18,7 +19,7 @@ function FileFacts({ measures, statesUnits }: { measures: ModelFile; statesUnits
         <dd>{triangles.toLocaleString("en")}</dd>
         <dt>{words.units}</dt>
         <dd>
-          {statesUnits ? (
+          {statesUnits || !mayChange.value ? (
             words.unitNames[units]
           ) : (
             <Dropdown
@@ -31,7 +32,11 @@ function FileFacts({ measures, statesUnits }: { measures: ModelFile; statesUnits
         </dd>
         <dt>{words.up}</dt>
         <dd>
-          <Dropdown label={words.up} names={words.axes} value={up} choose={(up) => declare({ up, file })} />
+          {mayChange.value ? (
+            <Dropdown label={words.up} names={words.axes} value={up} choose={(up) => declare({ up, file })} />
+          ) : (
+            words.axes[up]
+          )}
         </dd>
       </dl>
     </div>

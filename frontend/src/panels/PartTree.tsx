@@ -15,6 +15,7 @@ import {
   toggleHidden,
   toggleIsolated,
 } from "../state/parts";
+import { mayChange } from "../state/rights";
 import { text } from "../text";
 import { IconButton } from "./buttons";
 
@@ -27,7 +28,7 @@ const rowId = (index: number) => `part-row-${index}`;
 function Row({ row, index }: { row: OutlineRow; index: number }) {
   const isGroup = row.partId === undefined;
   const { partId } = row;
-  const markPart = partMarker.value;
+  const markPart = mayChange.value && partMarker.value;
   const collapsed = !partQuery.value && collapsedKeys.value.has(row.key);
   const selected = selectedKey.value === row.key;
   const hidden = isHidden(row);

@@ -2,6 +2,7 @@ import { LocateFixed } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { spotlight, type Beacon } from "../state/places";
 import { makeMarkOf, markMadeOf } from "../state/quick-marks";
+import { mayChange } from "../state/rights";
 import { checkWords } from "../text/checks";
 import { IconButton } from "./buttons";
 
@@ -30,6 +31,7 @@ export function PlaceRow({ id, lookLabel, look, children, action }: PlaceRowProp
 
 export function MarkButton({ site, note, label }: { site: Beacon; note: string; label: string }) {
   const made = markMadeOf(site, note);
+  if (!made && !mayChange.value) return null;
   // One element in both states, so that the focus stays on it.
   return (
     <button

@@ -6,17 +6,24 @@ import type { ProjectBrief } from "../api/messages";
 import { projectPath } from "../api/page";
 import { API_ROOT } from "../api/routes";
 import { publishCommand, themeCommand } from "../commands/page";
+import { caller } from "../state/caller";
 import { access, persistently } from "../state/connection";
+import { openDialog } from "../state/dialogs";
+import { searchWords } from "../state/searching";
 import { text } from "../text";
 import { Alerts } from "./banners";
 import { CommandButton } from "./buttons";
 import { Closed } from "./Closed";
+import { Dialogs } from "./Dialogs";
 import { DropZone } from "./DropZone";
 import { Explanation } from "./Explanation";
 import { formatAge, formatMoment } from "./format";
-import { Logo } from "./TopBar";
+import { onDemand } from "./onDemand";
+import { SearchBox } from "./SearchBox";
+import { Logo, MoreMenu } from "./TopBar";
 
 const words = text.projects;
+const Hits = onDemand(async () => (await import("./team/Hits")).Hits);
 
 function Thumbnail({ project, version }: { project: string; version?: string | null }) {
   const [failed, setFailed] = useState(false);
@@ -62,22 +69,30 @@ function Table({ projects }: { projects: ProjectBrief[] }) {
   );
 }
 
+async function listed(archived: boolean): Promise<ProjectBrief[]> {
+  const pages = await persistently(() => callPages("projects", { archived }));
+  return pages.flatMap((page) => page.projects);
+}
+
 export function ProjectList() {
   const [projects, setProjects] = useState<ProjectBrief[]>();
+  const [archived, setArchived] = useState<ProjectBrief[]>([]);
   const [failure, setFailure] = useState<string>();
   const load = () => {
     setFailure(undefined);
-    persistently(() => callPages("projects", {})).then(
-      (pages) => setProjects(pages.flatMap((page) => page.projects)),
-      (error: unknown) => setFailure(messageOf(error)),
+    Promise.all([listed(false).then(setProjects), listed(true).then(setArchived)]).catch((error: unknown) =>
+      setFailure(messageOf(error)),
     );
   };
   useEffect(() => {
     load();
     addEventListener("focus", load);
     return () => removeEventListener("focus", load);
-  }, []);
+    // A dialog that closes may have imported a project.
+  }, [openDialog.value]);
   if (access.value !== "granted") return <Closed />;
+  const isGuest = caller.answer.value?.guest;
+  const searching = searchWords.value !== "";
 
   return (
     <>
@@ -88,12 +103,14 @@ export function ProjectList() {
         <strong>{text.product}</strong>
         <div class="top-commands">
           <CommandButton command={themeCommand} />
+          <MoreMenu />
         </div>
       </header>
       <main class="project-list">
         <div class="list-head">
           <h1>{words.title}</h1>
-          <CommandButton command={publishCommand} labelled />
+          {(projects?.length ?? 0) + archived.length > 0 && <SearchBox />}
+          {!isGuest && <CommandButton command={publishCommand} labelled />}
         </div>
         <Alerts />
         {!projects && !failure && <span class="spinner" role="status" aria-label={text.loading} />}
@@ -104,14 +121,25 @@ export function ProjectList() {
             </button>
           </Explanation>
         )}
-        {projects?.length === 0 && (
+        {projects?.length === 0 && !searching && !isGuest && (
           <Explanation title={words.empty} detail={words.emptyDetail}>
             <code>{words.emptyCommand}</code>
           </Explanation>
         )}
-        {projects && projects.length > 0 && <Table projects={projects} />}
+        {searching && <Hits />}
+        {!searching && projects && projects.length > 0 && <Table projects={projects} />}
+        {!searching && projects?.length === 0 && isGuest && (
+          <Explanation title={words.empty} detail={words.emptyToGuest} />
+        )}
+        {!searching && archived.length > 0 && (
+          <details>
+            <summary>{words.archived(archived.length)}</summary>
+            <Table projects={archived} />
+          </details>
+        )}
       </main>
-      <DropZone prompt={text.publish.dropProject} />
+      <Dialogs />
+      <DropZone prompt={text.publish.dropProject} refusal={isGuest ? text.publish.notAsGuest : undefined} />
     </>
   );
 }

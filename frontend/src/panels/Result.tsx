@@ -10,6 +10,13 @@ const ICONS = {
   skip: CircleMinus,
 };
 
+export const APPROVAL_RESULTS = {
+  pending: "info",
+  approved: "pass",
+  changes_requested: "fail",
+  stale: "warn",
+} as const;
+
 interface Props {
   result: keyof typeof ICONS;
   /** Says in words what the icon means, where the children do not. */

@@ -6,7 +6,7 @@ import { report } from "../state/checks";
 import { legend } from "../state/maps";
 import { marks, selectedMark } from "../state/marks";
 import { showPanel } from "../state/preferences";
-import { shownVersion, status, submissions } from "../state/project";
+import { isDecidedOn, shownStatus, submissions } from "../state/project";
 import { REVIEW_TABS, reviewTab, type ReviewTab } from "../state/review-tab";
 import { canWalk, unrequested, waitingMarks, walkOffered } from "../state/walk";
 import { text } from "../text";
@@ -26,6 +26,7 @@ const PANES = {
   changes: onDemand(async () => (await import("./changes/ChangesPane")).ChangesPane),
   checks: onDemand(async () => (await import("./checks/ChecksPane")).ChecksPane),
 };
+const Decisions = onDemand(async () => (await import("./team/Decisions")).Decisions);
 
 function TabNews({ tab }: { tab: ReviewTab }) {
   if (tab === "marks") return <span class="muted">{marks.value.length || ""}</span>;
@@ -80,7 +81,7 @@ function useMarksTabForNews(): void {
 }
 
 export function ReviewPanel() {
-  const version = status.value?.versions.find(({ name }) => name === shownVersion.value);
+  const version = shownStatus.value;
   const tab = reviewTab.value;
   const Pane = PANES[tab];
   useMarksTabForNews();
@@ -91,6 +92,7 @@ export function ReviewPanel() {
         <IconButton icon={X} label={text.close} onClick={() => showPanel("review", false)} />
       </div>
       <div key={tab} id="review-pane" class="review-body" role="tabpanel" aria-labelledby={`${tab}-tab`}>
+        {tab === "marks" && isDecidedOn.value && <Decisions />}
         {version?.summary && tab !== "checks" && (
           <section class="summary">
             <h3>{text.versions.changes(version.name)}</h3>

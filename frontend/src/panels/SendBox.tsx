@@ -1,13 +1,26 @@
 import { Hourglass } from "lucide-preact";
 import { offline } from "../state/connection";
+import { openDialog } from "../state/dialogs";
 import { overallNote, overallNotes } from "../state/drafts";
 import { submitting } from "../state/outbox";
 import { agentName } from "../state/project";
+import { whyReadOnly } from "../state/rights";
 import { canSend, goAhead, send, unsentCount } from "../state/sending";
 import { text } from "../text";
+import { KeptText } from "./KeptText";
 import { NoteBox } from "./NoteBox";
 
+function ReadOnly({ why }: { why: "viewer" | "archived" }) {
+  return (
+    <div class="send-box">
+      <p role="status">{text.readOnly[why]}</p>
+      <KeptText />
+    </div>
+  );
+}
+
 export function SendBox({ version }: { version: string }) {
+  if (whyReadOnly.value) return <ReadOnly why={whyReadOnly.value} />;
   return (
     <div class="send-box">
       <NoteBox
@@ -35,6 +48,19 @@ export function SendBox({ version }: { version: string }) {
         )}
       </button>
       {submitting.value && offline.value && <p role="status">{text.send.queued}</p>}
+      <div class="deciding">
+        {(["approve", "request"] as const).map((dialog) => (
+          <button
+            key={dialog}
+            type="button"
+            class="quiet-button"
+            aria-haspopup="dialog"
+            onClick={() => (openDialog.value = dialog)}
+          >
+            {text.approval[dialog]}
+          </button>
+        ))}
+      </div>
     </div>
   );
 }

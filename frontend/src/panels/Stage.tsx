@@ -1,10 +1,11 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { leader } from "../state/leading";
 import { shownVersion, status } from "../state/project";
 import { markable, reloadScene, scene, sceneFailure, webGlMissing } from "../state/scene";
 import { wantedFace } from "../state/section";
 import { text } from "../text";
 import { activeTool } from "../tools/table";
-import { Alerts, Notices, VersionBanner } from "./banners";
+import { Alerts, FollowingBanner, Notices, VersionBanner } from "./banners";
 import { Explanation } from "./Explanation";
 import { Gauge } from "./Gauge";
 import { Labels } from "./Labels";
@@ -48,7 +49,7 @@ export function Stage({ attachViewer }: StageProps) {
   }, [attachViewer]);
 
   return (
-    <main class="stage" aria-busy={!markable.value && !webGlMissing.value}>
+    <main class="stage" data-following={leader.value !== undefined} aria-busy={!markable.value && !webGlMissing.value}>
       <canvas
         ref={canvas}
         role="application"
@@ -66,6 +67,7 @@ export function Stage({ attachViewer }: StageProps) {
       <div class="banners">
         <ViewControls />
         <Alerts />
+        <FollowingBanner />
         <VersionBanner />
         <ResultBanners />
         <Notices />

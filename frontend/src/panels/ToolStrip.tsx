@@ -1,6 +1,8 @@
+import { isOffered } from "../commands/command";
 import { COMMANDS } from "../commands/table";
 import { relocating } from "../state/editing";
 import { shownVersion } from "../state/project";
+import { mayChange } from "../state/rights";
 import { markable, sceneFailure, webGlMissing } from "../state/scene";
 import { text } from "../text";
 import { words } from "../text/pointing";
@@ -17,9 +19,9 @@ function hint(): string {
 
 export function ToolStrip() {
   const buttons = (tools: boolean) =>
-    COMMANDS.filter(({ bar, group }) => bar === "strip" && (group === "tools") === tools).map((command) => (
-      <CommandButton key={command.id} command={command} labelled={tools} />
-    ));
+    COMMANDS.filter(isOffered)
+      .filter(({ bar, group }) => bar === "strip" && (group === "tools") === tools)
+      .map((command) => <CommandButton key={command.id} command={command} labelled={tools} />);
   return (
     <div class="tool-dock">
       {markable.value && <Reading />}
@@ -29,9 +31,11 @@ export function ToolStrip() {
       {markable.value && <ToolOptions tool={activeTool.value} />}
       <div class="tool-strip" role="group" aria-label={text.stage.tools}>
         {buttons(true)}
-        <div class="history" role="group" aria-label={words.history}>
-          {buttons(false)}
-        </div>
+        {mayChange.value && (
+          <div class="history" role="group" aria-label={words.history}>
+            {buttons(false)}
+          </div>
+        )}
       </div>
     </div>
   );

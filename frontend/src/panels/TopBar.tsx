@@ -1,19 +1,34 @@
 import { Ellipsis } from "lucide-preact";
+import type { ComponentChildren } from "preact";
+import { isOffered } from "../commands/command";
 import { COMMANDS } from "../commands/table";
 import { onPhone } from "../state/preferences";
 import { status } from "../state/project";
+import { whyReadOnly } from "../state/rights";
 import { text } from "../text";
 import { CommandButton } from "./buttons";
 import { Menu, MenuRow } from "./Menu";
-import { Presence, PresenceRows } from "./Presence";
+import { onDemand } from "./onDemand";
+import { isCrowded, Presence, PresenceRows } from "./Presence";
 import { VersionStrip } from "./VersionStrip";
 
 export function Logo() {
   return <img src={`${import.meta.env.BASE_URL}icon.svg`} alt="" width={18} height={18} />;
 }
 
+const TeamRows = onDemand(async () => (await import("./team/TeamRows")).TeamRows);
+
+export function MoreMenu({ children }: { children?: ComponentChildren }) {
+  return (
+    <Menu icon={Ellipsis} label={text.commands.more} side="below">
+      {children}
+      <TeamRows />
+    </Menu>
+  );
+}
+
 export function TopBar() {
-  const commands = COMMANDS.filter((command) => command.bar === "top");
+  const commands = COMMANDS.filter((command) => command.bar === "top" && isOffered(command));
   // A phone has room for the switches of its sheets, and the rest go into a menu.
   const folded = onPhone.value ? commands.filter((command) => !command.pressed) : [];
   return (
@@ -22,6 +37,11 @@ export function TopBar() {
         <Logo />
       </a>
       <h1 class="clipped">{status.value?.title ?? text.loading}</h1>
+      {whyReadOnly.value && (
+        <span class="tag" title={text.readOnly[whyReadOnly.value]}>
+          {text.readOnly.tags[whyReadOnly.value]}
+        </span>
+      )}
       <VersionStrip />
       <Presence />
       <div class="top-commands">
@@ -30,15 +50,18 @@ export function TopBar() {
           .map((command) => (
             <CommandButton key={command.id} command={command} />
           ))}
-        {onPhone.value && (
-          <Menu icon={Ellipsis} label={text.commands.more} side="below">
-            <PresenceRows />
-            <hr />
-            {folded.map((command) => (
-              <MenuRow key={command.id} command={command} />
-            ))}
-          </Menu>
-        )}
+        <MoreMenu>
+          {(onPhone.value || isCrowded()) && (
+            <>
+              <PresenceRows />
+              <hr />
+            </>
+          )}
+          {folded.map((command) => (
+            <MenuRow key={command.id} command={command} />
+          ))}
+          {folded.length > 0 && <hr />}
+        </MoreMenu>
       </div>
     </header>
   );

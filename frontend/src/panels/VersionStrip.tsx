@@ -5,6 +5,7 @@ import { showVersion } from "../state/versions";
 import { text } from "../text";
 import { versionWords } from "../text/versions";
 import { formatMoment } from "./format";
+import { APPROVAL_RESULTS, Result } from "./Result";
 
 /** A version takes two grid columns, so that a link can start and end at its middle, and a third leads to the next. */
 const firstLine = (index: number) => 3 * index + 1;
@@ -28,9 +29,10 @@ export function VersionStrip() {
 
   return (
     <nav ref={strip} class="version-strip" aria-label={text.versions.title}>
-      {versions.flatMap(({ name, parent, summary, published, unsent }, index) => {
+      {versions.flatMap(({ name, parent, summary, published, unsent, approval }, index) => {
         const facts = [
           name === active && text.versions.current,
+          approval && text.approval.states[approval],
           parent && versionWords.madeFrom(parent),
           formatMoment(published),
           unsent > 0 && text.versions.unsent(unsent),
@@ -49,6 +51,7 @@ export function VersionStrip() {
             onClick={() => showVersion(name)}
           >
             <span class="clipped">{name}</span>
+            {approval && <Result result={APPROVAL_RESULTS[approval]} />}
             {(unsent > 0 || openNotes.get(name) || overallNotes.get(name)) && <span class="dot marked" />}
           </button>,
         ];

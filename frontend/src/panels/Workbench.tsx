@@ -1,9 +1,10 @@
 import { access } from "../state/connection";
 import { panels } from "../state/preferences";
+import { whyReadOnly } from "../state/rights";
 import { text } from "../text";
 import { Closed } from "./Closed";
+import { Dialogs } from "./Dialogs";
 import { DropZone } from "./DropZone";
-import { Export } from "./Export";
 import { Help } from "./Help";
 import { PartsPanel } from "./PartsPanel";
 import { ReviewPanel } from "./ReviewPanel";
@@ -19,8 +20,8 @@ export function Workbench({ attachViewer }: StageProps) {
       <Stage attachViewer={attachViewer} />
       <ReviewPanel />
       <Help />
-      <Export />
-      <DropZone prompt={text.publish.dropVersion} />
+      <Dialogs />
+      <DropZone prompt={text.publish.dropVersion} refusal={whyReadOnly.value && text.readOnly[whyReadOnly.value]} />
     </div>
   );
 }

@@ -1,10 +1,12 @@
 import { signal } from "@preact/signals";
-import { CircleAlert, CloudOff, History, Info, X, type LucideIcon } from "lucide-preact";
+import { CircleAlert, CloudOff, Eye, History, Info, X, type LucideIcon } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { alert } from "../state/alert";
 import { offline } from "../state/connection";
+import { leader, stopFollowing } from "../state/leading";
 import { shownVersion, status } from "../state/project";
 import { publishing } from "../state/publishing";
+import { mayChange } from "../state/rights";
 import { declare, graphicsLost, scene } from "../state/scene";
 import { heldBack, showVersion } from "../state/versions";
 import { text } from "../text";
@@ -65,12 +67,25 @@ export function Alerts() {
 
 export function VersionBanner() {
   const [active, shown] = [status.value?.active, shownVersion.value];
-  if (!active || !shown || active === shown) return null;
+  if (!active || !shown || active === shown || leader.value) return null;
   return (
     <Banner
       icon={History}
       message={text.versions[heldBack.value ? "arrived" : "other"](active, shown)}
       action={{ label: text.versions.show(active), run: () => showVersion(active) }}
+    />
+  );
+}
+
+export function FollowingBanner() {
+  if (!leader.value) return null;
+  const { id, name } = leader.value;
+  const isHere = status.value?.present.some((person) => person.id === id);
+  return (
+    <Banner
+      icon={Eye}
+      message={text.presence[isHere ? "following" : "left"](name)}
+      action={{ label: text.presence.stop, run: stopFollowing }}
     />
   );
 }
@@ -89,10 +104,12 @@ export function Notices() {
           icon={Info}
           message={message}
           action={
-            units && {
-              label: text.model.declare(text.model.unitNames[units]),
-              run: () => declare({ units, file: file ?? undefined }),
-            }
+            units && mayChange.value
+              ? {
+                  label: text.model.declare(text.model.unitNames[units]),
+                  run: () => declare({ units, file: file ?? undefined }),
+                }
+              : null
           }
           dismiss={() => (dismissed.value = [...dismissed.value, message])}
         />

@@ -30,7 +30,8 @@ export interface CameraControls {
   reveal(place: Place): void;
   /** In the first file's frame. Nothing until a model is shown. */
   describe(): Camera | undefined;
-  restore(camera: Camera): void;
+  /** `steady` is for one of a stream of cameras, which are joined without easing. */
+  restore(camera: Camera, pace?: "steady"): void;
   /** The keyboard's click. */
   applyToolAtCentre(): void;
 }

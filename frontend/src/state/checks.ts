@@ -11,6 +11,7 @@ import { downloadMap, overhangBands, thicknessBands, type PaintedMap } from "./m
 import { placeWanted } from "./places";
 import { shownVersion } from "./project";
 import { reviewTab } from "./review-tab";
+import { mayChange } from "./rights";
 import { markable, sceneRevision } from "./scene";
 import { write } from "./writing";
 
@@ -23,8 +24,9 @@ export const chosenMap = signal<MapKind>("none");
 
 const isOpen = computed(() => reviewTab.value === "checks");
 
+/** Only those who may change it can ask for it. Without it a report still follows the project's profile. */
 export const gate = following(
-  () => markable.value && { project, version: shownVersion.value },
+  () => markable.value && mayChange.value && { project, version: shownVersion.value },
   (input) => call("gate", input),
 );
 
@@ -34,7 +36,9 @@ export const profiles = following(
 );
 
 /** Besides the model, what a report and a map depend on. */
-const conditions = computed(() => gate.answer.value && [gate.answer.value, sceneRevision.value]);
+const conditions = computed(
+  () => (mayChange.value ? gate.answer.value : markable.value) && [gate.answer.value, sceneRevision.value],
+);
 
 export const report = following(
   () =>

@@ -33,8 +33,8 @@ export function forgetOrigins(isGone: (origin: Origin) => boolean): void {
 export interface Saving {
   version: string;
   draft: Draft;
-  /** What an edit leaves alone, and so need not send. */
-  kept?: { place: boolean; pointing: boolean; picture: boolean };
+  /** What an edit leaves alone, and so must not send: it may have been changed in another tab. */
+  kept?: { place: boolean; pointing: boolean; picture: boolean; wish: boolean; view: boolean; earlierNote: string };
   /** The picture's upload id, once it has one. */
   attachment?: string;
 }
@@ -43,17 +43,23 @@ export async function saveMark({ version, draft, kept, attachment }: Saving, key
   const { kind, note, view, wish, place, pointing } = draft;
   const stated = wish && requirementOf(wish);
   if (stated && "fault" in stated) throw new Error(stated.fault);
-  // Parts of a draft come from answers, whose types allow null although empty fields are left out.
-  const common = { project, version, note, view, attachment, requirement: stated };
   const form = { kind, ...placeInput(place), ...pointing };
   let label = originOf(draft.key)?.label;
   if (label === undefined) {
-    label = (await call("mark", { ...common, ...form } as Input<"mark">, { key })).mark.label;
+    // Parts of a draft come from answers, whose types allow null although empty fields are left out.
+    const whole = { project, version, note, view, attachment, requirement: stated, ...form };
+    label = (await call("mark", whole as Input<"mark">, { key })).mark.label;
   } else {
     const moved = kept?.pointing ? !kept.place && placeInput(place) : form;
-    const removals = { remove_requirement: !stated, remove_attachment: !draft.picture };
+    const changes = {
+      ...moved,
+      ...(note !== kept?.earlierNote && { note, earlier_note: kept?.earlierNote }),
+      ...(!kept?.view && { view }),
+      ...(!kept?.wish && { requirement: stated, remove_requirement: !stated }),
+      ...(!kept?.picture && { attachment, remove_attachment: !draft.picture }),
+    };
     // A key of its own: after a reload, a write that made the mark is repeated as an edit.
-    await call("edit_mark", { ...common, ...moved, ...removals, mark: label } as Input<"edit_mark">, {
+    await call("edit_mark", { project, version, mark: label, ...changes } as Input<"edit_mark">, {
       key: `${key}-edit`,
     });
   }

@@ -5,6 +5,7 @@ import type { Point, View } from "../api/messages";
 import type { Figure, Kind, Pointing, Spot } from "../api/pointing";
 import type { Picture } from "./pictures";
 import { shownVersion } from "./project";
+import { mayChange } from "./rights";
 import { storedByKey } from "./stored";
 import type { Wish } from "./wishes";
 
@@ -47,7 +48,7 @@ export const overallNotes = storedByKey<string>("overall-notes");
 /** By the id of the submission whose echo they correct. */
 export const corrections = storedByKey<string>("corrections");
 
-export const openNote = computed(() => openNotes.get(shownVersion.value));
+export const openNote = computed(() => (mayChange.value ? openNotes.get(shownVersion.value) : undefined));
 export const overallNote = computed(() => overallNotes.get(shownVersion.value) ?? "");
 
 /** Strokes are added to these for as long as the note is open. */

@@ -9,6 +9,7 @@ import { forgetDraftSteps, take } from "./history";
 import { selectedMark, type ShownMark } from "./marks";
 import { enqueue, submitting } from "./outbox";
 import { shownVersion } from "./project";
+import { mayChange } from "./rights";
 import { currentView } from "./view";
 import { requirementOf } from "./wishes";
 
@@ -53,6 +54,9 @@ function write(version: string, from: Draft | undefined, to: Draft | undefined):
     place: same(from.place, to.place),
     pointing: from.kind === to.kind && same(from.pointing, to.pointing),
     picture: same(from.picture, to.picture),
+    wish: same(from.wish, to.wish),
+    view: same(from.view, to.view),
+    earlierNote: from.note,
   };
   enqueue({ operation: "save", version, draft: to, kept });
 }
@@ -140,7 +144,8 @@ export function beginNote(form: Form): boolean {
   return true;
 }
 
-export const isEditable = (mark: ShownMark): boolean => mark.state !== "sent" && !submitting.value;
+export const isEditable = (mark: ShownMark): boolean =>
+  mark.state !== "sent" && mark.state !== "theirs" && mayChange.value && !submitting.value;
 
 /** A mark that was made elsewhere gets its key here. */
 function draftOf({ key = newKey(), label, form, note, view, wish, picture }: ShownMark): Draft | undefined {

@@ -1,25 +1,16 @@
-import { signal } from "@preact/signals";
-import { callToEnd } from "../api/client";
 import { project } from "../api/page";
-import type { Input } from "../api/routes";
 import { report } from "./alert";
 import { camera } from "./camera";
 import { shownVersion } from "./project";
-
-export const exportOpen = signal(false);
 
 function save(url: string, name: string): void {
   Object.assign(document.createElement("a"), { href: url, download: name }).click();
 }
 
-/** Settles with what the server has to say about the file, once its download has begun. */
-export async function exportModel(format: Input<"export">["format"], partIds?: number[]): Promise<string[]> {
-  const input = { project, version: shownVersion.peek(), format, parts: partIds?.map(String) };
-  const { download, notices } = await callToEnd("export", input);
+export function saveDownload({ url, name }: { url: string; name: string }): void {
   // The server may know itself by another name than the one in the address bar.
-  const { pathname, search } = new URL(download.url, location.href);
-  save(pathname + search, download.name);
-  return notices.map(({ message }) => message);
+  const { pathname, search } = new URL(url, location.href);
+  save(pathname + search, name);
 }
 
 export function savePicture(): void {

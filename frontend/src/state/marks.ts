@@ -10,7 +10,7 @@ import { NEW_MARK } from "./labels";
 import { isDrawn } from "./layers";
 import { outbox, type Entry } from "./outbox";
 import type { Picture } from "./pictures";
-import { savedMarks, shownVersion } from "./project";
+import { savedDrafts, savedMarks, shownVersion } from "./project";
 import { formOf } from "./saved";
 import { restoreView } from "./view";
 import { wishOf, type Wish } from "./wishes";
@@ -24,7 +24,8 @@ export interface ShownMark {
   /** Missing for a mark from an earlier version that was not found on this one. */
   form?: Form;
   note: string;
-  state: "sent" | "unsent" | "saving" | "refused";
+  /** `theirs`: someone else has made it and not sent it. */
+  state: "sent" | "unsent" | "saving" | "refused" | "theirs";
   view?: View;
   wish?: Wish;
   picture?: Picture;
@@ -88,6 +89,16 @@ export const marks = computed(() => {
 
 export const unsentMarks = computed(() => marks.value.filter((mark) => mark.state !== "sent"));
 
+export const othersDrafts = computed(() => {
+  const known = new Set(savedMarks.value.map(({ label }) => label));
+  return savedDrafts.value
+    .filter(({ label }) => !known.has(label))
+    .map((saved): ShownMark => ({ ...shownOf(saved), state: "theirs" }));
+});
+
+export const allMarks = computed(() => [...marks.value, ...othersDrafts.value]);
+export const ghostedIds = computed(() => new Set(othersDrafts.value.map(({ id }) => id)));
+
 /** What a drag would make of the open note or of a mark, until the pointer is lifted. */
 export const dragged = signal<{ id: string; form: Form } | undefined>(undefined);
 
@@ -100,7 +111,7 @@ export const openId = computed(() => {
 /** By id: what is drawn in the scene, with the open note and a drag in place of what they change. */
 export const drawnForms = computed(() => {
   const forms = new Map(
-    marks.value.flatMap(({ id, form, saved }) =>
+    allMarks.value.flatMap(({ id, form, saved }) =>
       form && (isDrawn(saved) || id === selectedMark.value) ? [[id, form] as const] : [],
     ),
   );

@@ -67,13 +67,18 @@ async function deliver(entry: Entry): Promise<void> {
   }
 }
 
+/** The version's marks have gone to the agent, so they can no longer be edited or undone. */
+export function forgetSent(version: string): void {
+  forgetOrigins((origin) => origin.version === version);
+  forgetHistory(version);
+}
+
 /** A submission's text stays in its box until it has arrived. */
 function settle(entry: Entry): void {
   if (entry.operation === "submit") {
     const [drafts, key] = entry.answers ? [corrections, String(entry.answers)] : [overallNotes, entry.version];
     if (drafts.get(key) === entry.note) drafts.set(key, undefined);
-    forgetOrigins(({ version }) => version === entry.version);
-    forgetHistory(entry.version);
+    forgetSent(entry.version);
   }
   if (entry.operation === "delete") forgetOrigins(({ key }) => key === entry.draftKey);
   if (entry.operation === "save") releasePicture(entry.draft.picture);

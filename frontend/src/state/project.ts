@@ -25,6 +25,18 @@ interface MarksOn {
 
 const unsent = signal<MarksOn>({ marks: [] });
 const sent = signal<MarksOn>({ marks: [] });
+const theirs = signal<MarksOn>({ marks: [] });
+
+export const marksLoaded = computed(() => [unsent, sent].every(({ value }) => value.version === shownVersion.value));
+/** Other people's unsent marks on the shown version. */
+export const savedDrafts = computed(() => (theirs.value.version === shownVersion.value ? theirs.value.marks : []));
+export const shownStatus = computed(() => status.value?.versions.find(({ name }) => name === shownVersion.value));
+/** Someone has approved the shown version or requested changes, whether or not that counts. */
+export const isDecidedOn = computed(
+  () =>
+    Boolean(shownStatus.value?.approval) ||
+    submissions.value.some(({ version, decision }) => decision && version === shownVersion.value),
+);
 
 /** On the shown version: every sent mark, and this person's unsent ones. */
 export const savedMarks = computed(() => {
@@ -35,6 +47,13 @@ export const savedMarks = computed(() => {
 
 async function fetchMarks(version: string | undefined, state?: "unsent"): Promise<MarksOn> {
   const pages = version === undefined ? [] : await callPages("marks", { project, version, state, geometry: true });
+  return { version, marks: pages.flatMap((page) => page.marks) };
+}
+
+/** Someone who works alone never has to ask. */
+async function fetchDrafts({ versions }: Status, { version, marks: own }: MarksOn): Promise<MarksOn> {
+  const everyones = versions.find(({ name }) => name === version)?.unsent ?? 0;
+  const pages = everyones > own.length ? await callPages("drafts", { project, version, geometry: true }) : [];
   return { version, marks: pages.flatMap((page) => page.marks) };
 }
 
@@ -82,8 +101,10 @@ export const refresh = coalesced(async () => {
     fetchMarks(shownVersion.peek(), "unsent"),
     Promise.race([refreshSentMarks(), new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]),
   ]);
+  const drafts = await fetchDrafts(latest, marks);
   batch(() => {
     unsent.value = marks;
+    theirs.value = drafts;
     submissions.value = pages.flatMap((page) => page.submissions);
     status.value = latest;
   });

@@ -8,6 +8,7 @@ import { unsentMarks } from "./marks";
 import { enqueue, submitting } from "./outbox";
 import { showPanel } from "./preferences";
 import { shownVersion, status } from "./project";
+import { mayChange } from "./rights";
 import { storedForProject } from "./stored";
 
 export const goAhead = storedForProject("go-ahead", false);
@@ -20,7 +21,9 @@ export const inProgress = computed(
 /** The person's unsent marks on the shown version, and their unsent replies on any. */
 export const unsentCount = computed(() => unsentMarks.value.length + (status.value?.unsent_replies ?? 0));
 
-export const canSend = computed(() => (inProgress.value || unsentCount.value > 0) && !submitting.value);
+export const canSend = computed(
+  () => mayChange.value && (inProgress.value || unsentCount.value > 0) && !submitting.value,
+);
 
 export function send(): void {
   const version = shownVersion.peek();

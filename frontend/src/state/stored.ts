@@ -36,6 +36,7 @@ export function storedByKey<Value>(name: string) {
   const pairs = storedForProject<[string, Value][]>(name, []);
   return {
     get: (key: string | undefined): Value | undefined => pairs.value.find(([other]) => other === key)?.[1],
+    all: (): Value[] => pairs.value.map(([, value]) => value),
     set(key: string, value: Value | undefined): void {
       const others = pairs.peek().filter(([other]) => other !== key);
       pairs.value = value ? [...others, [key, value]] : others;

@@ -10,6 +10,7 @@ import { isClosed } from "./layers";
 import { selectedMark } from "./marks";
 import { placeWanted, type Beacon, type Site } from "./places";
 import { savedMarks, shownVersion } from "./project";
+import { mayChange } from "./rights";
 import { storedByKey } from "./stored";
 import { write } from "./writing";
 
@@ -93,5 +94,5 @@ export const candidatesOf = ({ label, carry }: ListedMark): Beacon[] =>
 /** Of the selected mark, while it is lost. */
 export const offeredCandidates = computed(() => {
   const mark = sentMarks.value.get(selectedMark.value ?? "");
-  return mark && isLost(mark) && !isClosed(mark) ? candidatesOf(mark) : [];
+  return mark && mayChange.value && isLost(mark) && !isClosed(mark) ? candidatesOf(mark) : [];
 });

@@ -1,6 +1,8 @@
 // Which version the page shows.
 
 import { batch, effect, signal, untracked } from "@preact/signals";
+import { openDialog } from "./dialogs";
+import { leader, stopFollowing } from "./leading";
 import { selectedMark } from "./marks";
 import { refresh, shownVersion, status } from "./project";
 import { inProgress } from "./sending";
@@ -12,7 +14,13 @@ export const askedVersion = (): string | undefined => new URLSearchParams(locati
 /** The active version changed while the person was marking, so the page stayed where it was. */
 export const heldBack = signal(false);
 
+/** The person's own choice, which ends following. */
 export function showVersion(version: string): void {
+  if (version !== shownVersion.peek()) stopFollowing();
+  loadVersion(version);
+}
+
+export function loadVersion(version: string): void {
   if (version === shownVersion.peek()) return;
   batch(() => {
     shownVersion.value = version;
@@ -33,7 +41,7 @@ export function followActiveVersion(): void {
       const asked = askedVersion();
       if (first) showVersion(versions.find(({ name }) => name === asked)?.name ?? active);
       else if (inProgress.value) heldBack.value = true;
-      else showVersion(active);
+      else if (!leader.value && !["approve", "request"].includes(openDialog.value ?? "")) showVersion(active);
     });
   });
 

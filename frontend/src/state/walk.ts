@@ -10,6 +10,7 @@ import { onPhone, showPanel } from "./preferences";
 import { shownVersion, status } from "./project";
 import { makeMarkOf } from "./quick-marks";
 import { reviewTab } from "./review-tab";
+import { mayChange } from "./rights";
 import { markable } from "./scene";
 import { storedByKey } from "./stored";
 import { awaitsVerdict, reply, sentMarks } from "./threads";
@@ -30,7 +31,7 @@ export const unrequested = computed(() => {
 
 /** The marks are fixed at the start, so that one which is verified keeps its place. */
 const walk = signal<{ labels: string[]; index: number } | undefined>(undefined);
-for (const owner of [shownVersion, reviewTab]) owner.subscribe(() => (walk.value = undefined));
+for (const owner of [shownVersion, reviewTab, mayChange]) owner.subscribe(() => (walk.value = undefined));
 
 export const steps = computed((): Step[] => [
   ...(walk.value?.labels ?? []).flatMap((label) => {
@@ -46,7 +47,7 @@ export const step = computed(() => steps.value[stepIndex.value ?? -1]);
 export const stepBefore = computed(() => step.value && (step.value.mark?.carry?.from ?? parentVersion.value));
 
 export const canWalk = computed(
-  () => markable.value && !step.value && waitingMarks.value.length + unrequested.value.length > 0,
+  () => markable.value && mayChange.value && !step.value && waitingMarks.value.length + unrequested.value.length > 0,
 );
 export const walkOffered = computed(
   () => canWalk.value && shownVersion.value === status.value?.active && !walked.get(shownVersion.value),

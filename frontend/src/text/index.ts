@@ -9,6 +9,8 @@ export const text = {
   cancel: "Cancel",
   close: "Close",
   dismiss: "Dismiss",
+  copy: "Copy",
+  copied: "Copied",
   retry: "Try again",
   loading: "Loading…",
 
@@ -18,7 +20,12 @@ export const text = {
     unreachable: "The server cannot be reached.",
     unexpected: (status: number) => `The server answered with status ${status}.`,
     signedOut: "You are signed out",
-    signedOutDetail: "Ask the agent for a new link, or run meshcue on the server's computer. Your marks are kept.",
+    signedOutDetail: {
+      link: "Ask the agent for a new link, or run meshcue on the server's computer. Your marks are kept.",
+      account: "Your marks are kept.",
+    },
+    signIn: "Sign in",
+    kept: "What you had typed",
     gone: "This project is not available",
     goneDetail: "It has been removed, or you no longer have access to it.",
     failed: "This could not be loaded",
@@ -36,6 +43,8 @@ export const text = {
     marks: "Open marks",
     changed: "Last activity",
     unread: (amount: number) => `${amount} unread`,
+    emptyToGuest: "Ask the person who invited you for a new link.",
+    archived: (amount: number) => `Archived (${amount})`,
     justNow: "just now",
   },
 
@@ -57,6 +66,39 @@ export const text = {
       `${name}${you ? " (you)" : ""}${version ? `, on ${version}` : ""}`,
     listening: (agent: string) => `${agent} is waiting`,
     away: (agent: string) => `${agent} is not waiting`,
+    byWebhook: (agent: string) => `${agent} is reached by webhook`,
+    webhookFailing: "A webhook is failing",
+    follow: "Follow",
+    followThem: (person: string) => `Follow ${person}`,
+    following: (name: string) => `You are following ${name}.`,
+    left: (name: string) => `${name} has left. You follow them again if they return.`,
+    stop: "Stop following",
+  },
+
+  readOnly: {
+    viewer: "You are a viewer: you can look, section and measure. To mark or reply, ask this project's admin.",
+    archived: "This project is archived: you can look, section and measure. Its admin can restore it.",
+    tags: { viewer: "View only", archived: "Archived" },
+  },
+
+  approval: {
+    approve: "Approve",
+    request: "Request changes",
+    states: {
+      pending: "Not approved yet",
+      approved: "Approved",
+      changes_requested: "Changes requested",
+      stale: "Approval is stale",
+    },
+    doesNotCount: "does not count",
+  },
+
+  search: { label: "Search", placeholder: "Search notes and replies" },
+
+  jump: {
+    noVersion: (version: string) => `This project lists no version named ${version}.`,
+    noMark: (label: string, version: string) => `There is no mark ${label} on ${version}.`,
+    noSubmission: (id: number) => `There is no submission ${id} in this project.`,
   },
 
   stage: {
@@ -246,7 +288,9 @@ export const text = {
     title: "Marks",
     empty: "No marks on this version",
     emptyDetail: "With the Pin tool, click the model and write what should change.",
+    emptyToViewer: "They appear here as people make them.",
     unsent: "Not sent yet",
+    theirs: "Others' drafts",
     sent: "Sent",
     saving: "Saving…",
     lost: "Not found on this version",
@@ -274,10 +318,11 @@ export const text = {
     woke: (agent: string) => `Sent. ${agent} was waiting for it.`,
     read: (agent: string) => `${agent} has read it.`,
     nobody: "Sent, but no agent is waiting. Paste this to yours:",
+    announcing: () => "Sent. A webhook is announcing it.",
+    announced: (agent: string) => `Announced by webhook. ${agent} has not read it yet.`,
+    failing: "Sent, but a webhook is failing, so the agent may not know. Paste this to it:",
     sentence: (project: string, id: number) =>
       `I have sent feedback in MeshCue. Read submission ${id} of the project "${project}".`,
-    copy: "Copy",
-    copied: "Copied",
     understood: (agent: string) => `${agent} understood`,
     goAhead: "Go ahead",
     correct: "Correct this",
@@ -292,6 +337,7 @@ export const text = {
     uploading: (name: string) => `Uploading ${name}`,
     importing: "Importing…",
     noModel: (suffixes: string[]) => `There is no model among these files. MeshCue reads ${suffixes.join(", ")}.`,
+    notAsGuest: "A guest cannot start a project.",
     busy: "Another upload is still running. Wait for it, or cancel it.",
   },
 } as const;

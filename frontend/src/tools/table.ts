@@ -1,4 +1,5 @@
-import { signal } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
+import { mayChange } from "../state/rights";
 import { arrow } from "./arrow";
 import { edge } from "./edge";
 import { measure } from "./measure";
@@ -7,7 +8,14 @@ import { pin } from "./pin";
 import { region } from "./region";
 import { select } from "./select";
 import { sketch } from "./sketch";
+import type { Tool } from "./tool";
 
 export const TOOLS = [select, pin, region, edge, part, arrow, sketch, measure];
 
 export const activeTool = signal(pin);
+
+export const isUsable = (tool: Tool): boolean => mayChange.value || tool === select || tool === measure;
+
+effect(() => {
+  if (!isUsable(activeTool.value)) activeTool.value = select;
+});

@@ -2,6 +2,8 @@ import { Box3, Group, MathUtils, OrthographicCamera, PerspectiveCamera, Ray, Sph
 import { between, depthOf, eyeOf, fieldOfView, halfHeight, rotationOf, type Pose } from "./pose";
 
 const GLIDE_MS = 220;
+/** A little longer than the gap between a followed person's cameras, so that the motion never stops between two. */
+const STEADY_MS = 120;
 /** The depth range, in radii of the model. The grid and overlays reach beyond it. */
 const DEPTH_ROOM = 2.5;
 
@@ -21,7 +23,7 @@ export class View {
   pose: Pose = { yaw: 0, pitch: 0, target: new Vector3(), distance: 1 };
   width = 1;
   height = 1;
-  private glide?: { from: Pose; to: Pose; start: number };
+  private glide?: { from: Pose; to: Pose; start: number; pace?: "steady" };
 
   constructor(private readonly changed: () => void) {}
 
@@ -40,20 +42,21 @@ export class View {
     this.changed();
   }
 
-  glideTo(pose: Pose): void {
+  glideTo(pose: Pose, pace?: "steady"): void {
     if (matchMedia("(prefers-reduced-motion: reduce)").matches) {
       this.moveTo(pose);
       return;
     }
-    this.glide = { from: this.pose, to: pose, start: performance.now() };
+    this.glide = { from: this.pose, to: pose, start: performance.now(), pace };
     this.changed();
   }
 
   /** Sets the camera for the next frame, with a depth range that just holds `box`. */
   advance(box: Box3): void {
     if (this.glide) {
-      const { from, to, start } = this.glide;
-      const share = MathUtils.smoothstep(performance.now() - start, 0, GLIDE_MS);
+      const { from, to, start, pace } = this.glide;
+      const elapsed = performance.now() - start;
+      const share = pace ? elapsed / STEADY_MS : MathUtils.smoothstep(elapsed, 0, GLIDE_MS);
       this.pose = share < 1 ? between(from, to, share) : to;
       if (share < 1) this.changed();
       else this.glide = undefined;

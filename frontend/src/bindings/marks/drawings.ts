@@ -4,7 +4,7 @@ import { effect } from "@preact/signals";
 import type { Form } from "../../state/drafts";
 import { hover, type Highlight } from "../../state/hover";
 import { legend } from "../../state/maps";
-import { drawnForms, openId, selectedMark } from "../../state/marks";
+import { drawnForms, ghostedIds, openId, selectedMark } from "../../state/marks";
 import { picks } from "../../state/reading";
 import { markable } from "../../state/scene";
 import { pathsOf } from "../../state/sketches";
@@ -53,6 +53,7 @@ export function bindDrawings(viewer: Viewer): void {
   const inks = {
     mark: createInk(palette.paint, clippingPlanes, 0.38, false),
     chosen: createInk(palette.paint, clippingPlanes, 0.55, true),
+    ghosted: createInk(palette.outline, clippingPlanes, 0.3, false),
     hover: createInk(palette.selection, clippingPlanes, 0.25, false),
     picked: createInk(palette.selection, clippingPlanes, 0.5, true),
   };
@@ -64,11 +65,11 @@ export function bindDrawings(viewer: Viewer): void {
     });
   };
 
-  keep((assembly) =>
-    [...drawnForms.value].flatMap(([id, form]) =>
-      formStrokes(form, assembly, id === openId.value || id === selectedMark.value ? inks.chosen : inks.mark),
-    ),
-  );
+  const inkOf = (id: string) => {
+    if (ghostedIds.value.has(id)) return inks.ghosted;
+    return id === openId.value || id === selectedMark.value ? inks.chosen : inks.mark;
+  };
+  keep((assembly) => [...drawnForms.value].flatMap(([id, form]) => formStrokes(form, assembly, inkOf(id))));
   keep((assembly) => picks.value.flatMap((pick) => highlightStrokes(pick, assembly, inks.picked)));
   keep((assembly) => {
     const isHuge = countIn(hover.value?.coverage?.[0]?.runs ?? []) > MOST_HOVERED_TRIANGLES;

@@ -10,6 +10,7 @@ import {
   report,
   runOnEveryPublish,
 } from "../../state/checks";
+import { mayChange } from "../../state/rights";
 import { checkWords as words } from "../../text/checks";
 import { IconButton } from "../buttons";
 import { Choice } from "../Choice";
@@ -38,23 +39,25 @@ function Settings() {
       <div class="field">
         <span />
         <div>
-          <label class="check">
-            <input
-              key={name}
-              type="checkbox"
-              disabled={!name}
-              checked={gate.answer.value?.profile === name}
-              onChange={(event) => runOnEveryPublish(event.currentTarget.checked ? name : undefined)}
-            />
-            {words.everyPublish}
-          </label>
+          {mayChange.value && (
+            <label class="check">
+              <input
+                key={name}
+                type="checkbox"
+                disabled={!name}
+                checked={gate.answer.value?.profile === name}
+                onChange={(event) => runOnEveryPublish(event.currentTarget.checked ? name : undefined)}
+              />
+              {words.everyPublish}
+            </label>
+          )}
           <label class="check">
             <input type="checkbox" checked={fullMode.value} onChange={() => (fullMode.value = !fullMode.value)} />
             {words.full}
           </label>
         </div>
       </div>
-      {prints && <BedFaces />}
+      {prints && mayChange.value && <BedFaces />}
       <div class="field">
         <span>{words.map}</span>
         <Choice

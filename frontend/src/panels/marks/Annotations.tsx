@@ -1,5 +1,6 @@
 import { cursor, hover } from "../../state/hover";
 import { annotations, type Annotation } from "../../state/labels";
+import { ghostedIds } from "../../state/marks";
 
 const HEADS = { arrow: [14, 6], dimension: [9, 3.5], snap: [0, 0] } as const;
 
@@ -13,7 +14,7 @@ function outline(type: Annotation["type"], length: number): string {
   return `M0,0H${length}${type === "arrow" ? head(length, 1) : head(length, way) + head(0, -way)}`;
 }
 
-function Line({ type, from, to, words, passing }: Annotation) {
+function Line({ id, type, from, to, words, passing }: Annotation) {
   const [across, down] = [to.x - from.x, to.y - from.y];
   const length = Math.hypot(across, down);
   const d = outline(type, length);
@@ -22,7 +23,7 @@ function Line({ type, from, to, words, passing }: Annotation) {
   const side = across * down > 0 ? -1 : 1;
   const [x, y] = [from.x + across / 2 + (steep ? 10 * side : 0), from.y + down / 2 + (steep ? 8 : 20)];
   return (
-    <g data-type={type} data-passing={passing}>
+    <g data-type={type} data-passing={passing} data-ghosted={ghostedIds.value.has(id)}>
       <g transform={`translate(${from.x} ${from.y}) rotate(${(Math.atan2(down, across) * 180) / Math.PI})`}>
         <path class="halo" d={d} />
         <path d={d} />

@@ -28,13 +28,19 @@ export function MarkRow({ mark }: { mark: ShownMark }) {
     if (selected) row.current?.scrollIntoView({ block: "nearest" });
   }, [selected]);
 
-  const aside = { sent: saved?.author, unsent: "", saving: text.marks.saving, refused: text.marks.unsaved }[state];
+  const aside = {
+    sent: saved?.author,
+    theirs: saved?.author,
+    unsent: "",
+    saving: text.marks.saving,
+    refused: text.marks.unsaved,
+  }[state];
   const title = form ? (titleOf(form) ?? words.place) : text.marks.lost;
   return (
     <li
       ref={row}
       class="mark-row"
-      data-standing={standingOf(saved)}
+      data-standing={state === "theirs" ? state : standingOf(saved)}
       data-selected={selected}
       onClick={() => showMark(mark)}
     >

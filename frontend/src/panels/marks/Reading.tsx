@@ -1,6 +1,7 @@
 import { X } from "lucide-preact";
 import { formatNumber, unitName } from "../../state/lengths";
 import { clearReading, isPoint, keepReading, picks, reading, readingFault } from "../../state/reading";
+import { mayChange } from "../../state/rights";
 import { unitsOfPart } from "../../state/scene";
 import { featureTitle, sizesOf } from "../../state/wording";
 import { words } from "../../text/pointing";
@@ -45,9 +46,11 @@ export function Reading() {
       {measurement && (
         <footer>
           <span>{[...remarks, words.measure.private].filter(Boolean).join(" · ")}</span>
-          <button type="button" class="button" onClick={keepReading}>
-            {words.measure.keep}
-          </button>
+          {mayChange.value && (
+            <button type="button" class="button" onClick={keepReading}>
+              {words.measure.keep}
+            </button>
+          )}
         </footer>
       )}
     </section>

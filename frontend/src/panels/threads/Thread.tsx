@@ -1,6 +1,7 @@
 import { isClosed } from "../../state/layers";
 import { selectedMark } from "../../state/marks";
 import { status } from "../../state/project";
+import { mayChange } from "../../state/rights";
 import { isLost, reply, replyDrafts, sentMarks } from "../../state/threads";
 import { threadWords as words } from "../../text/threads";
 import { Actions } from "./Actions";
@@ -38,7 +39,7 @@ export function Thread({ label }: { label: string }) {
       {supersedes && <p class="fact muted">{words.replaces(supersedes)}</p>}
       {carry && <CarryLine carry={carry} />}
       {requirement && <RequirementLine requirement={requirement} />}
-      {requirement?.proposed && (
+      {requirement?.proposed && mayChange.value && (
         <div class="actions">
           {[true, false].map((accept) => (
             <button key={accept} type="button" class="button small" onClick={() => void reply(label, { accept })}>
@@ -47,12 +48,19 @@ export function Thread({ label }: { label: string }) {
           ))}
         </div>
       )}
-      {isLost(mark) && !isClosed(mark) && (selected || mark.state !== "verified") && <Candidates mark={mark} />}
+      {mayChange.value && isLost(mark) && !isClosed(mark) && (selected || mark.state !== "verified") && (
+        <Candidates mark={mark} />
+      )}
       {shown.length < replies.length && <p class="fact muted">{words.earlier(replies.length - shown.length)}</p>}
       {shown.map((entry) => (
-        <ReplyEntry key={entry.id} label={label} reply={entry} yours={entry.author === status.value?.you.name} />
+        <ReplyEntry
+          key={entry.id}
+          label={label}
+          reply={entry}
+          yours={mayChange.value && entry.author === status.value?.you.name}
+        />
       ))}
-      {(selected || asks || replyDrafts.get(label)) && <Actions mark={mark} />}
+      {mayChange.value && (selected || asks || replyDrafts.get(label)) && <Actions mark={mark} />}
     </div>
   );
 }
