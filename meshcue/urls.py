@@ -18,10 +18,9 @@ urlpatterns = [
     path("settings/", include("reviews.pages.settings.urls")),
     path("settings/webhooks/", include("reviews.webhooks.urls")),
     path("healthz", local.health),
-    # These three stand in front of the admin's own.
+    # These two stand in front of the admin's own.
     path("admin/login/", signing_in.history_door),
     path("admin/logout/", signing_in.sign_out),
-    path("admin/password_change/", RedirectView.as_view(url="/settings/account")),
     path("admin/", site.urls),
     path("api/v1/", api.urls),
     re_path("^api/", errors.no_route),

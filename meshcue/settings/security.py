@@ -8,7 +8,6 @@ from django.http.request import split_domain_port
 
 from meshcue import public_url
 from meshcue.contract.errors import Code, MeshCueError
-from meshcue.settings.accounts import *  # noqa: F403
 from meshcue.settings.base import MIDDLEWARE, SECRET_KEY, env
 
 PUBLIC_URL: str = public_url.origin(env.str("MESHCUE_PUBLIC_URL", default=""))

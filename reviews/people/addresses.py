@@ -20,7 +20,7 @@ def is_proxied(request: HttpRequest) -> bool:
 
 
 def client_of(request: HttpRequest) -> str:
-    """Each proxy appends whom it heard from. What stands before the last untrusted entry, the client may have made up."""
+    """Each proxy appends whom it heard from. The client may have made up all before the last untrusted entry."""
     client: str = request.META["REMOTE_ADDR"]
     hops = request.META.get("HTTP_X_FORWARDED_FOR", "").split(",") if settings.PUBLIC_URL else []
     while hops and _is_trusted(client):

@@ -1,0 +1,52 @@
+import json
+import sqlite3
+from contextlib import closing
+
+from tests.people.conftest import names_in, publish
+from tests.servers import refused
+from tests.teams import fresh_name
+
+
+def rows(team, query, *values):
+    with closing(sqlite3.connect(team.server.home / "meshcue.sqlite3", timeout=30, isolation_level=None)) as database:
+        return database.execute(query, values).fetchall()
+
+
+def test_an_account_holder_joins_as_themselves(team, colleague):
+    project = publish(team.admin)["project"]
+    link = team.admin.invite(project=project, name="Someone else")["url"]
+    assert team.admin.get(link).location == f"/p/{project}"
+    assert colleague.join(link, "Someone else").status == 302
+    assert colleague.mark(project=project, point=(5, 5, 10))["mark"]["author"] == colleague.name
+
+
+def test_an_invite_grants_no_more_than_its_maker_still_has(team, colleague):
+    project, guest = publish(colleague)["project"], team.visitor()
+    first, second = (colleague.invite(project=project)["url"] for _ in range(2))
+    of_project = "project_id = (SELECT id FROM reviews_project WHERE slug = ?)"
+    rows(team, f"UPDATE reviews_membership SET role = 'viewer' WHERE {of_project}", project)
+    assert guest.join(first).status == 302
+    assert names_in(guest) == {project}
+    with refused("FORBIDDEN"):
+        guest.mark(project=project, point=(5, 5, 10))
+    rows(team, f"DELETE FROM reviews_membership WHERE {of_project}", project)
+    assert team.visitor().join(second).status == 410
+
+
+def test_the_history_names_the_agent_that_invited_a_guest_and_who_answers_for_it(team, colleague):
+    agent = colleague.make_token("night shift")
+    project, name = publish(agent)["project"], fresh_name("guest")
+    team.visitor().join(agent.invite(project=project, name=name)["url"], name)
+    query = "SELECT kind, details FROM reviews_event JOIN reviews_project p ON p.id = project_id WHERE slug = ?"
+    events = {kind: json.loads(details) for kind, details in rows(team, query, project)}
+    maker = f"night shift (token night shift of {colleague.name})"
+    assert events["invited"] == {"name": name, "role": "reviewer", "invited_by": maker}
+    assert events["joined"] == {"role": "reviewer", "invited_by": maker}
+
+
+def test_the_local_link_admits_only_a_guest_of_its_project(team):
+    opened, visitor = publish(team.server.local), team.visitor()
+    assert visitor.join(opened["url"], "chief").status == 302
+    assert visitor.inspect()["caller"]["guest"]
+    assert names_in(visitor) == {opened["project"]}
+    assert team.server.cli("--no-browser")["url"] == f"{team.server.url}/"

@@ -1,0 +1,61 @@
+import re
+
+import pytest
+
+from tests.people.conftest import names_in, publish
+from tests.servers import Rest, refused
+from tests.teams import fresh_name, shown_once
+
+
+def row_of(name, visitor):
+    return next((row for row in visitor.get("/settings/tokens").text.split("<tr>") if f"Revoke {name}" in row), "")
+
+
+def test_the_secret_is_shown_once_with_each_clients_set_up(team, colleague):
+    name = fresh_name("agent")
+    response = colleague.submit("/settings/tokens", name=name, days=7)
+    secret = shown_once(response)
+    assert f"meshcue {team.server.url}/mcp --header 'Authorization: Bearer {secret}'" in response.text
+    assert f'"MESHCUE_TOKEN": "{secret}"' in response.text
+    assert "no-store" in response.headers["Cache-Control"]
+    assert secret not in colleague.get("/settings/tokens").text
+    assert 'data-label="Last used">Never' in row_of(name, colleague)
+    assert Rest(team.server, secret).inspect()["caller"]["name"] == name
+    assert 'data-label="Last used"><time' in row_of(name, colleague)
+
+
+def test_a_token_is_held_to_its_projects_and_to_reading(colleague):
+    project, _ = (publish(colleague)["project"] for _ in range(2))
+    agent = colleague.make_token(projects=[project], read_only="on")
+    assert names_in(agent) == {project}
+    with refused("FORBIDDEN"):
+        agent.mark(project=project, point=(5, 5, 10))
+
+
+def test_a_token_cannot_name_a_project_that_its_creator_lacks(team, colleague):
+    hidden = publish(team.admin)["project"]
+    assert hidden not in colleague.get("/settings/tokens").text
+    assert colleague.submit("/settings/tokens", name="agent", days=7, projects=[hidden]).status == 422
+    assert hidden not in names_in(colleague.make_token())
+
+
+@pytest.mark.parametrize("by_administrator", [True, False])
+def test_its_creator_or_an_administrator_revokes_a_token(team, colleague, by_administrator):
+    name, revoker = fresh_name("agent"), team.admin if by_administrator else colleague
+    agent = colleague.make_token(name)
+    revoker.submit(re.search('action="(.*?)"', row_of(name, revoker))[1])
+    with refused("UNAUTHENTICATED"):
+        agent.inspect()
+
+
+def test_others_tokens_are_neither_listed_nor_revoked(team, colleague):
+    name = fresh_name("agent")
+    agent = team.admin.make_token(name)
+    assert not row_of(name, colleague)
+    assert colleague.submit(re.search('action="(.*?)"', row_of(name, team.admin))[1]).status == 404
+    assert agent.inspect()["caller"]["name"] == name
+
+
+def test_a_tokens_name_stays_text(colleague):
+    colleague.make_token('"><b>bold')
+    assert b"<b>" not in colleague.get("/settings/tokens").body
