@@ -14,7 +14,7 @@ class Recipe:
     needs_header: str = ""
 
 
-_WAKE = "MeshCue: {{text}} Call MeshCue's `read` with the project {{project}}."
+_WAKE = "MeshCue: {{text}} Call MeshCue's `read` for that project."
 
 RECIPES: dict[RecipeName, Recipe] = {
     # Replies and decisions reach an agent as submissions, so any other event would wake it twice.
