@@ -17,8 +17,7 @@ from models3d.writing import writing
 from reviews.activity import presence
 from reviews.models import Invite
 from reviews.people import invites
-from reviews.people.addresses import origin_of as origin_of
-from reviews.people.addresses import public_origin_of as public_origin_of
+from reviews.people.addresses import origin_of
 from reviews.people.callers import Caller
 
 router = Router()

@@ -135,7 +135,7 @@ def _listen_also(factory: Factory, port: int, address: str) -> lan.Close:
     def hang_up() -> None:
         for connection in {*reactor.getReaders(), *reactor.getWriters()}:
             if isinstance(connection, tcp.Server) and connection.server is listening:
-                connection.abortConnection()
+                connection.abortConnection()  # type: ignore[no-untyped-call]
 
     def close() -> None:
         settings.ALLOWED_HOSTS.remove(address)

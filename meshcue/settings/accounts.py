@@ -25,8 +25,8 @@ AXES_CLIENT_IP_CALLABLE = "reviews.people.addresses.client_of"
 AXES_LOCKOUT_CALLABLE = "reviews.pages.notices.locked_out"
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
-# People type their password as their name now and then, and `next` can be an invite.
-AXES_SENSITIVE_PARAMETERS = ["username", "next", "csrfmiddlewaretoken"]
+# Axes keeps the rest of a failed form. People type their password as their name at times, and `next` can be an invite.
+AXES_SENSITIVE_PARAMETERS = ["username", "current", "again", "next", "csrfmiddlewaretoken"]
 AXES_DISABLE_ACCESS_LOG = True
 AXES_ENABLE_ADMIN = AXES_VERBOSE = False
 

@@ -70,7 +70,7 @@ class AccountForm(NewPasswordForm, NameForm):
 
     def clean_username(self) -> str:
         username: str = self.cleaned_data["username"]
-        if Person.objects.filter(username=username).exclude(pk=self.person.pk if self.person else None).exists():
+        if Person.objects.filter(username=username).first() not in (None, self.person):
             raise forms.ValidationError("Someone has that user name.")
         return username
 

@@ -2,8 +2,6 @@
 
 from urllib.parse import urlsplit
 
-from django.conf import settings
-
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.lan import listener
 from reviews.models import Invite, Person, Project
@@ -29,7 +27,7 @@ def make_link(caller: Caller, project: Project | None) -> invites.Link:
 def reachable_origin(caller: Caller, public_origin: str) -> str:
     """Adds the listener when other devices have no other way in."""
     given = urlsplit(public_origin)
-    is_reachable = bool(settings.PUBLIC_URL) or given.hostname not in ("127.0.0.1", "localhost", "::1")
+    is_reachable = given.scheme == "https" or given.hostname not in ("127.0.0.1", "localhost", "::1")
     if is_reachable and given.hostname != listener.address:
         return public_origin
     if not listener.is_on:

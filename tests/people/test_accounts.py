@@ -75,6 +75,7 @@ def test_a_new_password_signs_out_other_devices_and_voids_their_links(team):
     assert phone.sign_in(member.name).status == 302
     change = {"action": "password", "password": OTHER_PASSWORD, "again": OTHER_PASSWORD}
     assert member.submit("/settings/account", current="wrong", **change).status == 422
+    assert all(OTHER_PASSWORD.encode() not in path.read_bytes() for path in team.server.home.glob("meshcue.sqlite3*"))
     with phone.socket(publish(member)["project"]) as socket:
         socket.recv(timeout=10)
         assert member.submit("/settings/account", current=PASSWORD, **change).status == 302

@@ -70,3 +70,8 @@ def test_no_secret_reaches_the_log_even_when_its_request_fails(tmp_path):
     assert server.log.count("no such table") >= 5
     for secret in (agent.token, PASSWORD, *(re.split("[/=]", url)[-1] for url in (*addresses, ticket))):
         assert secret[-20:] not in server.log
+
+
+def test_starting_loads_no_library_that_only_a_team_or_a_phone_needs(folder):
+    script = "import sys, meshcue.asgi, meshcue.urls; print({'authlib', 'requests', 'segno'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], env=folder.env, text=True) == "set()\n"

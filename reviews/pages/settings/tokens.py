@@ -13,7 +13,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from meshcue.client.apps import APPS
 from meshcue.client.connecting import Connection, setup
-from reviews.models import Person, Token
+from reviews.models import Person, Project, Token
 from reviews.pages import doors
 from reviews.pages.forms import NameField
 from reviews.people import access, addresses, tokens
@@ -22,7 +22,7 @@ from reviews.people.callers import Caller
 
 class TokenForm(forms.Form):
     name = NameField(help_text="The history shows it beside what the agent does.")
-    projects = forms.ModelMultipleChoiceField(
+    projects: "forms.ModelMultipleChoiceField[Project]" = forms.ModelMultipleChoiceField(
         None,
         label="Only these projects",
         required=False,
@@ -57,7 +57,7 @@ def page(request: HttpRequest, person: Person) -> HttpResponse:
 
 
 def _create(
-    request: HttpRequest, person: Person, name: str, projects: QuerySet[Any], days: str, read_only: bool
+    request: HttpRequest, person: Person, name: str, projects: QuerySet[Project], days: str, read_only: bool
 ) -> HttpResponse:
     """The secret is in this answer alone. After a redirect it would have to wait somewhere."""
     secret = tokens.create(
