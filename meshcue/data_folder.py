@@ -39,6 +39,18 @@ def taken(home: Home) -> Iterator[local_server.Found | None]:
         lock.release()
 
 
+@contextmanager
+def opened(home: Home) -> Iterator[local_server.Found | None]:
+    """Django, on a database of this release, for a local command. It gives the running server, if there is one."""
+    with taken(home) as running:
+        start_django(home)
+        if running:
+            local_server.require_this_release(running, home)
+        else:
+            migrate(home)
+        yield running
+
+
 def prepare_for_geometry() -> None:
     """For a process that stores files and starts workers."""
     os.umask(0o077)

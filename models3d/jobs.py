@@ -53,7 +53,8 @@ class Running:
             raise MeshCueError.of(CANCELLED.problem)
 
     def fail(self, error: MeshCueError) -> None:
-        _end(self.id, self._row(), self.projects, status=Job.Status.FAILED, error=error.problem.wire())
+        # Without `projects`: one made in the transaction that was undone would hide the error from its caller.
+        _end(self.id, self._row(), set(), status=Job.Status.FAILED, error=error.problem.wire())
 
     def _row(self) -> QuerySet[Job]:
         return Job.objects.filter(pk=self.id, status=Job.Status.RUNNING)

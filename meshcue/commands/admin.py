@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from meshcue.client import config, local_server
+from meshcue.client import config
 from meshcue.client.flags import Parser
 from meshcue.client.printing import Printer
 from meshcue.contract.errors import Code, MeshCueError
@@ -25,12 +25,7 @@ def run(words: Sequence[str], printer: Printer) -> None:
 
     options = parser().parse_args(words)
     home = Home.find(options.home)
-    with data_folder.taken(home) as running:
-        data_folder.start_django(home)
-        if running:
-            local_server.require_this_release(running, home)
-        else:
-            data_folder.migrate(home)
+    with data_folder.opened(home) as running:
         from django.conf import settings
 
         from reviews.people import access, accounts

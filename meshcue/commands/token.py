@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from meshcue.client import config, flags, local_server
+from meshcue.client import config, flags
 from meshcue.client.printing import Printer
 from meshcue.contract.names import Name, ProjectName
 from meshcue.contract.operation import Input, parse
@@ -36,12 +36,7 @@ def run(words: Sequence[str], printer: Printer) -> None:
     options = parser().parse_args(words)
     request = parse(TokenInput, flags.fields_from(options, input_schema(TokenInput)))
     home = Home.find(options.home)
-    with data_folder.taken(home) as running:
-        data_folder.start_django(home)
-        if running:
-            local_server.require_this_release(running, home)
-        else:
-            data_folder.migrate(home)
+    with data_folder.opened(home):
         from reviews.people import tokens
 
         role: Role = "viewer" if request.read_only else "admin" if request.admin else "reviewer"

@@ -1,12 +1,15 @@
 import json
 import re
+import time
 from collections.abc import Callable
 from typing import Any
 
 import psycopg
 from django.db.backends.postgresql import base, operations
 from psycopg.types.json import Jsonb
+from psycopg_pool import PoolTimeout
 
+_BUSY_SECONDS = 30
 # Names in model files can hold both, and Postgres stores neither.
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
@@ -43,13 +46,24 @@ class DatabaseWrapper(base.DatabaseWrapper):
         self.execute_wrappers.append(_execute)
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
-        connection = super().get_new_connection(conn_params)
         pool = self.pool  # type: ignore[attr-defined]
+        connection = self._from_pool(pool, conn_params)
         try:
             pool.check_connection(connection)
         except psycopg.OperationalError:
             # After a restart all are dead. The pool's own check would try them one by one, with growing pauses.
             pool.putconn(connection)
             pool.drain()
-            return super().get_new_connection(conn_params)
+            return self._from_pool(pool, conn_params)
         return connection
+
+    def _from_pool(self, pool: Any, parameters: dict[str, Any]) -> Any:
+        """Gives up at the pool's time-out when Postgres cannot be reached, but waits longer for a busy pool."""
+        deadline = time.monotonic() + _BUSY_SECONDS
+        failures = pool.get_stats().get("connections_errors")
+        while True:
+            try:
+                return super().get_new_connection(parameters)
+            except PoolTimeout:
+                if pool.get_stats().get("connections_errors") != failures or time.monotonic() > deadline:
+                    raise

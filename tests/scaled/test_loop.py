@@ -60,7 +60,7 @@ def test_text_that_postgres_cannot_hold_fails_nothing(stack, project):
     publish(stack.agent, project, json.dumps(model).encode(), "lid.gltf")
     assert stack.agent.describe(project=project)["parts"][0]["name"].startswith("li")
     assert stack.person.mark(project=project, point=(0.2, 0.2, 0))["mark"]["part"].startswith("li")
-    with refused("NOT_FOUND"):
+    with refused("INVALID_INPUT"):
         stack.agent.json("GET", "/jobs/a%00b")
 
 
