@@ -1,6 +1,7 @@
 """What Postgres and Celery add to a pick. It needs what `scripts/environment.py services` installs."""
 
 import statistics
+import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +10,7 @@ from pathlib import Path
 from tests import services
 from tests.scaled.teams import Team, publish
 
-ROUNDS = 200
+ROUNDS = int(sys.argv[1]) if sys.argv[1:] else 200
 
 
 def pick(agent):

@@ -25,7 +25,7 @@ def run(words: Sequence[str], printer: Printer) -> None:
 
     options = parser().parse_args(words)
     home = Home.find(options.home)
-    with data_folder.opened(home) as running:
+    with data_folder.opened(home):
         from django.conf import settings
 
         from reviews.people import access, accounts
