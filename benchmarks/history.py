@@ -1,4 +1,4 @@
-"""The admin panel at 100,000 marks, and exports at 1,000: `python -m benchmarks.history [admin|exports]`."""
+"""The admin panel at 100,000 marks, and exports at 1,000: `python -m benchmarks.history [admin|exports [MARKS]]`."""
 
 import json
 import random
@@ -24,10 +24,9 @@ _PAGES = (
     *("reviews/mark/?q=widen+hinge", "reviews/mark/?q=nowhere", "reviews/mark/?q=%C3%98"),
     *("reviews/event/", "reviews/event/?kind=submitted&by=Reviewer+7", "reviews/event/?q=v3"),
 )
-_MARKS = 1_000
 
 
-def admin_pages() -> Iterator[tuple[str, str]]:
+def admin_pages() -> Iterator[tuple[str, ...]]:
     with tempfile.TemporaryDirectory() as home:
         seeding.seed(Path(home))
         server = Server(home).start()
@@ -35,20 +34,21 @@ def admin_pages() -> Iterator[tuple[str, str]]:
             browser = signed_in_administrator(server, "timing", stl_builder.box())
             for page in _PAGES:
                 assert browser.raw("GET", f"/admin/{page}").status == 200, page
+                used = _cpu_seconds(server)
                 seconds = median_seconds(lambda page=page: browser.raw("GET", f"/admin/{page}"))
-                yield f"`/admin/{page}`", f"{seconds * 1000:.0f}"
+                yield f"`/admin/{page}`", f"{seconds * 1000:.0f}", f"{(_cpu_seconds(server) - used) / 3 * 1000:.0f}"
         finally:
             server.stop()
 
 
-def exports() -> Iterator[tuple[str, ...]]:
+def exports(marks: int) -> Iterator[tuple[str, ...]]:
     """Pins all over a CAD plate, each drawn on the version that it was made on and on the next."""
     with running_server() as server, tempfile.TemporaryDirectory() as folder:
         agent, admin, spot = server.local, server.rest("Admin", "--admin"), random.Random(1).uniform
         for diameter in (5, 6.6):
             plate = cad_builder.write_step(Path(folder, "plate.step"), cad_builder.plate_with_hole(diameter))
             agent.open(project="plate", file=[agent.upload(plate.read_bytes(), plate.name)])
-        for number in range(_MARKS):
+        for number in range(marks):
             agent.mark(project="plate", version="v1", point=(spot(0, 40), spot(0, 20), 6), note=f"Note {number}")
         _finished(admin, admin.marks(project="plate"))
 
@@ -81,8 +81,9 @@ def _cpu_seconds(server: Server) -> float:
 
 if __name__ == "__main__":
     if "exports" not in sys.argv:
-        print_table(("Page", "Median of 3, ms"), admin_pages())
+        print_table(("Page", "Median of 3, ms", "CPU, ms"), admin_pages())
     if "admin" not in sys.argv:
         print_table(
-            ("Call", "Seconds", "CPU seconds", "File, MiB", "Server's peak, MiB", "Worker's peak, MiB"), exports()
+            ("Call", "Seconds", "CPU seconds", "File, MiB", "Server's peak, MiB", "Worker's peak, MiB"),
+            exports(int(sys.argv[-1]) if sys.argv[-1].isdecimal() else 1_000),
         )

@@ -26,7 +26,7 @@ class PersonAdmin(HistoryAdmin):
     def standing(self, person: Person) -> str:
         if not person.is_active:
             return "no access"
-        return "administrator" if person.is_superuser else "guest" if person.is_guest else "account"
+        return "administrator" if person.is_superuser else "no account" if person.is_guest else "account"
 
 
 @admin.register(Membership, site=site)
@@ -62,9 +62,9 @@ class TokenAdmin(HistoryAdmin):
     person_field, time_field = "creator__name", "created"
     filters = (one_of("role", ROLES),)
     list_display = ("name", "acts_as", "creator", "role", "time", "used", "until", "ended")
-    fields = (*list_display, "is_scoped", "projects")
+    fields = (*list_display, "scoped", "projects")
     search_fields = ("name",)
-    acts_as = cells.column("person", "Acts as")
+    acts_as, scoped = cells.column("person", "Acts as"), cells.flag("is_scoped", "Kept to projects")
     time, used = cells.time("created", "Made"), cells.time("last_used", "Last used")
     until, ended = cells.time("expires", "Expires"), cells.time("revoked", "Revoked")
 

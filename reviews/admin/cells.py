@@ -13,6 +13,7 @@ from django.utils.text import Truncator
 from meshcue.contract.operation import API_ROOT
 from reviews.models import Project, Version
 
+NOTHING = "-"
 _EXCERPT_CHARACTERS = 160
 
 
@@ -51,13 +52,17 @@ def column(field: str, heading: str, show: Callable[[Any], object] = str) -> Any
     @admin.display(description=heading, ordering=field)
     def cell(self: object, row: Any) -> object:
         value = getattr(row, field)
-        return None if value in (None, "") else show(value)
+        return NOTHING if value in (None, "", []) else show(value)
 
     return cell
 
 
 def time(field: str, heading: str = "Time") -> Any:
     return column(field, f"{heading} (UTC)", lambda value: format_html("<time>{}</time>", f"{value:%Y-%m-%d %H:%M}"))
+
+
+def flag(field: str, heading: str) -> Any:
+    return column(field, heading, lambda value: "yes" if value else "no")
 
 
 def excerpt(field: str, heading: str) -> Any:

@@ -18,6 +18,7 @@ from reviews.history import sent
 from reviews.history.report import wording
 from reviews.models import Approval, Mark, Placement, Project, Reply, Submission
 from reviews.projects import versions
+from reviews.sources import proposals
 
 # Large, and no list shows them.
 _GEOMETRY = ("anchors", "view")
@@ -90,10 +91,10 @@ class MarkAdmin(HistoryAdmin):
         return f"{what} at {wording.position(described, units)}"
 
     @admin.display(description="Requirement")
-    def asked(self, mark: Mark) -> str | None:
+    def asked(self, mark: Mark) -> str:
         now = tracking.describe_one(mark, mark.project.active or mark.version) if mark.requirement else None
         if not (now and now.requirement):
-            return None
+            return cells.NOTHING
         return f"{wording.judged(now.requirement)} (on {now.version})"
 
     def workbench(self, mark: Mark) -> str:
@@ -105,10 +106,11 @@ class ReplyAdmin(HistoryAdmin):
     project_field, version_field, person_field, time_field = "mark__project", "version", "author_name", "created"
     filters = (one_of("state", get_args(SentState)), yes_or_no("retracted"))
     list_display = ("time", "project", "mark", "version", "person", "about", "status", "workbench")
-    fields = ("project", "mark", "version", "person", "time", "text", "status", "retracted", "workbench")
+    fields = ("project", "mark", "version", "person", "time", "text", "status", "taken_back", "workbench")
     search_fields = ("text", "author_name")
     person, status = cells.column("author_name", "Person"), cells.column("state", "Made it", cells.badge)
     time, about = cells.time("created"), cells.excerpt("text", "Text")
+    taken_back = cells.flag("retracted", "Retracted")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Reply]:
         rows = sent.replies().select_related("mark__project", "version")
@@ -118,7 +120,9 @@ class ReplyAdmin(HistoryAdmin):
         return reply.mark.project
 
     def workbench(self, reply: Reply) -> str:
-        return cells.workbench(reply.mark.project, version=reply.version and reply.version.name, mark=reply.mark.label)
+        return cells.workbench(
+            reply.mark.project, version=reply.version.name if reply.version else None, mark=reply.mark.label
+        )
 
 
 @admin.register(Submission, site=site)
@@ -126,7 +130,19 @@ class SubmissionAdmin(HistoryAdmin):
     project_field, version_field, person_field, time_field = "project", "version", "author_name", "sent"
     filters = (one_of("status", get_args(SubmissionStatus), "state"),)
     list_display = ("submission", "project", "version", "person", "about", "marks", "state", "time", "workbench")
-    fields = ("project", "version", "person", "time", "note", "answers", "state", "read", "echo", "workbench")
+    fields = (
+        "project",
+        "version",
+        "person",
+        "time",
+        "note",
+        "parameters",
+        "answers",
+        "state",
+        "read",
+        "echo",
+        "workbench",
+    )
     search_fields = ("note", "echo", "author_name", "project__title")
     submission, person = cells.column("number", "No."), cells.column("author_name", "Person")
     state, about = cells.column("status", "State", cells.badge), cells.excerpt("note", "Note")
@@ -142,6 +158,10 @@ class SubmissionAdmin(HistoryAdmin):
     def more_about(self, record: Submission) -> dict[str, Any]:
         thread = sent.replies().filter(submission=record).select_related("version", "mark")
         return {"marks": record.marks.defer(*_GEOMETRY), "thread": thread, "names_marks": True}
+
+    def parameters(self, submission: Submission) -> str:
+        proposed = proposals.sent_with(submission) or ()
+        return ", ".join(f"{each.name}: {each.was} → {each.value}" for each in proposed) or cells.NOTHING
 
     def marks(self, submission: Any) -> int:
         return int(submission.mark_count)

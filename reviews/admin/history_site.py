@@ -1,11 +1,9 @@
-"""Django's admin with only its lists and records: it has no sign-in, password or editing page of its own."""
+"""Django's admin with only lists and records. `meshcue.urls` puts MeshCue's own pages in front of its sign-in."""
 
 from typing import Any
 
 from django.contrib import admin
-from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.urls import URLPattern, URLResolver
+from django.http import HttpRequest, HttpResponseRedirect
 
 _SECTIONS = {
     "Reviews": ("Project", "Version", "Submission", "Mark", "Reply", "Approval", "Event"),
@@ -23,18 +21,6 @@ class HistorySite(admin.AdminSite):
 
     def has_permission(self, request: HttpRequest) -> bool:
         return request.user.is_active and request.user.is_superuser
-
-    def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        """The stock form would take passwords past the rate limit."""
-        if request.user.is_authenticated and not self.has_permission(request):
-            raise PermissionDenied
-        return HttpResponseRedirect("/admin/" if request.user.is_authenticated else "/")
-
-    def get_urls(self) -> list[URLResolver | URLPattern]:
-        routes = super().get_urls()
-        return [
-            route for route in routes if getattr(route, "name", "index") in ("index", "login", "jsi18n", "app_list")
-        ]
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
         listed = {model["object_name"]: model for app in super().get_app_list(request) for model in app["models"]}

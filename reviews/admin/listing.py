@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from django.contrib import admin
 from django.contrib.admin.options import IncorrectLookupParameters
@@ -90,7 +90,8 @@ class HistoryAdmin(ModelAdmin):
     filters: tuple[Choice, ...] = ()
 
     actions = None
-    ordering: tuple[str, ...] = ("-id",)
+    ordering: ClassVar[Any] = ("-id",)
+    view_on_site = False
     list_filter = (Narrowing,)
     list_per_page = 50
     show_full_result_count = False

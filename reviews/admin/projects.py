@@ -25,10 +25,10 @@ class ProjectAdmin(HistoryAdmin):
     filters = (yes_or_no("archived"),)
     list_display = ("picture", "title", "versions", "marks", "still_open", "agent", "last_change", "workbench")
     list_display_links = ("title",)
-    fields = ("picture", "title", "slug", "agent", "archived", "made", "last_change", "history", "workbench")
+    fields = ("picture", "title", "slug", "agent", "put_away", "made", "last_change", "history", "workbench")
     search_fields = ("title", "slug")
     ordering = ("-changed",)
-    agent = cells.column("agent_name", "Agent")
+    agent, put_away = cells.column("agent_name", "Agent"), cells.flag("archived", "Archived")
     made, last_change = cells.time("created", "Made"), cells.time("changed", "Changed")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Project]:

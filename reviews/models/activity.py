@@ -1,5 +1,6 @@
 from django.db import models
 
+from models3d.fields import VerbatimJSONField
 from reviews.models.projects import Project, Version
 
 
@@ -46,7 +47,7 @@ class Receipt(models.Model):
     caller = models.CharField(max_length=40)
     key = models.CharField(max_length=64, help_text="A hash of the header.")
     request = models.CharField(max_length=64, help_text="A hash of the operation and its input.")
-    answer = models.JSONField()
+    answer = VerbatimJSONField()
     created = models.DateTimeField(auto_now_add=True, db_index=True)
 
     class Meta:

@@ -69,7 +69,9 @@ def _insert(table: tables.Table, rows: Sequence[Row], project: Project, keys: Ke
     stamped = [field.name for field in model._meta.fields if getattr(field, "auto_now_add", False)]
     made = []
     for row in rows:
-        values = _values(row) | dict(table.on_import) | ({"project": project} if table.project == "project" else {})
+        values: dict[str, Any] = (
+            _values(row) | dict(table.on_import) | ({"project": project} if table.project == "project" else {})
+        )
         for name, related in relations.items():
             target = values.pop(name)
             values[f"{name}_id"] = None if target is None or name in own else keys[related][target]

@@ -21,7 +21,7 @@ from reviews.models import Approval, Mark, Version, VersionFile
 from reviews.people.callers import Caller
 from reviews.projects import versions
 from reviews.projects.lineage import Lineage
-from reviews.sources import drafts
+from reviews.sources import drafts, proposals, storing
 
 
 class Said(Reply):
@@ -49,6 +49,7 @@ class Sent(contract.SubmissionBrief):
     sent: datetime
     note: str | None = None
     echo: str | None = None
+    parameters: list[contract.ProposedValue] | None = None
 
 
 class Decision(Message):
@@ -88,13 +89,17 @@ class Report(Message):
     marks: list[Entry]
 
 
-def gather(version: Version, found: QuerySet[Mark], states: Sequence[str] | None, checks: Checks | None) -> Report:
+def gather(
+    caller: Caller, version: Version, found: QuerySet[Mark], states: Sequence[str] | None, checks: Checks | None
+) -> Report:
     """`found` have been carried to `version`. Revisions of that version are left out."""
     project, lineage = version.project, Lineage.of(version.project)
     with_files = Prefetch("files", VersionFile.objects.select_related("artifact"))
     unseen = drafts.out_of_sight(project).exclude(pk=version.pk)
     told = project.versions.exclude(pk__in=lineage.descendants(version.pk)).exclude(pk__in=unseen)
     files = {each: list(each.files.all()) for each in told.select_related("parent").prefetch_related(with_files)}
+    proposing = set(sent.proposals().filter(version__in=files).values_list("submission", flat=True))
+    proposing = proposing if storing.visible_to(caller, project) else set()
     return Report(
         project=project.slug,
         title=project.title,
@@ -109,7 +114,13 @@ def gather(version: Version, found: QuerySet[Mark], states: Sequence[str] | None
         ],
         checks=checks,
         submissions=[
-            Sent(**vars(submissions.brief(row)), sent=row.sent, note=row.note or None, echo=row.echo or None)
+            Sent(
+                **vars(submissions.brief(row)),
+                sent=row.sent,
+                note=row.note or None,
+                echo=row.echo or None,
+                parameters=proposals.sent_with(row) if row.pk in proposing else None,
+            )
             for row in submissions.of(project).filter(version__in=told).defer("frozen_marks", "frozen_replies")
         ],
         marks=_entries(version, found, files, [version.pk, *lineage.ancestors(version.pk)]),
@@ -136,7 +147,8 @@ def _entries(
     said: dict[int, list[Said]] = defaultdict(list)
     for reply in sent.replies().filter(mark__in=found, retracted=False).select_related("version"):
         said[reply.mark_id].append(Said(**vars(threads.describe(reply)), time=reply.created))
-    fates, latest = defaultdict[int, list[Fate]](list), {}
+    fates: dict[int, list[Fate]] = defaultdict(list)
+    latest: dict[int, object] = {}
     placements = sent.placements().filter(mark__in=found, version__in=line).order_by("version__number")
     for mark_id, name, carry in placements.values_list("mark", "version__name", "carry").iterator():
         if carry != latest.get(mark_id):

@@ -46,7 +46,7 @@ def _cells(report: Report, entry: Entry) -> dict[str, Cell]:
         "note": now.note,
         "marked_on": marked.version,
         "version": now.version,
-        "fate": now.carry and wording.fate(now.carry),
+        "fate": wording.fate(now.carry) if now.carry else None,
         "verified_on": entry.verified_on,
         "thread": "\n".join(map(_line, entry.thread)),
         **_place(report, marked),

@@ -27,7 +27,7 @@ def write(caller: Caller, version: Version, request: ReportInput, job: Running) 
     if request.state:
         found = found.filter(state__in=request.state)
     checks = document.checks_of(caller, version, job) if request.format in ("html", "json") else None
-    report = document.gather(version, found, request.state, checks)
+    report = document.gather(caller, version, found, request.state, checks)
     if request.format == "bcf":
         bcf.require_units(report)
 
