@@ -43,7 +43,6 @@ def handle(call: Call, request: OpenInput, prepared: Prepared) -> OpenAnswer:
     if request.preview or request.autosave:
         access.require(caller, call.found_project, "reviewer", guests=False)
     project = call.found_project or members.create_project(caller, request.project)
-    call.job.projects.add(project.pk)
     agent_before = (caller.owns(project), project.agent_name)
     ownership.claim(caller, project, request.agent_name)
     if call.found_project and agent_before != (caller.owns(project), project.agent_name):
@@ -63,6 +62,8 @@ def handle(call: Call, request: OpenInput, prepared: Prepared) -> OpenAnswer:
         watchers.report(caller, project, published.version, "idle")
     if is_revision:
         reports.check_later(caller, published.version)
+    # Only now: a refusal undoes a new project, and nobody could then see the job that tells of it.
+    call.job.projects.add(project.pk)
     url = call.url_of(project)
     if caller.holds_local_token:
         url = call.origin + invites.create(caller, project, kind=Invite.Kind.LOCAL).path

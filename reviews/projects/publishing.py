@@ -36,15 +36,11 @@ class _Content:
     files: list[VersionFile]
     layout: str
 
-    @property
-    def same_shape(self) -> bool:
-        same_layout = len(self.files) == 1 or (self.parent is not None and self.layout == self.parent.layout)
-        return same_layout and versions.same_shape(self.files, self.parent_files)
-
     def repeats(self, source: Source | None) -> bool:
         """The same model without any source says nothing new."""
         same_source = not source or storing.identity(source) == storing.identity(storing.source_of(self.parent))
-        return self.same_shape and same_source
+        same_layout = len(self.files) == 1 or (self.parent is not None and self.layout == self.parent.layout)
+        return same_source and same_layout and versions.same_artifacts(self.files, self.parent_files)
 
 
 def draft_files(imported: Sequence[NamedArtifact], project: Project | None) -> list[VersionFile]:
@@ -83,8 +79,8 @@ def publish(caller: Caller, project: Project, request: OpenInput, imported: Sequ
 
     notices = frames.declare(content.new_files, request, project)
     notices += [notice for file in content.new_files for notice in frames.inherit(file, content.parent_files)]
-    if content.parent and content.same_shape:
-        message = f"The source changed, but the shape is the same as in {content.parent.name}."
+    if source and content.parent and versions.same_shape(content.files, content.parent_files):
+        message = f"The shape is the same as in {content.parent.name}."
         notices.append(Notice(code="SAME_SHAPE", message=message))
     project.save(update_fields=("frames",))
     version = _create(caller, project, request, content, source)

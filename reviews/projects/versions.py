@@ -1,6 +1,7 @@
 """Finding, describing and switching versions."""
 
 import hashlib
+import zipfile
 from collections.abc import Sequence
 
 from django.db.models import Q, QuerySet
@@ -8,6 +9,8 @@ from django.db.models import Q, QuerySet
 from meshcue.contract import rounding
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.versions import Model, ModelFile, PublishedVersion
+from models3d import store
+from models3d.models import Artifact
 from reviews.activity import events, presence
 from reviews.drawing import stage
 from reviews.models import Draft, Mark, Project, Source, Version, VersionFile
@@ -92,8 +95,25 @@ def describe(version: Version, files: Sequence[VersionFile]) -> PublishedVersion
     )
 
 
-def same_shape(files: Sequence[VersionFile], others: Sequence[VersionFile]) -> bool:
+def same_artifacts(files: Sequence[VersionFile], others: Sequence[VersionFile]) -> bool:
     return [file.artifact_id for file in files] == [file.artifact_id for file in others]
+
+
+def same_shape(files: Sequence[VersionFile], others: Sequence[VersionFile]) -> bool:
+    """Also for two exports of one design, which often differ by the date in their headers."""
+
+    def is_alike(one: Artifact, other: Artifact) -> bool:
+        same_measures = (one.triangles, one.bounds, one.area) == (other.triangles, other.bounds, other.area)
+        return one == other or (same_measures and _checksums(one) == _checksums(other))
+
+    pairs = zip(files, others, strict=False)
+    return len(files) == len(others) and all(is_alike(file.artifact, other.artifact) for file, other in pairs)
+
+
+def _checksums(artifact: Artifact) -> dict[str, int]:
+    """Of its arrays, from the index of the archive that holds them."""
+    with zipfile.ZipFile(store.path(store.artifact_key(artifact.key))) as arrays:
+        return {entry.filename: entry.CRC for entry in arrays.infolist()}
 
 
 def model_of(files: Sequence[VersionFile]) -> Model:

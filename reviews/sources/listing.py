@@ -15,7 +15,7 @@ _MOST_PAIRS = 25_000_000
 
 
 def files(source: Source, earlier: Source | None) -> list[SourceFile]:
-    before = earlier.files if earlier else source.files
+    before = _before(source, earlier)
 
     def change(path: str) -> Literal["added", "changed", "removed"] | None:
         if path not in source.files:
@@ -28,12 +28,25 @@ def files(source: Source, earlier: Source | None) -> list[SourceFile]:
 
 
 def listing(source: Source, earlier: Source | None, path: str) -> Listing:
-    before = earlier.files if earlier else source.files
+    before = _before(source, earlier)
     if path not in before | source.files:
         valid = ", ".join(sorted(source.files)[:50])
         raise MeshCueError(Code.NOT_FOUND, f"This version has no source file {path}.", f"Use one of: {valid}.")
     text, old = _text(source.files.get(path)), _text(before.get(path))
     return Listing(path=path, text=text, edits=None if text is None or old is None else edits(old, text) or None)
+
+
+def _before(source: Source, earlier: Source | None) -> dict[str, str]:
+    """The earlier files, by their paths now: a design that was fetched into another folder has only moved."""
+    if not earlier or earlier.main in source.files:
+        return (earlier or source).files
+    old, new = earlier.main.split("/"), source.main.split("/")
+    if not (shared := _in_common(old[::-1], new[::-1])):
+        return earlier.files
+    old_folder, new_folder = ("".join(f"{step}/" for step in steps[:-shared]) for steps in (old, new))
+    gone = (path for path in earlier.files if path.startswith(old_folder) and path not in source.files)
+    moved = {path: new_folder + path.removeprefix(old_folder) for path in gone}
+    return {moved.get(path, path): sha256 for path, sha256 in earlier.files.items()}
 
 
 def edits(old_text: str, new_text: str) -> list[Edit]:
@@ -62,7 +75,7 @@ def _values(build: Build) -> dict[str, Value]:
 
 
 def _in_common(old: list[str], new: list[str]) -> int:
-    """How many lines both start with."""
+    """How many entries both start with."""
     pairs = enumerate(zip(old, new, strict=False))
     return next((index for index, (before, after) in pairs if before != after), min(len(old), len(new)))
 
@@ -72,7 +85,7 @@ def _lines(text: str) -> list[str]:
 
 
 def _size(sha256: str) -> int:
-    return store.path(store.source_key(sha256)).stat().st_size
+    return store.size(store.source_key(sha256))
 
 
 def _text(sha256: str | None) -> str | None:

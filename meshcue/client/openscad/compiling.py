@@ -113,7 +113,7 @@ def _placed(runner: Runner, root: SourceRoot, entry: Diagnostic) -> Diagnostic:
     if entry.file == root.label(design.main) and entry.line:
         last = as_utf8(design.code[design.main]).rstrip().count(b"\n") + 1
         return entry.model_copy(update={"line": min(entry.line, last)})
-    quoted = re.search(r"'(.+)'", entry.message) if entry.severity == "error" and not entry.file else None
+    quoted = re.search(r"\s'(.+?)'(?!\w)", entry.message) if entry.severity == "error" and not entry.file else None
     if not quoted:
         return entry
     naming = re.compile(rb'[<"/]%s[>"]' % re.escape(quoted[1].rpartition("/")[2].encode()))

@@ -3,7 +3,6 @@
 import math
 import threading
 import time
-from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -20,7 +19,7 @@ from meshcue.client.transport import Json, UnreachableError
 from meshcue.client.uploading import Known, Uploaded, build_and_upload
 from meshcue.client.watching.files import Files
 from meshcue.client.watching.proposals import Proposals
-from meshcue.client.watching.rebuilding import rebuild
+from meshcue.client.watching.rebuilding import Outputs, rebuild
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.sources import Proposal
 
@@ -33,7 +32,6 @@ _RETRY = 1
 _SLOW_BUILD = 0.5
 # The server may clear away an upload that no version holds.
 _TRUST_UPLOADS = 600
-_RUNS_IN_A_ROW = 3
 _FATAL = {Code.UNAUTHENTICATED, Code.FORBIDDEN, Code.RESUME_REQUIRED, Code.COMPILER_MISSING, Code.SERVER_RELEASE}
 
 
@@ -61,7 +59,7 @@ class Watch:
         self._version: str | None = None
         self._known: Known = {}
         self._known_since = time.monotonic()
-        self._changed_by_runs: Counter[Path] = Counter()
+        self._outputs = Outputs(self.triggers)
         self._must_run = bool(self.command)
         self._is_lost = False
 
@@ -139,10 +137,7 @@ class Watch:
             rebuild(command, SourceRoot.of(min(self.triggers), self.session.config.workspace), tick)
             self._must_run = False
         finally:
-            # A file that changes during every run is the command's own output, and must not start it again.
-            changed = self._files.changed()
-            self._changed_by_runs = Counter({path: self._changed_by_runs[path] + 1 for path in changed})
-            self._files.accept(path for path, runs in self._changed_by_runs.items() if runs >= _RUNS_IN_A_ROW)
+            self._files.accept(self._outputs.among(self._files.changed(), succeeded=not self._must_run))
 
     def _build(self, recipe: Recipe, tick: Callable[[str], None]) -> Uploaded:
         def check(progress: str) -> None:
@@ -175,8 +170,8 @@ class Watch:
         try:
             self._report("failed", error=error.problem.wire())
         except MeshCueError as refusal:
-            # Before the first version there is no page to tell.
-            if refusal.code != Code.NOT_FOUND:
+            # Before the first version there is no page to tell, and the project may still be another agent's.
+            if refusal.code != Code.NOT_FOUND and not self.first.get("resume"):
                 raise
 
     def _preview(self, proposal: Proposal) -> None:

@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,6 +16,27 @@ from meshcue.contract.errors import Code, Diagnostic, MeshCueError, Problem
 from meshcue.contract.limits import NOTE_CHARACTERS
 
 _PYTHON_PLACE = re.compile(r'^\s*File "(.+)", line (\d+)', re.MULTILINE)
+_FEW_RUNS, _MANY_RUNS = 3, 20
+
+
+class Outputs:
+    """Tells the command's own writing from a person's saves, so that it does not start itself for ever.
+
+    Both change a file during a run. Only the command does so in every run, from the first on.
+    """
+
+    def __init__(self, watched: set[Path]) -> None:
+        self._never_quiet = set(watched)
+        self._runs_in_a_row: Counter[Path] = Counter()
+
+    def among(self, changed: set[Path], *, succeeded: bool) -> set[Path]:
+        """Of the files that changed during one run."""
+        if succeeded:
+            self._never_quiet &= changed
+            self._runs_in_a_row = Counter({path: self._runs_in_a_row[path] for path in changed})
+        self._runs_in_a_row.update(changed)
+        least = {path: _FEW_RUNS if path in self._never_quiet else _MANY_RUNS for path in changed}
+        return {path for path in changed if self._runs_in_a_row[path] >= least[path]}
 
 
 def triggers(command: str, named: Sequence[Path], models: Sequence[Path]) -> set[Path]:

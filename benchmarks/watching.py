@@ -1,0 +1,78 @@
+"""What MeshCue adds to OpenSCAD's own time, from a save to the page. Usage: python -m benchmarks.watching
+
+It needs OpenSCAD, and the page built. The clock stops when the page in Chromium reports the new version as loaded.
+"""
+
+import json
+import shutil
+import statistics
+import subprocess
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+
+from playwright.sync_api import Page, sync_playwright
+
+from benchmarks.harness import p95, print_table, running_server, seconds, verdict
+from tests.browser.conftest import FLAGS
+from tests.scad_builder import BLOCK, BOX
+from tests.servers import Server
+
+SAVES = 10
+TARGET_SECONDS = 0.5
+DESIGNS = {"block": BLOCK, "box with four screw holes": BOX}
+# When the page tells the server that it has loaded a version, by the system's clock.
+NOTE_LOADS = """
+window.loadedAt = {};
+const send = WebSocket.prototype.send;
+WebSocket.prototype.send = function (text) {
+    const { version, loaded } = JSON.parse(text);
+    if (loaded) window.loadedAt[version] ??= Date.now() / 1000;
+    send.call(this, text);
+};"""
+
+
+def loaded_at(page: Page, version: str) -> float:
+    page.wait_for_function("version => version in window.loadedAt", arg=version, polling=100)
+    return float(page.evaluate("version => window.loadedAt[version]", version))
+
+
+def measure(server: Server, page: Page, title: str, code: str, folder: Path) -> tuple[str, ...]:
+    main = folder / "design.scad"
+    main.write_text(code)
+    alone = ["openscad", "--export-format=binstl", "-o", str(folder / "alone.stl"), str(main)]
+    own, added = [], []
+    with server.spawn("watch", main, "--project", title, "--no-browser", cwd=folder) as watch:
+        try:
+            page.goto(json.loads(watch.stdout.readline())["url"])
+            page.get_by_role("button", name="Continue").click()
+            loaded_at(page, "v1")
+            for save in range(SAVES):
+                time.sleep(1)
+                start = time.time()
+                main.write_text(code.replace("width = ", f"width = {save + 1} + ", 1))
+                total = loaded_at(page, json.loads(watch.stdout.readline())["version"]["name"]) - start
+                time.sleep(0.5)
+                own.append(seconds(partial(subprocess.run, alone, check=True, capture_output=True)))
+                added.append(total - own[-1])
+        finally:
+            watch.terminate()
+    median = statistics.median(added)
+    figures = (f"{value:.2f} s" for value in (statistics.median(own), median, p95(added)))
+    return title, *figures, verdict(median < TARGET_SECONDS)
+
+
+def main() -> None:
+    with running_server() as server, sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+        page = browser.new_page(viewport={"width": 1200, "height": 640}, reduced_motion="reduce")
+        page.add_init_script(NOTE_LOADS)
+        print_table(
+            ("Design", "OpenSCAD alone", "Added, median", "Added, p95", f"Under {TARGET_SECONDS} s"),
+            (measure(server, page, title, code, Path(folder)) for title, code in DESIGNS.items()),
+        )
+
+
+if __name__ == "__main__":
+    main()
