@@ -1,6 +1,9 @@
 import django.db.models.deletion
+import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
+
+import models3d.fields
 
 
 class Migration(migrations.Migration):
@@ -31,8 +34,14 @@ class Migration(migrations.Migration):
                     "open_marks",
                     models.JSONField(default=list, help_text="The labels of the marks that were still open."),
                 ),
-                ("unmet_requirements", models.JSONField(default=list)),
+                ("unmet_requirements", models.JSONField(default=list, help_text="Labels, too.")),
                 ("counts", models.BooleanField(help_text="On a team server, only an account holder's decision does.")),
+                (
+                    "imported",
+                    models.BooleanField(
+                        default=False, help_text="It came in an archive, so this server cannot vouch for it."
+                    ),
+                ),
                 ("created", models.DateTimeField(auto_now_add=True)),
             ],
             options={
@@ -43,18 +52,95 @@ class Migration(migrations.Migration):
             name="Delivery",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("message_id", models.CharField(max_length=40)),
+                ("event", models.CharField(max_length=40)),
+                ("body", models.TextField()),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("pending", "Pending"), ("delivered", "Delivered"), ("failed", "Failed")],
+                        default="pending",
+                        max_length=10,
+                    ),
+                ),
+                ("attempts", models.PositiveIntegerField(default=0)),
+                (
+                    "refusals",
+                    models.PositiveIntegerField(
+                        default=0, help_text="How often the receiver has refused this very body."
+                    ),
+                ),
+                ("attempted", models.DateTimeField(null=True)),
+                ("outcome", models.CharField(blank=True, max_length=200)),
+                ("created", models.DateTimeField(auto_now_add=True)),
             ],
+            options={
+                "verbose_name_plural": "deliveries",
+                "ordering": ("id",),
+            },
+        ),
+        migrations.CreateModel(
+            name="Draft",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("save", "Save"), ("replaced", "Replaced"), ("preview", "Preview")], max_length=8
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Identity",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("issuer", models.CharField(max_length=400)),
+                ("subject", models.CharField(max_length=255)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                "verbose_name_plural": "identities",
+            },
+        ),
+        migrations.CreateModel(
+            name="Proposal",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("values", models.JSONField()),
+                ("error", models.JSONField(help_text="Why it has no preview.", null=True)),
+            ],
+            options={
+                "ordering": ("id",),
+            },
         ),
         migrations.CreateModel(
             name="Source",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("main", models.TextField(blank=True)),
                 (
                     "files",
                     models.JSONField(
                         default=dict, help_text="Hashes of stored files, by path relative to the workspace."
                     ),
                 ),
+                (
+                    "build",
+                    models.JSONField(
+                        help_text="For compiled source: the program, parameters and its messages.", null=True
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Watcher",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=150)),
+                ("status", models.CharField(max_length=8)),
+                ("error", models.JSONField(null=True)),
+                ("expires", models.DateTimeField()),
             ],
         ),
         migrations.CreateModel(
@@ -62,11 +148,42 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("url", models.TextField()),
+                ("events", models.JSONField(default=list)),
+                ("secret", models.CharField(max_length=100)),
+                ("header_name", models.TextField(blank=True)),
+                ("header_value", models.TextField(blank=True)),
+                ("template", models.TextField(blank=True)),
+                ("origin", models.TextField(help_text="Of this server, for the links in its messages.")),
+                ("added_by", models.CharField(max_length=400)),
+                (
+                    "failures",
+                    models.PositiveIntegerField(default=0, help_text="Attempts that have failed since one succeeded."),
+                ),
+                (
+                    "due",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, help_text="No attempt is made before this."
+                    ),
+                ),
+                (
+                    "leased_until",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, help_text="Until then, one sender has it to itself."
+                    ),
+                ),
+                ("created", models.DateTimeField(auto_now_add=True)),
             ],
+            options={
+                "ordering": ("id",),
+            },
         ),
         migrations.RemoveConstraint(
             model_name="invite",
             name="invite_has_project",
+        ),
+        migrations.RemoveConstraint(
+            model_name="token",
+            name="one_local_token",
         ),
         migrations.RemoveField(
             model_name="invite",
@@ -98,6 +215,17 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="invite",
+            name="person",
+            field=models.ForeignKey(
+                help_text="Whose account it makes or resets. Empty for someone new.",
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="account_links",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="invite",
             name="role",
             field=models.CharField(
                 choices=[("viewer", "viewer"), ("reviewer", "reviewer"), ("admin", "admin")],
@@ -123,6 +251,11 @@ class Migration(migrations.Migration):
             model_name="person",
             name="has_account",
             field=models.BooleanField(db_index=True, default=False, help_text="They can sign in without a link."),
+        ),
+        migrations.AddField(
+            model_name="project",
+            name="alias",
+            field=models.CharField(blank=True, db_index=True, help_text="From a later name.", max_length=150),
         ),
         migrations.AddField(
             model_name="project",
@@ -192,6 +325,21 @@ class Migration(migrations.Migration):
                 null=True, on_delete=django.db.models.deletion.CASCADE, related_name="invites", to="reviews.project"
             ),
         ),
+        migrations.AlterField(
+            model_name="project",
+            name="slug",
+            field=models.CharField(help_text="From its first name. It never changes.", max_length=150, unique=True),
+        ),
+        migrations.AlterField(
+            model_name="receipt",
+            name="answer",
+            field=models3d.fields.VerbatimJSONField(),
+        ),
+        migrations.AlterField(
+            model_name="token",
+            name="is_local",
+            field=models.BooleanField(default=False, help_text="It is the one in a data folder's token file."),
+        ),
         migrations.AddConstraint(
             model_name="invite",
             constraint=models.CheckConstraint(
@@ -217,9 +365,73 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="approval",
+            name="submission",
+            field=models.OneToOneField(
+                help_text="It told the agent.",
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="approval",
+                to="reviews.submission",
+            ),
+        ),
+        migrations.AddField(
+            model_name="approval",
             name="version",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.CASCADE, related_name="approvals", to="reviews.version"
+            ),
+        ),
+        migrations.AddField(
+            model_name="delivery",
+            name="project",
+            field=models.ForeignKey(
+                help_text="Empty for a test.",
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="reviews.project",
+            ),
+        ),
+        migrations.AddField(
+            model_name="draft",
+            name="version",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE, related_name="draft", to="reviews.version"
+            ),
+        ),
+        migrations.AddField(
+            model_name="identity",
+            name="person",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="identities", to=settings.AUTH_USER_MODEL
+            ),
+        ),
+        migrations.AddField(
+            model_name="proposal",
+            name="author",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to=settings.AUTH_USER_MODEL
+            ),
+        ),
+        migrations.AddField(
+            model_name="proposal",
+            name="preview",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="reviews.version"
+            ),
+        ),
+        migrations.AddField(
+            model_name="proposal",
+            name="submission",
+            field=models.OneToOneField(
+                null=True, on_delete=django.db.models.deletion.CASCADE, related_name="proposal", to="reviews.submission"
+            ),
+        ),
+        migrations.AddField(
+            model_name="proposal",
+            name="version",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="proposals", to="reviews.version"
             ),
         ),
         migrations.AddField(
@@ -230,10 +442,52 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="watcher",
+            name="project",
+            field=models.OneToOneField(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviews.project"
+            ),
+        ),
+        migrations.AddField(
+            model_name="watcher",
+            name="version",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="reviews.version"
+            ),
+        ),
+        migrations.AddField(
+            model_name="webhook",
+            name="project",
+            field=models.ForeignKey(
+                help_text="Empty for all.",
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="reviews.project",
+            ),
+        ),
+        migrations.AddField(
             model_name="delivery",
             name="webhook",
             field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="deliveries", to="reviews.webhook"
+                db_constraint=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="deliveries",
+                to="reviews.webhook",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="identity",
+            constraint=models.UniqueConstraint(fields=("issuer", "subject"), name="identity_unique"),
+        ),
+        migrations.AddConstraint(
+            model_name="proposal",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("submission", None)), fields=("version", "author"), name="one_unsent_proposal"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="delivery",
+            index=models.Index(fields=["webhook", "state", "id"], name="reviews_del_webhook_0b863f_idx"),
         ),
     ]

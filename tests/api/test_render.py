@@ -1,6 +1,5 @@
 import io
 import json
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -10,7 +9,6 @@ import pytest
 from PIL import Image
 from pytest import approx
 
-from models3d.tasks.rendering import prune
 from tests.servers import Rest, refused
 from tests.stl_builder import box
 
@@ -142,19 +140,10 @@ def test_a_thumbnail_has_no_background_and_is_for_those_who_see_the_project(revi
     assert [caller.raw("GET", path).status for caller in (outsider, Rest(server))] == [404, 401]
 
 
-def test_the_pictures_used_longest_ago_are_dropped(tmp_path):
-    for age, name in enumerate("abcde"):
-        (tmp_path / name).write_bytes(bytes(10))
-        os.utime(tmp_path / name, (100 - age, 100 - age))
-    prune(tmp_path, most_bytes=45)
-    assert sorted(path.name for path in tmp_path.iterdir()) == list("abcd")
-    prune(tmp_path, most_files=2)
-    assert sorted(path.name for path in tmp_path.iterdir()) == list("ab")
-
-
 def in_django(server, project, code):
     """What the code prints, with the project's `version` at hand."""
-    start = f"from reviews import models, pictures; version = models.Project.objects.get(slug={project!r}).active"
+    start = "from reviews import models; from reviews.drawing import pictures; "
+    start += f"version = models.Project.objects.get(slug={project!r}).active"
     command = [sys.executable, Path(__file__).parents[2] / "manage.py", "shell", "-v0", "-c", f"{start}\n{code}"]
     return subprocess.run(command, env=server.env, capture_output=True, text=True, check=True).stdout.strip()
 
