@@ -1,4 +1,6 @@
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 from websockets.exceptions import ConnectionClosed
@@ -46,3 +48,8 @@ def close_code(socket):
             json.loads(socket.recv(timeout=4))
     except ConnectionClosed as closed:
         return closed.rcvd.code if closed.rcvd else None
+
+
+def rows(team, query, *values):
+    with closing(sqlite3.connect(team.server.home / "meshcue.sqlite3", timeout=30, isolation_level=None)) as database:
+        return database.execute(query, values).fetchall()

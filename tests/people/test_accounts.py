@@ -1,8 +1,9 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.people.conftest import close_code, names_in, publish
+from tests.people.conftest import close_code, names_in, publish, rows
 from tests.servers import refused
 from tests.teams import PASSWORD, fresh_name, shown_once
 
@@ -43,6 +44,21 @@ def test_five_wrong_passwords_lock_that_name_at_that_address_alone(team, colleag
     assert guesser.submit("/admin/login/", username="chief", password=PASSWORD).status == 405
     assert guesser.sign_in(colleague.name).status == 302
     assert team.visitor(source="127.0.0.10").sign_in("chief").status == 302
+
+
+def test_an_address_that_tries_many_names_is_locked_until_its_failures_are_old(team):
+    guesser, theirs = team.visitor(source="127.0.0.11"), "WHERE ip_address = '127.0.0.11'"
+    guesser.sign_in("nobody")
+    rows(team, f"UPDATE axes_accessattempt SET failures_since_start = 30 {theirs}")
+    assert guesser.sign_in("chief").status == 429
+    rows(team, f"UPDATE axes_accessattempt SET attempt_time = datetime('now', '-11 minutes') {theirs}")
+    assert guesser.sign_in("chief").status == 302
+
+
+def test_a_withdrawn_account_link_makes_no_account(team):
+    link = team.account_link()
+    team.admin.submit(re.search(r"/settings/people/links/\d+/withdraw", team.admin.get("/settings/people").text)[0])
+    assert team.visitor().make_account(link, "too-late").status == 404
 
 
 def test_the_history_uses_the_same_door_and_admits_only_administrators(team, colleague):

@@ -1,15 +1,8 @@
 import json
-import sqlite3
-from contextlib import closing
 
-from tests.people.conftest import names_in, publish
+from tests.people.conftest import names_in, publish, rows
 from tests.servers import refused
 from tests.teams import fresh_name
-
-
-def rows(team, query, *values):
-    with closing(sqlite3.connect(team.server.home / "meshcue.sqlite3", timeout=30, isolation_level=None)) as database:
-        return database.execute(query, values).fetchall()
 
 
 def test_an_account_holder_joins_as_themselves(team, colleague):
