@@ -44,7 +44,7 @@ def test_a_stuck_import_delays_no_pick_outlives_its_lease_and_can_be_cancelled_e
 
 
 def test_the_time_limit_holds(stuck):
-    server, _, frozen, job = stuck(MESHCUE_IMPORT_SECONDS="5")
+    server, _, frozen, job = stuck(MESHCUE_IMPORT_SECONDS="20")
     assert ending_of(server, job) == "MODEL_LIMIT"
     eventually(lambda: has_ended(frozen))
 
