@@ -52,7 +52,7 @@ def exports(marks: int) -> Iterator[tuple[str, ...]]:
             agent.mark(project="plate", version="v1", point=(spot(0, 40), spot(0, 20), 6), note=f"Note {number}")
         _finished(admin, admin.marks(project="plate"))
 
-        def measured(name: str, operation: str, **fields: object) -> tuple[tuple[str, ...], dict]:
+        def measured(name: str, operation: str, /, **fields: object) -> tuple[tuple[str, ...], dict]:
             start, used = time.perf_counter(), _cpu_seconds(server)
             answer = _finished(admin, getattr(admin, operation)(**fields))
             times = f"{time.perf_counter() - start:.1f}", f"{_cpu_seconds(server) - used:.1f}"

@@ -119,6 +119,39 @@ def test_a_teams_own_profile_travels_as_its_limits(review, administrator, keeper
     assert (gate["profile"], gate["limits"]) == ("print", {"triangles": 7, "GEO-004": "off"})
 
 
+def test_sent_parameters_travel_and_a_preview_of_unsent_ones_does_not(review, administrator, keeper):
+    upload, parameters = review.agent.rest.upload, [{"name": "size", "value": 10}]
+    build = {"program": "OpenSCAD", "models": ["box.stl"], "parameters": parameters}
+    made = {"source": [upload(b"size = 10;", "box.scad")], "build": build}
+    review.publish(**made)
+    review.person.propose(version="v1", values={"size": 12})
+    review.person.submit()
+    trial = review.teammate.propose(version="v1", values={"size": 99})["proposal"]["id"]
+    review.publish(stl_builder.box(99), preview=trial, **made)
+    review.publish(stl_builder.box(12), autosave=True, **made)
+    data = fetch(administrator, administrator.export_project(project=review.project))
+    records = Archive(data).records
+    assert ([row["name"] for row in records["versions"]], len(records["artifacts"])) == (["v1", "v2"], 2)
+    assert [row["kind"] for row in records["drafts"]] == ["save"]
+    take_in(keeper, data, review.project)
+    proposed = [{"name": "size", "value": 12, "was": 10}]
+    assert keeper.read(project=review.project)["submission"]["parameters"] == proposed
+    for reader, told in ((review.person.rest, proposed), (review.guest(), None)):
+        report = json.loads(fetch(reader, reader.report(project=review.project, format="json")))
+        assert (len(report["versions"]), report["submissions"][0].get("parameters")) == (2, told)
+
+
+def test_several_files_with_sidecars_travel(review, administrator, keeper):
+    upload, sheet = review.agent.rest.upload, b"mtllib ../red.mtl\nv 0 0 0\nv 9 0 0\nv 0 9 0\nusemtl red\nf 1 2 3\n"
+    files = [upload(stl_builder.box(), "parts/box.stl"), upload(sheet, "parts/sheet.obj")]
+    review.agent.open(file=files, sidecars=[upload(b"newmtl red\nKd 1 0 0\n", "red.mtl")])
+    review.agent.mark(point=(1, 1, 0), file="sheet.obj")
+    data = fetch(administrator, administrator.export_project(project=review.project))
+    assert take_in(keeper, data, review.project)["notices"] == []
+    copy = InProject(keeper, review.project)
+    assert (copy.marks(), copy.original()["files"]) == (review.agent.marks(), review.agent.original()["files"])
+
+
 def reversed_triangles(mesh):
     return replace(mesh, triangles=mesh.triangles[::-1], triangle_faces=mesh.triangle_faces[::-1])
 
