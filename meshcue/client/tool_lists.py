@@ -16,6 +16,7 @@ _DEFAULT = (
     *("open", "wait", "read", "echo", "reply", "marks", "mark", "status", "projects", "invite", "activate"),
     *("describe", "measure", "render", "pick", "compare", "validate", "batch", "job"),
 )
+_ALSO_USEFUL = ("precheck", "source", "section", "feature", "fit", "query", "export", "declare", "cancel")
 # In the compact list a tool keeps only these of its optional fields; `help` has the others.
 _ESSENTIAL = {
     *("project", "version", "file", "sidecars", "summary", "agent_name", "units", "submission", "timeout"),
@@ -39,8 +40,8 @@ def tools(client: type[Client], which: ToolList) -> list[Json]:
     listed = [_tool(client, name, which) for name in _names(client, which)]
     if which == "full":
         return listed
-    others = ", ".join(name for name in _names(client, "full") if name not in _names(client, which))
-    rest = "Without `operation`, list them all." if which == "compact" else f"Not listed as tools: {others}."
+    such_as = f": {', '.join(_ALSO_USEFUL)} and more" if which == "default" else ""
+    rest = f"Without `operation`, list them all{such_as}."
     description = f"Get an operation's full input schema, to run it with `batch`. {rest}"
     schema = _lean(input_schema(HelpInput))
     return [*listed, {"name": "help", "description": description, "inputSchema": schema, "annotations": _READS}]

@@ -111,9 +111,9 @@ def same_shape(files: Sequence[VersionFile], others: Sequence[VersionFile]) -> b
 
 
 def _checksums(artifact: Artifact) -> dict[str, int]:
-    """Of its arrays, from the index of the archive that holds them."""
+    """Of its arrays, from the index of the archive that holds them. The manifest has only names and materials."""
     with zipfile.ZipFile(store.path(store.artifact_key(artifact.key))) as arrays:
-        return {entry.filename: entry.CRC for entry in arrays.infolist()}
+        return {entry.filename: entry.CRC for entry in arrays.infolist() if entry.filename != "manifest.npy"}
 
 
 def model_of(files: Sequence[VersionFile]) -> Model:

@@ -169,7 +169,7 @@ def test_without_openscad_the_error_says_how_to_install_it(compiled, monkeypatch
 
 
 def test_a_build_with_manifold_is_asked_for_it_and_gives_a_repeatable_3mf(compiled, tmp_path, monkeypatch):
-    usage = "  --enable arg  features: roof |\n     lazy-union | textmetrics\n\n  -h [ --help ]\n  --backend arg  'Manifold'"
+    usage = "  --enable arg  features: roof |\n    lazy-union | textmetrics\n\n  -h [ --help ]\n  --backend arg"
     script = (
         f'#!/bin/sh\ncase "$1 $2" in\n--help*) echo "{usage}"; exit;;\n--version*) ;;\n'
         f'"--backend=Manifold --enable=lazy-union") shift 2;;\n*) exit 9;;\nesac\nexec {shutil.which("openscad")} "$@"'
