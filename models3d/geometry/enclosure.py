@@ -66,11 +66,11 @@ def _backwards_of(mesh: Mesh) -> Mask | None:
 
 def _find_backwards(mesh: Mesh) -> Mask | None:
     """Only a mesh with several shells, one of which has a negative volume, needs its edges worked out."""
-    labels = _shell_labels(mesh.triangles, len(mesh.vertices))
+    labels = shell_labels(mesh.triangles, len(mesh.vertices))
     if labels.min() < labels.max():
         positions, numbers = weld(mesh.vertices)
         if len(positions) < len(mesh.vertices):
-            labels = _shell_labels(numbers[mesh.triangles], len(positions))
+            labels = shell_labels(numbers[mesh.triangles], len(positions))
     if not _has_negative_shell(mesh, labels):
         return None
     if labels.min() == labels.max():
@@ -81,7 +81,7 @@ def _find_backwards(mesh: Mesh) -> Mask | None:
     return np.isin(shells.bodies, shells.backwards)
 
 
-def _shell_labels(triangles: Triangles, vertex_count: int) -> NDArray[np.int32]:
+def shell_labels(triangles: Triangles, vertex_count: int) -> NDArray[np.int32]:
     """Equal for triangles that shared vertices connect."""
     from models3d.geometry.topology import connected_labels
 

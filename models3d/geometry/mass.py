@@ -8,11 +8,12 @@ from scipy.spatial import ConvexHull
 
 from models3d.geometry.areas import area_vectors, lengths
 from models3d.geometry.batches import used_vertices
-from models3d.geometry.enclosure import facing_out, is_closed, triangle_integrals
+from models3d.geometry.enclosure import is_closed, triangle_integrals
 from models3d.geometry.fitting.shapes import frames
 from models3d.geometry.placements import Floats, place_points, squared_scale
 from models3d.geometry.primitives import Vector
 from models3d.geometry.scene import Mesh, Scene
+from models3d.geometry.solids import material_of
 from models3d.geometry.unstretching import unstretched
 
 # How many vertices and triangles choose the box's axes, and how many of the commonest normals are tried as one.
@@ -51,8 +52,9 @@ def _measure(mesh: Mesh) -> Mass:
     points -= points.mean(axis=0)
     axes = _box_axes(mesh, points[:: 1 + len(points) // _SAMPLES])
     if mesh.brep is None:
-        (area, volume, center), size = triangle_integrals(facing_out(mesh)), np.ptp(axes @ points.T, axis=1)
-        closed = is_closed(mesh)
+        (area, volume, center), size = triangle_integrals(mesh), np.ptp(axes @ points.T, axis=1)
+        if (closed := is_closed(mesh)) and (material := material_of(mesh)) is not mesh:
+            _, volume, center = triangle_integrals(material)
     else:
         from models3d.geometry.brep.integrals import extents, integrals, is_solid
 

@@ -51,3 +51,8 @@ def test_material_that_is_added_to_a_backwards_shell_is_added():
     found = compare(alone(mesh(*before)), alone(turned(after, (False, True))))
     assert [(change.kind, change.distance) for change in found.changes] == [("added", approx(1))]
     assert found.volume == approx((1216, 1252))
+
+
+def test_material_that_two_shells_share_is_weighed_once():
+    mass = mass_of(alone(mesh(block(10), block((10, 4, 4), (5, 3, 3)))), 0)
+    assert (mass.volume, mass.center[0]) == approx((1080, (1000 * 5 + 80 * 12.5) / 1080))

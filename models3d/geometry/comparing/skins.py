@@ -14,10 +14,11 @@ from models3d.geometry.areas import chunks
 from models3d.geometry.batches import compact
 from models3d.geometry.box_tree import Rows, dots, morton_codes, norms
 from models3d.geometry.connectivity import NO_NEIGHBOUR, connectivity
-from models3d.geometry.enclosure import facing_out, is_closed, outward_signs, triangle_integrals
+from models3d.geometry.enclosure import is_closed, outward_signs, triangle_integrals
 from models3d.geometry.matching import Body
 from models3d.geometry.placements import Floats, normal_matrix, place_points
 from models3d.geometry.scene import Matrix, Mesh
+from models3d.geometry.solids import material_of
 from models3d.geometry.topology import side_ends
 from models3d.geometry.triangle_search import TriangleSearch, nearest_weights
 
@@ -211,7 +212,7 @@ class Skin:
 def enclosed_volume(mesh: Mesh) -> float | None:
     """Of its triangles; None where it is not closed."""
     if mesh not in _volumes:
-        _volumes[mesh] = triangle_integrals(facing_out(mesh))[1] if is_closed(mesh) else None
+        _volumes[mesh] = triangle_integrals(material_of(mesh))[1] if is_closed(mesh) else None
     return _volumes[mesh]
 
 

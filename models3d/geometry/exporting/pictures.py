@@ -48,7 +48,7 @@ class Pictures:
             uvs = mesh.second_uvs if texture.uv_set else mesh.uvs
             if uvs is None:
                 continue
-            mapped = rows[np.isfinite(uvs).all(axis=1)[mesh.triangles[rows]].all(axis=1)]
+            mapped = rows[np.isfinite(uvs[mesh.triangles[rows]]).all(axis=(1, 2))]
             if len(mapped) and (picture := self._picture(body.scene.images[texture.image], material)):
                 used, corners = compact(mesh.triangles[mapped], len(uvs))
                 u, v = on_picture(texture, uvs[used].T)

@@ -2,17 +2,14 @@
 
 from dataclasses import dataclass
 from typing import Literal
-from weakref import WeakKeyDictionary
 
 import numpy as np
-from manifold3d import Manifold, ManifoldError, Mesh64
+from manifold3d import Manifold
 
 from models3d.geometry.box_tree import norms
-from models3d.geometry.connectivity import connectivity
-from models3d.geometry.enclosure import facing_out
 from models3d.geometry.measuring.things import Thing
 from models3d.geometry.primitives import Vector
-from models3d.geometry.scene import Mesh
+from models3d.geometry.solids import solid_of
 
 Contact = Literal["clear", "touching", "overlapping", "unknown"]
 
@@ -31,9 +28,6 @@ class Overlap:
     """In or on the overlap."""
 
 
-_solids: WeakKeyDictionary[Mesh, Manifold | None] = WeakKeyDictionary()
-
-
 def overlap_of(first: Thing, second: Thing, gap: float) -> Overlap:
     """`gap` is the least distance between their surfaces, which does not tell whether one is inside the other."""
     assert first.mesh and second.mesh and first.sheet and second.sheet  # noqa: PT018
@@ -44,7 +38,7 @@ def overlap_of(first: Thing, second: Thing, gap: float) -> Overlap:
     slack = first.slack + second.slack
     if (boxes[:, 1].min(axis=0) - boxes[:, 0].max(axis=0)).min() <= tolerance - slack * (apart == "touching"):
         return Overlap(apart, True)
-    ours, theirs = _solid(first.mesh), _solid(second.mesh)
+    ours, theirs = solid_of(first.mesh), solid_of(second.mesh)
     pieces = None
     if ours is not None and theirs is not None:
         pieces = (ours.transform(first.placement[:3]) ^ theirs.transform(second.placement[:3])).decompose()
@@ -69,15 +63,3 @@ def overlap_of(first: Thing, second: Thing, gap: float) -> Overlap:
     if thick:
         return Overlap("overlapping", False, sum(piece.volume() for piece in thick), point)
     return Overlap(apart, False)
-
-
-def _solid(mesh: Mesh) -> Manifold | None:
-    """None for a mesh that is not closed."""
-    if mesh not in _solids:
-        surface = connectivity(facing_out(mesh))
-        try:
-            solid = Manifold(Mesh64(surface.vertices, np.ascontiguousarray(surface.triangles, np.uint64)))
-            _solids[mesh] = solid if solid.volume() > 0 else None
-        except ManifoldError:
-            _solids[mesh] = None
-    return _solids[mesh]
