@@ -10,12 +10,14 @@ from functools import cached_property
 import numpy as np
 
 from models3d.geometry.box_tree import Rows, dots, groups, norms
+from models3d.geometry.comparing.chords import chord_sags
 from models3d.geometry.comparing.skins import Mask, Skin
 from models3d.geometry.connectivity import NO_NEIGHBOUR, connectivity
 from models3d.geometry.features.feature import PlacedFeature
 from models3d.geometry.features.parts import features_of, surface_at
 from models3d.geometry.fitting import distances, normals_at, transformed
 from models3d.geometry.matching import Body
+from models3d.geometry.matching.bodies import widths_of
 from models3d.geometry.placements import Floats, keeps_shape
 from models3d.geometry.primitives import Circle, Cone, Cylinder, Line, Plane, Sphere, Surface, Torus
 from models3d.geometry.triangle_search import nearest_weights
@@ -29,6 +31,10 @@ _ON_SURFACE = 5e-5
 _MOST_PATCHES = 12
 # The share of a correction that is not trusted.
 _DOUBTED = 0.15
+# How much coarser than its recognised facets a mesh may be elsewhere.
+_COARSER = 1.25
+# In sags: the width of a chord over 23°.
+_WIDEST_CHORD = 20
 _CENTRE_AND_MIDDLES = np.array([[2, 2, 2], [3, 3, 0], [0, 3, 3], [3, 0, 3]]) / 6
 
 
@@ -51,6 +57,10 @@ class Truth:
         """Where both are surfaces of one kind and direction."""
         is_parallel = np.abs(dots(self.axes, other.axes)) > 1 - 1e-6
         return np.asarray((self.kinds == other.kinds) & (self.kinds > 0) & is_parallel)
+
+    @property
+    def is_flat(self) -> Mask:
+        return np.asarray(self.kinds == 1 + _KINDS.index(Plane))
 
     @property
     def is_round(self) -> Mask:
@@ -79,6 +89,9 @@ class Faceting:
         self._surface_of = np.full(len(skin.areas), -1, np.int32)
         self._recognised: set[int] = set()
         self._sags = np.full(len(skin.areas), np.nan)
+        self._chords = np.zeros(len(skin.areas))
+        self._coarseness = np.zeros((len(skin.bodies), 2))
+        """By body, of a mesh's recognised round surfaces: the most that a facet sags, and that it leans in radians."""
 
     def at(self, triangles: Rows, points: Floats) -> Truth:
         offsets, normals = self.onto_surfaces(triangles, points)
@@ -89,8 +102,34 @@ class Faceting:
         unsure = np.flatnonzero((surfaces < 0) | ~self._is_cad[self._skin.owners(triangles)])
         weights = nearest_weights(self._skin.corners(triangles[unsure]), points[unsure])[0]
         inwards = np.sqrt(np.clip(3 * dots(weights, weights[:, [1, 2, 0]]), 0, 1))
-        guesses[unsure] = self.bounds(triangles[unsure]) * inwards
+        guesses[unsure] = np.maximum(self.bounds(triangles[unsure]), self._chords[triangles[unsure]]) * inwards
         return Truth(offsets, normals, _DOUBTED * norms(offsets), guesses, kinds, axes)
+
+    def spans(self, triangles: Rows, other: "Faceting", across: Rows, within: float) -> tuple[Floats, Mask, Mask]:
+        """Of triangles with their corners on the round surface `across` them: the most that this mesh sags, whether
+        each is as fine as the mesh is elsewhere, and whether it is far coarser.
+
+        The first is an arc of too few steps to be recognised, and the second a flat on a shaft.
+        """
+        skin = self._skin
+        sags, leans = (_COARSER * self._coarseness[skin.owners(triangles)]).T
+        offsets, normals = other.onto_surfaces(across.repeat(3), skin.corners(triangles).reshape(-1, 3))
+        is_on = (norms(offsets).reshape(-1, 3).max(axis=1) < within) & (sags > within / 100)
+        cosines = np.abs(dots(normals.reshape(-1, 3, 3), skin.normals[triangles, None])).min(axis=1)
+        # The extra slot is for triangles on no surface.
+        is_round = np.array([*(not isinstance(surface, Plane) for surface in self._surfaces), False])
+        on_shaft = is_round[self._surface_of[skin.neighbours[triangles]]].any(axis=1)
+        return sags, is_on & (cosines > np.cos(leans)), is_on & on_shaft & (cosines < np.cos(2 * leans))
+
+    def may_be_chords(self, triangles: Rows) -> Mask:
+        """Whether each is of a mesh from CAD, and narrow enough to sag as those around it do."""
+        owners = self._skin.owners(triangles)
+        found = np.asarray(self._is_drawn[owners] & ~self._is_cad[owners])
+        if found.any():
+            found[found] = widths_of(self._skin.corners(triangles[found])) < _WIDEST_CHORD * self.nearby(
+                triangles[found]
+            )
+        return found
 
     def nearby(self, triangles: Rows) -> Floats:
         """The most that any triangle which touches each is off: a flat face's round outline is faceted too."""
@@ -101,6 +140,7 @@ class Faceting:
         known = norms(self.onto_surfaces(new.repeat(4), spots)[0]).reshape(-1, 4).max(axis=1)
         is_sure = (self._surface_of[new] >= 0) & self._is_cad[skin.owners(new)]
         self._sags[new] = np.where(is_sure, known, np.maximum(known, self.bounds(new) / (1 + (known > 0))))
+        self._sags[new] = np.maximum(self._sags[new], self._chords[new])
         most = np.zeros(len(skin.vertices))
         np.maximum.at(most, skin.triangles[ring].ravel(), self._sags[ring].repeat(3))
         return np.asarray(most[skin.triangles[triangles]].max(axis=1))
@@ -148,6 +188,17 @@ class Faceting:
             for feature in features_of(body.scene, body.part):
                 if feature.kind != "freeform" and body.holds(feature.triangle):
                     self._claim(owner, feature)
+        if self._is_drawn[owner]:
+            rows = slice(*self._skin.starts[owner : owner + 2])
+            is_vague = self._surface_of[rows] < 0
+            self._chords[rows] = chord_sags(self._skin, rows) * is_vague
+            if not self._is_cad[owner] and len(known := rows.start + np.flatnonzero(~is_vague)):
+                corners = self._skin.corners(known)
+                middles = ((corners + corners[:, [1, 2, 0]]) / 2).reshape(-1, 3)
+                sags = norms(self.onto_surfaces(known.repeat(3), middles)[0])
+                normals = self.onto_surfaces(known.repeat(3), corners.reshape(-1, 3))[1].reshape(-1, 3, 3)
+                cosine = np.quantile(dots(normals, self._skin.normals[known, None]).min(axis=1), 0.02)
+                self._coarseness[owner] = sags.max(), np.arccos(min(cosine, 1))
 
     def _claim(self, owner: int, feature: PlacedFeature) -> None:
         """A feature names its main surface. Its others, such as a counterbore's, are asked for one by one."""

@@ -84,7 +84,34 @@ class Gauge:
             if len(rows):
                 outlines = self.facetings[0].nearby(triangles[rows]) + self.facetings[1].nearby(nearest[rows])
                 allowances[rows] += askew[askew > 0.01] * outlines
+            sides = (self, triangles, nearest, own, other), (self.reverse(), nearest, triangles, other, own)
+            for gauge, facets, across, near, opposite in sides:
+                rows = far[opposite.is_round]
+                sags, is_arc, is_cut = gauge.facetings[0].spans(
+                    facets[rows], gauge.facetings[1], across[rows], self.resolution
+                )
+                gaps = np.abs(values[rows])
+                is_cut &= near.is_flat[opposite.is_round] & (gaps > 2 * sags)
+                allowances[rows] = np.where(is_cut | (is_arc & (gaps <= sags)), sags, allowances[rows])
+                rows = far[(opposite.kinds == 0) & (np.abs(values[far]) > allowances[far] + self.resolution / 2)]
+                sags = gauge._freeform_sags(facets[rows], across[rows], np.abs(values[rows]))
+                allowances[rows] = np.maximum(allowances[rows], sags)
         return Gauged(self.sign * values, allowances, nearest, weights, feet)
+
+    def _freeform_sags(self, facets: Rows, across: Rows, gaps: Floats) -> Floats:
+        """Where a facet of the source has its corners on the target and may sag by the gap: the most that it may."""
+        (own, other), sags = self.facetings, np.zeros(len(gaps))
+        rows = np.flatnonzero(own.may_be_chords(facets))
+        if len(rows):
+            around = own.nearby(facets[rows]) + other.nearby(across[rows])
+            rows, around = rows[gaps[rows] <= around], around[gaps[rows] <= around]
+            corners = self.source.corners(facets[rows]).reshape(-1, 3)
+            nearest, _, feet = self.target.nearest(corners)
+            truth = other.at(nearest, feet)
+            doubts = truth.guesses * (truth.kinds == 0)
+            is_on = np.abs(dots(corners - feet - truth.offsets, truth.normals)) < self.resolution + doubts
+            sags[rows] = around * is_on.reshape(-1, 3).all(axis=1)
+        return np.where(gaps <= sags, sags, 0)
 
     def beyond_rim(self, gauged: Gauged) -> Mask:
         return self.target.on_rim(gauged.triangles, gauged.weights) & (np.abs(gauged.values) > self.resolution)

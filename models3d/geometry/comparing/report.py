@@ -42,7 +42,9 @@ def report_of(study: Study, order: Order) -> Report:
     distances = [edit.distance / study.unit for edit in edits] + ([deviation.max, -deviation.min] if deviation else [])
     to_file = _inverse(study.new_frames[0])
     before, after = volumes_of(study.old, study.new)
-    sizes = size_of(study.old, to_file @ study.base), size_of(study.new, to_file)
+    # The sides of a box around a scan that lies askew say nothing, so they are taken along the reference's axes.
+    upright = study.rest @ _inverse(study.base) if study.align and not study.old_is_scan else np.eye(4)
+    sizes = size_of(study.old, to_file @ upright @ study.base), size_of(study.new, to_file @ upright)
     features = [writer.feature(feature) for edit in edits for feature in edit.features]
     transform = to_file @ study.rest @ _inverse(study.base) @ study.new_frames[0]
     differences = Differences(
@@ -77,6 +79,15 @@ def _note(study: Study, edits: list[Edit]) -> str | None:
     if study.old_is_partial or study.new_is_partial:
         which = "`against`" if study.old_is_partial else "This version"
         notes.append(f"{which} is an open surface and is taken as a partial scan: what it lacks is no change.")
+    if study.is_scan and study.lies_apart:
+        remedy = "No pose fits: check their units, and that they are one part." if study.align else "Give `align`."
+        notes.append(f"The two do not lie on each other, so these distances are not deviations. {remedy}")
+    if len({float(frame[0, 0]) for frame in study.new_frames}) > 1:
+        notes.append("A change's and a feature's numbers are in its own file's units; `units` is for the rest.")
+    if study.is_scan and (share := study.scanned.stray_share):
+        notes.append(
+            f"Spikes of one vertex and loose specks are left out as scanning faults: {100 * share:.2g}% of the scan."
+        )
     if len(edits) > _MOST_CHANGES:
         notes.append(f"Only the deepest {_MOST_CHANGES:,} of {len(edits):,} changes are listed: give a `tolerance`.")
     regions = [] if study.is_scan else [edit for edit in edits if edit.kind in ("added", "removed", "reshaped")]

@@ -14,9 +14,10 @@ from models3d.geometry.comparing.gauging import Gauge, Gauged
 from models3d.geometry.comparing.regions import edits
 from models3d.geometry.comparing.sampling import Samples, sample
 from models3d.geometry.comparing.skins import LARGE, Skin, enclosed_volume
+from models3d.geometry.comparing.strays import scan_noise, strays
 from models3d.geometry.matching import Body, Matching, Model, Pair
 from models3d.geometry.matching.overlay import apart
-from models3d.geometry.matching.units import bodies_of, rests
+from models3d.geometry.matching.units import bodies_of, bodies_to_align, rests
 from models3d.geometry.placements import Floats, place_points
 from models3d.geometry.scene import Matrix
 from models3d.geometry.topology import connected_labels
@@ -26,6 +27,7 @@ _SCAN_SAMPLES = 60_000
 _WIDE_OPEN = 0.5
 _NOISIEST = 0.005
 _SLIGHT = 0.03
+_APART = 0.02
 _GLANCE = 2_000
 
 
@@ -45,6 +47,9 @@ class Scanned:
     gauge: Gauge
     samples: Samples
     gauged: Gauged
+    """NaN beyond the reference's rim, and on strays."""
+    stray_share: float
+    """Of the area."""
 
 
 class Study:
@@ -59,7 +64,7 @@ class Study:
     ) -> None:
         """`tolerance` is in the units of the first new file."""
         self._match, self.align = match, align
-        every_old, every_new = bodies_of(old, new)
+        every_old, every_new = (bodies_to_align if align else bodies_of)(old, new)
         self.old_frames, self.new_frames = (
             list({body.file: body.frame for body in side}.values()) for side in (every_old, every_new)
         )
@@ -133,14 +138,18 @@ class Study:
         gauged = gauge.measure(samples.triangles, samples.points)
         if len(gauge.target.rim) and not (beyond := gauge.beyond_rim(gauged)).all():
             gauged.values[beyond] = np.nan
-        return Scanned(gauge, samples, gauged)
+        is_stray = np.zeros(len(samples.areas), bool)
+        if self.is_noisy and len(gauge.source.bodies) == 1:
+            is_stray = strays(gauge, samples, gauged.values)
+        gauged.values[is_stray] = np.nan
+        return Scanned(gauge, samples, gauged, float(samples.areas @ is_stray / samples.areas.sum()))
 
     @cached_property
     def floor(self) -> float:
         """The tolerance, as given or from a scan's noise. Zero leaves it to each gauge's resolution."""
         if self.tolerance or not self.is_scan:
             return self.tolerance or 0.0
-        noise = 1.4826 * float(np.nanmedian(np.abs(self.scanned.gauged.values))) * self.is_noisy
+        noise = scan_noise(self.scanned.gauged.values) * self.is_noisy
         return max(min(4 * noise, _NOISIEST * self.whole.source.size), self.whole.resolution)
 
     @cached_property
@@ -182,7 +191,13 @@ class Study:
     @cached_property
     def scan_reach(self) -> float:
         """A point of the reference that is further than this from the scan was not scanned."""
-        return 1.5 * max(float(np.nanquantile(np.abs(self.scanned.gauged.values), 0.999)), self.floor)
+        deepest = float(np.nanquantile(np.abs(self.scanned.gauged.values), 0.999))
+        return 1.5 * max(0 if self.lies_apart else deepest, self.floor)
+
+    @cached_property
+    def lies_apart(self) -> bool:
+        """Whether most of a scan is nowhere near its reference."""
+        return float(np.nanmedian(np.abs(self.scanned.gauged.values))) > _APART * self.scanned.gauge.target.size
 
     def gauge_of(self, link: Link, motion: Matrix) -> Gauge:
         key = *link.new, *link.old, motion.tobytes()

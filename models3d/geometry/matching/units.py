@@ -5,6 +5,7 @@ from itertools import product
 
 import numpy as np
 
+from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.files.formats import MILLIMETRES
 from models3d.geometry.box_tree import norms
 from models3d.geometry.matching.bodies import Body, Model
@@ -16,6 +17,8 @@ _FROM_Y_UP = np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]
 # Logarithms of size ratios: two parts that may be the same, and two models that may be in the same units.
 _SAME_SIZE = 0.02
 _LIKE_SIZE = 0.6
+# The share of its reference under which a scan may as well be a whole one in centimetres.
+_LEAST_SCANNED = 0.02
 
 
 def bodies_of(old: Sequence[Model], new: Sequence[Model]) -> tuple[list[Body], list[Body]]:
@@ -27,6 +30,21 @@ def bodies_of(old: Sequence[Model], new: Sequence[Model]) -> tuple[list[Body], l
         if (fit := _fit(_sizes(old, old_unit), _sizes(new, new_unit))) > best_fit + 0.01:
             best, best_fit = (old_unit, new_unit), fit
     return _bodies(old, best[0]), _bodies(new, best[1])
+
+
+def bodies_to_align(old: Sequence[Model], new: Sequence[Model]) -> tuple[list[Body], list[Body]]:
+    """A scan may be partial and lie at any angle, so its size does not tell its units. They are never guessed."""
+    sides = _bodies(old, 1), _bodies(new, 1)
+    areas = [sum(body.moments.area for body in side) for side in sides]
+    unknown = [model.name for side in (old, new) for model in side if not model.millimetres]
+    if unknown and min(areas) < _LEAST_SCANNED * max(areas):
+        raise MeshCueError(
+            Code.INVALID_INPUT,
+            f"`{unknown[-1]}` has no units, and in mm one version would be"
+            f" {np.sqrt(max(areas) / min(areas)):,.0f} times the size of the other.",
+            "`declare` the units, or give `units` to `open`, then compare again. `tolerance` is in this version's.",
+        )
+    return sides
 
 
 def frame_of(millimetres: float, up: str) -> Matrix:

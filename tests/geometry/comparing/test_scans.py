@@ -4,6 +4,9 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from meshcue.contract.errors import MeshCueError
+from models3d.geometry.matching import Model
+from models3d.geometry.scene import Mesh
 from tests.cad_builder import box, cut, cylinder
 from tests.designs.solids import fuse
 from tests.geometry import meshes
@@ -60,3 +63,32 @@ def test_statistics_are_by_area_and_of_the_model_as_it_is_placed():
     )
     assert (found.deviation.min, found.deviation.max) == (approx(-1), approx(1))
     assert found.deviation.within == approx(1 - (100 + 81 + 4 * 5) / 600, abs=0.01)
+
+
+def test_spikes_and_specks_are_left_out_and_told_while_the_dent_stays(bracket):
+    clean = scanned(bracket[1], edge=2, keep=lambda centres: centres[:, 2] > 2, dent=dent).meshes[0]
+    vertices, speck, random = clean.vertices.copy(), meshes.sphere(1), np.random.default_rng(0)
+    on_top = np.flatnonzero((np.abs(vertices[:, 2] - 8) < 0.1) & (vertices[:, 0] > 80))
+    vertices[random.choice(on_top, 25), 2] += random.uniform(-3, 6, 25)
+    triangles = np.vstack([clean.triangles, speck.triangles + len(vertices)])
+    dirty = Mesh(np.vstack([vertices, speck.vertices + (50, 30, 25)]), triangles)  # noqa: RUF005
+    pose = placement(turn=(20, 130, -40), move=(9, 200, 70))
+    found, expected = (compare(bracket[0], alone(one, pose), align=True, tolerance=0.15) for one in (dirty, clean))
+    assert [(change.kind, change.distance) for change in found.changes] == [("removed", approx(0.4, abs=0.05))]
+    assert (found.max_distance, found.deviation.coverage) == approx((0.45, expected.deviation.coverage), abs=0.05)
+    assert ("Spikes" in found.note, "Spikes" in expected.note) == (True, False)
+    assert (found.size[0], found.size[1][:2]) == (approx((100, 60, 30)), approx((100, 60), abs=0.2))
+
+
+@pytest.mark.parametrize("unit", [10, 25.4, 1000])
+def test_the_units_of_a_scan_of_another_size_are_asked_for_and_not_guessed(bracket, unit):
+    scan = alone(scanned(bracket[1], edge=6).meshes[0], placement(1 / unit, turn=(30, 40, 0)))
+    with pytest.raises(MeshCueError, match="`scan` has no units"):
+        compare(bracket[0], Model(scan, "scan"), align=True)
+    assert compare(bracket[0], Model(scan, "scan", unit), align=True, tolerance=0.1 / unit).changes == []
+
+
+def test_a_displaced_scan_that_is_not_aligned_covers_nothing_and_is_told_to_be(bracket):
+    scan = scanned(bracket[1], edge=3, keep=lambda centres: centres[:, 2] > 2).meshes[0]
+    found = compare(bracket[0], alone(scan, placement(move=(200, -50, 30))))
+    assert (found.deviation.coverage, "Give `align`" in found.note) == (0, True)
