@@ -26,7 +26,11 @@ class Probes:
 def noise_of(pair: Pair) -> float:
     """In the new file's units: what rounding in the files and fitting the motion leave."""
     reach = float(np.abs(pair.new.moments.centre).max())
-    return (2e-5 * pair.new.size + 5e-6 * reach) / float(pair.new.frame[0, 0]) + pair.error
+    unit, written = (
+        float(pair.new.frame[0, 0]),
+        max(pair.old.coarsest_rounding * pair.unit_scale, pair.new.coarsest_rounding),
+    )
+    return 2e-5 * pair.new.size / unit + min(5e-6 * reach / unit, written) + pair.error
 
 
 def normals_of(body: Body, triangles: NDArray[np.integer]) -> Floats:

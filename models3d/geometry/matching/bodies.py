@@ -19,11 +19,14 @@ from models3d.geometry.nearest import closest_points
 from models3d.geometry.placements import Floats, keeps_shape, normal_matrix, place_points, squared_scale
 from models3d.geometry.scene import Matrix, Mesh, Part, Scene
 from models3d.geometry.scene_search import Hits
+from models3d.geometry.segmentation.precision import precision_of
 from models3d.geometry.topology import Indices, connected_labels
 
 # More shells than this are a soup of triangles or the crumbs of a scan, not an assembly.
 _MOST_SHELLS = 1000
 _SAMPLES = 600
+# In sizes of the body.
+_FINEST_ROUNDING = 2e-5
 _MOST_FACETS = 60_000
 
 
@@ -137,6 +140,13 @@ class Body:
     def size(self) -> float:
         """About its diagonal, whichever way it is turned."""
         return 3 * float(np.sqrt(max(np.trace(self.moments.covariance), 1e-200)))
+
+    @cached_property
+    def coarsest_rounding(self) -> float:
+        """In the file's units: what its digits can have moved a vertex by, however far it is from the origin."""
+        scale = float(np.sqrt(squared_scale(self.placement[:3, :3])))
+        written = 0 if self.mesh.brep is not None else precision_of(self.mesh.vertices.astype(np.float64)).rounding
+        return max(2 * written * scale, _FINEST_ROUNDING * self.size) / float(self.frame[0, 0])
 
     @cached_property
     def shape(self) -> Floats:

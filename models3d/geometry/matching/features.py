@@ -7,6 +7,7 @@ where one choice is clearly the best.
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -52,6 +53,7 @@ class _Table:
     """How near two centres are when the features overlap."""
 
 
+_Stage = Callable[[_Table], list[tuple[int, int]]]
 _known: WeakKeyDictionary[Pair, list[FeaturePair]] = WeakKeyDictionary()
 
 
@@ -63,7 +65,11 @@ def match_features(pair: Pair) -> list[FeaturePair]:
             for feature in _features_on(body):
                 outline = outline_of(feature, body, transform, pair.error)
                 families[outline.family][side].append(outline)
-        _known[pair] = [found for old, new in families.values() for found in _within_family(old, new, pair.growth)]
+        old_box, new_box = [_bounds([family[side] for family in families.values()]) for side in (0, 1)]
+        stages: list[_Stage] = [_untouched, _in_place, _moved, _nearby, partial(_with_sides, old_box, new_box)]
+        _known[pair] = [
+            found for old, new in families.values() for found in _within_family(old, new, stages, pair.growth)
+        ]
     return _known[pair]
 
 
@@ -75,9 +81,13 @@ def _features_on(body: Body) -> list[PlacedFeature]:
     return [feature for feature in features_of(body.scene, body.part) if body.holds(feature.triangle)]
 
 
-def _within_family(old: list[Outline], new: list[Outline], growth: float) -> list[FeaturePair]:
+def _bounds(families: Sequence[list[Outline]]) -> Floats:
+    points = np.vstack([outline.points for family in families for outline in family] or [np.zeros(3)])
+    return np.array([points.min(axis=0), points.max(axis=0)])
+
+
+def _within_family(old: list[Outline], new: list[Outline], stages: list[_Stage], growth: float) -> list[FeaturePair]:
     found = []
-    stages: list[Callable[[_Table], list[tuple[int, int]]]] = [_untouched, _in_place, _moved, _nearby]
     for stage in stages:
         couples = stage(_table(old, new)) if old and new else []
         found += [feature_pair(old[row], new[column], growth) for row, column in couples]
@@ -155,4 +165,22 @@ def _nearby(table: _Table) -> list[tuple[int, int]]:
             overlap, offset = before.overlap(after), abs(float((after.centre - before.centre) @ before.axis))
             if overlap > 0.2:
                 costs[row, column] = (1.1 - overlap) * (offset + 0.02 * before.feature.part_size)
+    return _clear_choices(costs, _MARGIN)
+
+
+def _with_sides(old_box: Floats, new_box: Floats, table: _Table) -> list[tuple[int, int]]:
+    """Changed, and taken along as the part was resized: as far from one side as before, or in proportion."""
+    costs = np.full(table.distances.shape, np.inf)
+    low, high = new_box - old_box
+    for row, before in enumerate(table.old):
+        if before.is_flat or not before.axis.any():
+            continue
+        shares = (before.centre - old_box[0]) / np.maximum(old_box[1] - old_box[0], 1e-300)
+        expected = before.centre + np.array([low, high, (low + high) / 2, low + shares * (high - low)])
+        for column in np.flatnonzero(table.cosines[row] > _PARALLEL).tolist():
+            after = table.new[column]
+            is_alike = (before.feature.kind, before.feature.through) == (after.feature.kind, after.feature.through)
+            miss = norms(np.abs(expected - after.centre).min(axis=0)) / table.reach[row, column]
+            if is_alike and 0.5 < after.girth / before.girth < 2 and miss < 1:
+                costs[row, column] = miss + 0.1
     return _clear_choices(costs, _MARGIN)

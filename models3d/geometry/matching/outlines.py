@@ -144,7 +144,9 @@ def outline_of(feature: PlacedFeature, body: Body, transform: Matrix, error: flo
     axis = np.zeros(3) if feature.axis is None else transform[:3, :3] @ feature.axis / scale
     # Text formats keep six digits of a coordinate.
     rounding = (1e-7 if feature.exact else 5e-6) * float(np.abs(body.corners(feature.triangles[:1])).max())
-    noise = scale * (1e-5 * feature.part_size + rounding + 3 * (feature.residual or 0)) + error
+    noise = (
+        scale * (1e-5 * feature.part_size + min(rounding, body.coarsest_rounding) + 3 * (feature.residual or 0)) + error
+    )
     return Outline(feature, points, centre, axis, scale, noise)
 
 

@@ -51,6 +51,42 @@ def test_meshing_again_is_no_change(tmp_path, seed):
     assert (found.changes, found.parts, found.features, found.max_distance) == ([], None, None, 0)
 
 
+def rounded_plate(radius, fillet):
+    """A corner of that radius, and a narrow fillet all around the top."""
+    shape = filleted(box(60, 60, 5), radius, (0, 0, 2.5))
+    return filleted(shape, fillet, (radius * (1 - 0.5**0.5),) * 2 + (5,))
+
+
+@pytest.mark.parametrize("sides", [8, 12, 20])
+@pytest.mark.parametrize(
+    "shape",
+    [
+        lambda: rounded_plate(24.5, 0.1),
+        lambda: cut(plate(rod(12, 70)), cylinder(16, 8, (30, -7.6, 0))),
+        lambda: cut(plate(rod(12, 70)), cylinder(8, 60, (30, 0, 11.9), (0, 1, 0))),
+    ],
+)
+def test_narrow_fillets_and_arcs_of_a_step_or_two_are_no_change_on_a_coarse_mesh(tmp_path, shape, sides):
+    cad, coarse = saved(tmp_path, shape()), saved(tmp_path, shape(), sides)
+    assert (compare(cad, coarse).changes, compare(coarse, cad).changes) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("before", "tool", "sides", "depth"),
+    [
+        (lambda: cylinder(20, 30), lambda: box(5, 20, 10, (9.9, -10, 20)), 64, 0.1),
+        (lambda: plate(rod(40, 70)), lambda: cylinder(2, 1, (10, 50, 7.95)), 12, 0.05),
+        (lambda: plate(rod(30, 70)), lambda: ball(6, (15, 45, 10.9)), 12, 0.1),
+        (lambda: plate(rod(30, 70)), lambda: rod(30.1, 70), 12, 0.05),
+    ],
+)
+def test_an_edit_smaller_than_the_facets_sag_is_still_found(tmp_path, before, tool, sides, depth):
+    after = cut(before(), tool())
+    for old, new in ((None, sides), (sides, None)):
+        found = compare(saved(tmp_path, before(), old), saved(tmp_path, after, new))
+        assert [change.distance for change in found.changes] == [approx(depth, rel=0.1)]
+
+
 def test_two_dents_in_one_large_triangle_are_two_changes(tmp_path):
     dents = [cylinder(2, 1, (x, 5, 7.8)) for x in (40, 50)]
     found = compare(saved(tmp_path, plate(), 24), saved(tmp_path, plate(*dents), 24))
@@ -66,6 +102,22 @@ def test_a_bump_is_found_on_a_freeform_mesh_that_was_meshed_again(counts):
     new[:, 2] += height * np.clip(2 - np.linalg.norm(new - (35, 0, 14), axis=1) / 4, 0, 1)
     [change] = compare(before, alone(Mesh(new, new_faces.astype(np.int32)))).changes
     assert (change.kind, change.distance) == ("added", approx(height, rel=0.15))
+
+
+@pytest.mark.parametrize("sides", [None, 24])
+def test_holes_that_are_resized_and_go_with_the_parts_corners_are_the_same_holes(tmp_path, sides):
+    def lid(width, screw):
+        return cut(box(width, 40, 3), *(cylinder(screw, 3, (x, y, 0)) for x in (8, width - 8) for y in (8, 32)))
+
+    found = compare(saved(tmp_path, lid(60, 3.4), sides), saved(tmp_path, lid(80, 4.5), sides))
+    holes = [feature.text for feature in found.features if feature.kind == "hole"]
+    assert sorted(holes) == ["Ø3.4 → Ø4.5"] * 2 + ["Ø3.4 → Ø4.5, moved 20"] * 2
+
+
+def test_a_small_edit_far_from_the_origin_keeps_its_words(tmp_path):
+    old, new = (saved(tmp_path, plate(rod(size)), 24).meshes[0] for size in (5, 5.2))
+    old, new = (alone(Mesh(mesh.vertices + np.array([5e5, 5.4e6, 300]), mesh.triangles)) for mesh in (old, new))
+    assert [change.text for change in compare(old, new).changes] == ["Ø5 → Ø5.2"]
 
 
 def test_winding_units_and_up_axis_change_nothing(tmp_path):
