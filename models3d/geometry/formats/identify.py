@@ -58,7 +58,6 @@ _NATIVE = (
     ("a USD", ".usd .usda .usdc .usdz", _GLB),
     ("a VRML or X3D", ".wrl .vrml .x3d", _GLB),
     ("an AMF", ".amf", _MESH),
-    ("an OpenSCAD", ".scad", _MESH),
     ("a G-code", ".gcode .bgcode", "Export the model that was sliced as 3MF or STL"),
 )
 _NATIVE_MAGIC = {
@@ -130,6 +129,12 @@ def is_3mf(path: Path) -> bool:
 
 def native_refusal(suffix: str) -> MeshCueError | None:
     """What to say of a file in one program's own format, if `suffix` names one."""
+    if suffix.lower() == ".scad":
+        return malformed(
+            "It is OpenSCAD code, which the server never runs.",
+            "Publish it with `meshcue open FILE.scad` or the `meshcue-mcp` tools, which compile it on your computer."
+            " Or export it as 3MF or STL.",
+        )
     for program, suffixes, export in _NATIVE:
         if suffix.lower() in suffixes.split():
             return malformed(f"It is {program} file, which MeshCue does not read.", f"{export}, then publish that.")
