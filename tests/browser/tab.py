@@ -62,6 +62,13 @@ class Tab:
         self.button("Continue").click()
         return self
 
+    def sign_in(self, address, username, password):
+        self.page.goto(address.replace("127.0.0.1", HOST).replace("/p/", "/sign-in?next=/p/"))
+        self.page.locator("[name=username]").fill(username)
+        self.page.locator("[name=password]").fill(password)
+        self.button("Sign in").click()
+        return self
+
     def showing(self, version):
         expect(self.canvas).to_have_accessible_name(f"Model, {version}")
         expect(self.button("Pin")).to_be_enabled()

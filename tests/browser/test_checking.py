@@ -8,9 +8,10 @@ from tests.servers import eventually
 from tests.stl_builder import box
 
 
-def test_a_finding_is_flown_to_measured_marked_and_seen_mended(review, visit):
+def test_a_finding_is_flown_to_measured_marked_and_seen_mended(team_review, sign_in):
+    review = team_review
     review.publish(box((30, 0.5, 20)), units="mm")
-    tab = visit().showing("v1")
+    tab = sign_in().showing("v1")
     page, panel = tab.page, tab.page.get_by_role("tabpanel")
     page.get_by_role("tab", name="Checks").click()
     expect(panel).to_contain_text("Fails")

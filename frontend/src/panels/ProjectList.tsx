@@ -122,7 +122,7 @@ export function ProjectList() {
           </Explanation>
         )}
         {projects?.length === 0 && !searching && !isGuest && (
-          <Explanation title={words.empty} detail={words.emptyDetail}>
+          <Explanation title={archived.length ? words.onlyArchived : words.empty} detail={words.emptyDetail}>
             <code>{words.emptyCommand}</code>
           </Explanation>
         )}

@@ -11,7 +11,7 @@ import { downloadMap, overhangBands, thicknessBands, type PaintedMap } from "./m
 import { placeWanted } from "./places";
 import { shownVersion } from "./project";
 import { reviewTab } from "./review-tab";
-import { mayChange } from "./rights";
+import { maySetGate } from "./rights";
 import { markable, sceneRevision } from "./scene";
 import { write } from "./writing";
 
@@ -26,7 +26,7 @@ const isOpen = computed(() => reviewTab.value === "checks");
 
 /** Only those who may change it can ask for it. Without it a report still follows the project's profile. */
 export const gate = following(
-  () => markable.value && mayChange.value && { project, version: shownVersion.value },
+  () => markable.value && maySetGate.value && { project, version: shownVersion.value },
   (input) => call("gate", input),
 );
 
@@ -37,7 +37,7 @@ export const profiles = following(
 
 /** Besides the model, what a report and a map depend on. */
 const conditions = computed(
-  () => (mayChange.value ? gate.answer.value : markable.value) && [gate.answer.value, sceneRevision.value],
+  () => (maySetGate.value ? gate.answer.value : markable.value) && [gate.answer.value, sceneRevision.value],
 );
 
 export const report = following(

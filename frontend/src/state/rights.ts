@@ -12,3 +12,5 @@ export const whyReadOnly = computed(() => {
 export const mayChange = computed(() => !whyReadOnly.value);
 export const isAdmin = computed(() => status.value?.you.role === "admin");
 export const isGuest = computed(() => Boolean(status.value?.you.guest));
+/** The project's check profile and its parts' bed faces. */
+export const maySetGate = computed(() => mayChange.value && !isGuest.value);

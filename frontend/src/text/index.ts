@@ -43,6 +43,7 @@ export const text = {
     marks: "Open marks",
     changed: "Last activity",
     unread: (amount: number) => `${amount} unread`,
+    onlyArchived: "No active projects",
     emptyToGuest: "Ask the person who invited you for a new link.",
     archived: (amount: number) => `Archived (${amount})`,
     justNow: "just now",

@@ -39,7 +39,7 @@ export const teamWords = {
     remove: "Remove",
     confirmRemove: "End their access",
     account: "Account",
-    chooseAccount: "Add someone with an account…",
+    chooseAccount: "Add an account…",
     add: "Add",
     links: "Unused links",
     anyone: "Anyone with the link",

@@ -10,7 +10,7 @@ import {
   report,
   runOnEveryPublish,
 } from "../../state/checks";
-import { mayChange } from "../../state/rights";
+import { maySetGate } from "../../state/rights";
 import { checkWords as words } from "../../text/checks";
 import { IconButton } from "../buttons";
 import { Choice } from "../Choice";
@@ -39,7 +39,7 @@ function Settings() {
       <div class="field">
         <span />
         <div>
-          {mayChange.value && (
+          {maySetGate.value && (
             <label class="check">
               <input
                 key={name}
@@ -57,7 +57,7 @@ function Settings() {
           </label>
         </div>
       </div>
-      {prints && mayChange.value && <BedFaces />}
+      {prints && maySetGate.value && <BedFaces />}
       <div class="field">
         <span>{words.map}</span>
         <Choice

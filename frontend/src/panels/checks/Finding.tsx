@@ -1,7 +1,7 @@
 import type { CheckPlace, CheckResult } from "../../api/findings";
 import { setBedFace } from "../../state/checks";
 import { pointOut } from "../../state/places";
-import { mayChange } from "../../state/rights";
+import { maySetGate } from "../../state/rights";
 import { checkWords as words } from "../../text/checks";
 import { MarkButton, PlaceRow } from "../PlaceRow";
 import { Result } from "../Result";
@@ -35,7 +35,7 @@ function Where({ check, place, index }: { check: CheckResult; place: CheckPlace;
         <span class="clipped">{place.other_part ? words.between(part, place.other_part) : part}</span>
         <span class="muted">{amount}</span>
       </PlaceRow>
-      {place.bed_face && mayChange.value && (
+      {place.bed_face && maySetGate.value && (
         <button type="button" class="button small" onClick={() => setBedFace(place.part_id, place.bed_face)}>
           {words.useSide}
         </button>

@@ -26,7 +26,7 @@ export function ProjectSettings() {
   const { title = "", archived, guests_see_source } = status.value ?? {};
   const [name, setName] = useState(title);
   const [confirmation, setConfirmation] = useState("");
-  const { attempt, onSubmit, busy, failure } = useAttempt();
+  const { attempt, onSubmit, busy, failure } = useAttempt("queued");
   return (
     <FormDialog title={teamWords.menu.project}>
       <section>

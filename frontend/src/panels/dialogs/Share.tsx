@@ -148,7 +148,7 @@ function UnusedLinks({ invites, change }: { invites: People["invites"]; change: 
 }
 
 export function Share() {
-  const { attempt, failure } = useAttempt();
+  const { attempt, failure } = useAttempt("queued");
   const change: Change = (act) => attempt(() => act().finally(people.renew));
   useEffect(people.renew, [status.value?.event]);
   const { members = [], invites = [], others = [] } = people.answer.value ?? {};

@@ -14,6 +14,7 @@ import { useEffect } from "preact/hooks";
 import { csrfToken, hasAccount, isLoopback, project } from "../../api/page";
 import { caller, callerWanted } from "../../state/caller";
 import { openDialog, type DialogName } from "../../state/dialogs";
+import { onPhone } from "../../state/preferences";
 import { shownVersion } from "../../state/project";
 import { isAdmin, isGuest } from "../../state/rights";
 import { teamWords } from "../../text/team";
@@ -50,7 +51,7 @@ export function TeamRows() {
   return (
     <>
       {project && opener("timeline", ListOrdered, words.timeline)}
-      {shownVersion.value && opener("export", Download, words.downloads)}
+      {shownVersion.value && !onPhone.value && opener("export", Download, words.downloads)}
       {project && !isGuest.value && opener("share", UserPlus, words.share)}
       {isAdmin.value && opener("project", Pencil, words.project)}
       {!project && isInsider && opener("import", FolderInput, words.import)}
