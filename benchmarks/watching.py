@@ -50,7 +50,7 @@ def measure(server: Server, page: Page, title: str, code: str, folder: Path) -> 
     main.write_text(code)
     alone = ["openscad", "--export-format=binstl", "-o", str(folder / "alone.stl"), str(main)]
     own, added, worked = [], [], []
-    with server.spawn("watch", main, "--project", title, "--no-browser", cwd=folder) as watch:
+    with server.spawn("watch", main, "--project", title, "--no-browser", cwd=folder) as watch:  # type: ignore[no-untyped-call]
         try:
             project = json.loads(watch.stdout.readline())["project"]
             page.context.clear_cookies()

@@ -142,7 +142,7 @@ class DesktopClient(Client):
 
         report = self.report or (lambda text: None)
         if operation.name == "import_project":
-            fields["file"] = [uploading.upload_as_it_is(self.backend, path, report) for path in fields["file"]]
+            fields["file"] = [uploading.upload_as_it_is(self.backend, path, report) for path in fields.get("file", [])]
             return None
         recipe = uploading.recipe_from(fields)
         if not recipe.models:

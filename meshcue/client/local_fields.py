@@ -21,7 +21,7 @@ def local_fields(operation: Operation[Any, Any]) -> dict[str, Any]:
     if operation.name == "source":
         return {"folder": (str | None, Field(None, description=_FOLDER))}
     if operation.name == "import_project":
-        return {"file": (_paths(1), Field(min_length=1, description="The path of an archive from `export_project`."))}
+        return {"file": (_paths(1), Field(default_factory=list, description="The path of an exported project."))}
     is_open = operation.name == "open"
     fields = {
         "file": (_paths(limits.FILES), Field(default_factory=list, description=_PATHS)),

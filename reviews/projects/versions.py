@@ -103,7 +103,7 @@ def same_shape(files: Sequence[VersionFile], others: Sequence[VersionFile]) -> b
     """Also for two exports of one design, which often differ by the date in their headers."""
 
     def is_alike(one: Artifact, other: Artifact) -> bool:
-        same_measures = (one.triangles, one.bounds, one.area) == (other.triangles, other.bounds, other.area)
+        same_measures = (one.triangles, one.area) == (other.triangles, other.area)
         return one == other or (same_measures and _checksums(one) == _checksums(other))
 
     pairs = zip(files, others, strict=False)

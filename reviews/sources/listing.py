@@ -39,10 +39,10 @@ def listing(source: Source, earlier: Source | None, path: str) -> Listing:
 def _before(source: Source, earlier: Source | None) -> dict[str, str]:
     """The earlier files, by their paths now: a design that was fetched into another folder has only moved."""
     if not earlier or earlier.main in source.files:
-        return (earlier or source).files
+        return dict((earlier or source).files)
     old, new = earlier.main.split("/"), source.main.split("/")
     if not (shared := _in_common(old[::-1], new[::-1])):
-        return earlier.files
+        return dict(earlier.files)
     old_folder, new_folder = ("".join(f"{step}/" for step in steps[:-shared]) for steps in (old, new))
     gone = (path for path in earlier.files if path.startswith(old_folder) and path not in source.files)
     moved = {path: new_folder + path.removeprefix(old_folder) for path in gone}
