@@ -35,6 +35,23 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="job",
+            name="crashes",
+            field=models.PositiveSmallIntegerField(default=0, help_text="Of workers, during a follow-up."),
+        ),
+        migrations.AddField(
+            model_name="job",
+            name="follows",
+            field=models.BigIntegerField(
+                help_text="The version that it follows up. It outlasts its server.", null=True
+            ),
+        ),
+        migrations.AddField(
+            model_name="job",
+            name="holder",
+            field=models.CharField(blank=True, help_text="The server that does it.", max_length=24),
+        ),
+        migrations.AddField(
+            model_name="job",
             name="lease",
             field=models.DateTimeField(help_text="Past this, its process is taken to have died.", null=True),
         ),

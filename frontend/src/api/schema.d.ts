@@ -21,6 +21,74 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/webhooks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the webhooks, with their delivery logs
+         * @description List the webhooks, with their delivery logs. Server administrators only.
+         */
+        get: operations["webhooks"];
+        put?: never;
+        /**
+         * Announce submissions, replies and approvals to an address
+         * @description Announce submissions, replies and approvals to an address. Server administrators only.
+         */
+        post: operations["add_webhook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/approval": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Show whether a version is approved and what is still open, or wait for a decision
+         * @description Show whether a version is approved and what is still open, or wait for a decision.
+         */
+        get: operations["approval"];
+        put?: never;
+        /**
+         * Approve a version or request changes, in place of your earlier decision
+         * @description Approve a version or request changes, in place of your earlier decision. People only.
+         */
+        post: operations["approve"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/build/proposals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Wait for parameter values to preview
+         * @description Wait for parameter values to preview. `meshcue watch` calls it, and counts as present while it does.
+         */
+        post: operations["await_proposal"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/batches": {
         parameters: {
             query?: never;
@@ -35,6 +103,30 @@ export interface paths {
          * @description Run several operations in order, each answer in its place. A refusal stops it and undoes every write.
          */
         post: operations["batch"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/build": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Show whether `watch` is running, its latest compile error, and your unsent parameter values
+         * @description Show whether `watch` is running, its latest compile error, and your unsent parameter values.
+         */
+        get: operations["build_status"];
+        put?: never;
+        /**
+         * Tell open pages how a build is going
+         * @description Tell open pages how a build is going. `meshcue watch` calls it.
+         */
+        post: operations["report_build"];
         delete?: never;
         options?: never;
         head?: never;
@@ -149,6 +241,34 @@ export interface paths {
         patch: operations["edit_mark"];
         trace?: never;
     };
+    "/api/v1/projects/{project}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Show a project's versions and submissions, who is here, and whether an agent is listening
+         * @description Show a project's versions and submissions, who is here, and whether an agent is listening.
+         */
+        get: operations["status"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete a project and its whole history, for good
+         * @description Delete a project and its whole history, for good. `meshcue gc` then removes its files.
+         */
+        delete: operations["delete_project"];
+        options?: never;
+        head?: never;
+        /**
+         * Rename, archive or restore a project, or let its guests see source code
+         * @description Rename, archive or restore a project, or let its guests see source code.
+         */
+        patch: operations["edit_project"];
+        trace?: never;
+    };
     "/api/v1/projects/{project}/model": {
         parameters: {
             query?: never;
@@ -161,6 +281,26 @@ export interface paths {
          * @description List a version's parts, with their sizes and volumes, and their holes and other features.
          */
         get: operations["describe"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/drafts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the marks that other people have made on a version and not yet sent
+         * @description List the marks that other people have made on a version and not yet sent. People only.
+         */
+        get: operations["drafts"];
         put?: never;
         post?: never;
         delete?: never;
@@ -203,6 +343,26 @@ export interface paths {
          * @description Get a version, or some of its parts, as a 3MF, STL or GLB file that is ready for a slicer or viewer.
          */
         post: operations["export"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/project-exports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Get a whole project as an archive that `import_project` takes on any server
+         * @description Get a whole project as an archive that `import_project` takes on any server.
+         */
+        post: operations["export_project"];
         delete?: never;
         options?: never;
         head?: never;
@@ -283,6 +443,26 @@ export interface paths {
          * @description Set a project's profile, limits or a part's bed face for `validate`. With none of them, show them.
          */
         post: operations["gate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/project-imports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Make a new project from an archive
+         * @description Make a new project from an archive. Its people become names without access.
+         */
+        post: operations["import_project"];
         delete?: never;
         options?: never;
         head?: never;
@@ -373,6 +553,30 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project}/members": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a project's people, with their roles and who invited them
+         * @description List a project's people, with their roles and who invited them.
+         */
+        get: operations["members"];
+        put?: never;
+        /**
+         * Add someone who has an account to a project, or change a member's role
+         * @description Add someone who has an account to a project, or change a member's role.
+         */
+        post: operations["set_member"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project}/versions": {
         parameters: {
             query?: never;
@@ -387,6 +591,46 @@ export interface paths {
          * @description Publish model files as a project's next version, and get the link for the reviewer. The project is made on first use, and an open page shows the new version by itself. Without `file` it reopens the project.
          */
         post: operations["open"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/originals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Get a version's files and their sidecars, byte for byte as they were published
+         * @description Get a version's files and their sidecars, byte for byte as they were published.
+         */
+        post: operations["original"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/phone": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Make a single-use link that signs you in on another device
+         * @description Make a single-use link that signs you in on another device. It lasts ten minutes. A server on loopback starts to listen on its private address too, until `off`.
+         */
+        post: operations["phone"];
         delete?: never;
         options?: never;
         head?: never;
@@ -517,6 +761,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project}/proposal": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Propose parameter values
+         * @description Propose parameter values. Your next `submit` sends them, and `watch` previews them. People only.
+         */
+        post: operations["propose"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project}/query": {
         parameters: {
             query?: never;
@@ -557,6 +821,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/projects/{project}/members/{member}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * End a member's or a guest's access at once, and that of their agents
+         * @description End a member's or a guest's access at once, and that of their agents. What they sent stays.
+         */
+        delete: operations["remove_member"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/webhooks/{webhook}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Remove a webhook, with its log and whatever it has not delivered
+         * @description Remove a webhook, with its log and whatever it has not delivered. Server administrators only.
+         */
+        delete: operations["remove_webhook"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project}/pictures": {
         parameters: {
             query?: never;
@@ -591,6 +895,26 @@ export interface paths {
          * @description Answer a mark in its thread. After publishing, set each mark that you dealt with to `addressed`.
          */
         post: operations["reply"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/reports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Get the review up to a version as a printable HTML report, or as CSV, JSON or BCF
+         * @description Get the review up to a version as a printable HTML report, or as CSV, JSON or BCF.
+         */
+        post: operations["report"];
         delete?: never;
         options?: never;
         head?: never;
@@ -637,6 +961,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/webhooks/{webhook}/retries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Try a webhook's pending and failed deliveries again now
+         * @description Try a webhook's pending and failed deliveries again now. Server administrators only.
+         */
+        post: operations["retry_webhook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/invites/{invite}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Make an unused invite link stop working: one of yours or, for an administrator, anyone's
+         * @description Make an unused invite link stop working: one of yours or, for an administrator, anyone's.
+         */
+        delete: operations["revoke_invite"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/projects/{project}/scene": {
         parameters: {
             query?: never;
@@ -649,6 +1013,46 @@ export interface paths {
          * @description Get what a viewer needs to draw a version.
          */
         get: operations["scene"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Find words in notes, replies and version summaries, newest first
+         * @description Find words in notes, replies and version summaries, newest first.
+         */
+        get: operations["search"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Find words in notes, replies and version summaries, newest first
+         * @description Find words in notes, replies and version summaries, newest first.
+         */
+        get: operations["search_all"];
         put?: never;
         post?: never;
         delete?: never;
@@ -677,7 +1081,7 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/projects/{project}": {
+    "/api/v1/projects/{project}/source": {
         parameters: {
             query?: never;
             header?: never;
@@ -685,10 +1089,10 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Show a project's versions and submissions, who is here, and whether an agent is listening
-         * @description Show a project's versions and submissions, who is here, and whether an agent is listening.
+         * Get the code and parameters that a version was made from, and what changed in them
+         * @description Get the code and parameters that a version was made from, and what changed in them.
          */
-        get: operations["status"];
+        get: operations["source"];
         put?: never;
         post?: never;
         delete?: never;
@@ -711,10 +1115,50 @@ export interface paths {
         get: operations["submissions"];
         put?: never;
         /**
-         * Send your unsent marks on a version to the agent, or answer its echo
-         * @description Send your unsent marks on a version to the agent, or answer its echo. People only.
+         * Send your unsent marks and values on a version to the agent, or answer its echo
+         * @description Send your unsent marks and values on a version to the agent, or answer its echo. People only.
          */
         post: operations["submit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/webhooks/{webhook}/tests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Send a webhook one test event now, and give the outcome
+         * @description Send a webhook one test event now, and give the outcome. Server administrators only.
+         */
+        post: operations["test_webhook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/projects/{project}/timeline": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List who did what in a project, newest first
+         * @description List who did what in a project, newest first.
+         */
+        get: operations["timeline"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -885,10 +1329,88 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** Account */
+        Account: {
+            /**
+             * Member
+             * @description What `set_member` and `remove_member` know them by: for an account, its user name.
+             */
+            member: string;
+            /** Name */
+            name: string;
+        };
         /** ActivateAnswer */
         ActivateAnswer: {
             /** Active */
             active: string;
+        };
+        /** AddWebhookAnswer */
+        AddWebhookAnswer: {
+            webhook: components["schemas"]["Webhook"];
+            /**
+             * Secret
+             * @description The key of its signatures. It is shown only now.
+             */
+            secret: string;
+        };
+        /**
+         * Announcing
+         * @description The webhooks that cover a project.
+         */
+        Announcing: {
+            /** Configured */
+            configured: number;
+            /**
+             * Submissions
+             * @description One of them announces submissions, so it can wake an agent.
+             */
+            submissions: boolean;
+            /**
+             * Pending
+             * @description This project's events that are still to be delivered.
+             */
+            pending: number;
+            /** Failing */
+            failing: boolean;
+            /**
+             * Last Delivered
+             * @default null
+             */
+            last_delivered?: string | null;
+        };
+        /** ApprovalAnswer */
+        ApprovalAnswer: {
+            /** Version */
+            version: string;
+            /**
+             * State
+             * @description `stale`: it was approved, but not as it is now.
+             * @enum {string}
+             */
+            state: "pending" | "approved" | "changes_requested" | "stale";
+            /**
+             * Content
+             * @description A hash of the version's files and of what their numbers mean.
+             */
+            content: string;
+            /**
+             * Open Marks
+             * @description The labels of the marks that are open, or addressed and not yet verified.
+             */
+            open_marks: string[];
+            /**
+             * Unmet Requirements
+             * @description The labels of the marks whose requirement fails or cannot be measured.
+             */
+            unmet_requirements: string[];
+            /** Decisions */
+            decisions: components["schemas"]["Decided"][];
+            /**
+             * Yours Counts
+             * @description For a person: whether their decision would count.
+             * @default null
+             */
+            yours_counts?: boolean | null;
         };
         /**
          * Arrow
@@ -918,6 +1440,11 @@ export interface components {
              * @default null
              */
             unit?: ("mm" | "cm" | "m" | "in" | "ft") | null;
+        };
+        /** AwaitProposalAnswer */
+        AwaitProposalAnswer: {
+            /** @default null */
+            proposal?: components["schemas"]["Proposal"] | null;
         };
         /** BatchAnswer */
         BatchAnswer: {
@@ -960,6 +1487,24 @@ export interface components {
                 number
             ];
         };
+        /** BuildStatusAnswer */
+        BuildStatusAnswer: {
+            /**
+             * Sees Source
+             * @description False for a guest, unless the project allows it: `source` and `propose` are then refused.
+             */
+            sees_source: boolean;
+            /**
+             * @description While `meshcue watch` runs.
+             * @default null
+             */
+            watcher?: components["schemas"]["Watcher"] | null;
+            /**
+             * @description Yours on `version`.
+             * @default null
+             */
+            proposal?: components["schemas"]["Proposal"] | null;
+        };
         /** Caller */
         Caller: {
             /** Name */
@@ -969,6 +1514,16 @@ export interface components {
              * @description `person` or `agent`.
              */
             kind: string;
+            /**
+             * Guest
+             * @default null
+             */
+            guest?: boolean | null;
+            /**
+             * Role
+             * @default null
+             */
+            role?: ("viewer" | "reviewer" | "admin") | null;
         };
         /** Camera */
         Camera: {
@@ -1250,11 +1805,21 @@ export interface components {
              */
             unfinished?: boolean | null;
         };
+        /** Choice */
+        Choice: {
+            /** Value */
+            value: boolean | number | string | unknown[];
+            /**
+             * Label
+             * @default null
+             */
+            label?: string | null;
+        };
         /**
          * Code
          * @enum {string}
          */
-        Code: "INVALID_INPUT" | "UNAUTHENTICATED" | "FORBIDDEN" | "NOT_FOUND" | "METHOD_NOT_ALLOWED" | "CONFLICT" | "RESUME_REQUIRED" | "REVIEW_BUSY" | "NOTHING_TO_SEND" | "CANCELLED" | "REQUEST_TOO_LARGE" | "FILE_UNREADABLE" | "MODEL_FORMAT" | "MODEL_EMPTY" | "MODEL_LIMIT" | "TEXTURE_LIMIT" | "NO_SURFACE" | "UNDETERMINED" | "WORKER_FAILED" | "SERVER_UNAVAILABLE" | "SERVER_RELEASE" | "DATA_FOLDER" | "INTERNAL";
+        Code: "INVALID_INPUT" | "UNAUTHENTICATED" | "FORBIDDEN" | "NOT_FOUND" | "METHOD_NOT_ALLOWED" | "CONFLICT" | "RESUME_REQUIRED" | "REVIEW_BUSY" | "NOTHING_TO_SEND" | "TOO_MANY" | "CANCELLED" | "REQUEST_TOO_LARGE" | "FILE_UNREADABLE" | "MODEL_FORMAT" | "MODEL_EMPTY" | "MODEL_LIMIT" | "TEXTURE_LIMIT" | "COMPILE_FAILED" | "COMPILER_MISSING" | "NO_SURFACE" | "UNDETERMINED" | "WORKER_FAILED" | "SERVER_UNAVAILABLE" | "STORAGE_FULL" | "SERVER_RELEASE" | "DATA_FOLDER" | "INTERNAL";
         /** CompareAnswer */
         CompareAnswer: {
             /** Units */
@@ -1390,6 +1955,57 @@ export interface components {
              */
             exact: boolean;
         };
+        /**
+         * Decided
+         * @description One person's latest decision.
+         */
+        Decided: {
+            /** Id */
+            id: number;
+            /** Author */
+            author: string;
+            /**
+             * You
+             * @default null
+             */
+            you?: boolean | null;
+            /**
+             * Decision
+             * @enum {string}
+             */
+            decision: "approved" | "changes_requested";
+            /**
+             * Note
+             * @default null
+             */
+            note?: string | null;
+            /**
+             * Decided
+             * Format: date-time
+             */
+            decided: string;
+            /** Counts */
+            counts: boolean;
+            /**
+             * Why Not
+             * @description Why it does not count: a guest's on a team server; a request by one who can no longer review; from an archive.
+             * @default null
+             */
+            why_not?: ("guest" | "left" | "imported") | null;
+            /**
+             * Stale
+             * @description The version's units or up axis have changed since.
+             * @default null
+             */
+            stale?: boolean | null;
+            /**
+             * Open Marks
+             * @description As they were then, like `unmet_requirements`.
+             */
+            open_marks: string[];
+            /** Unmet Requirements */
+            unmet_requirements: string[];
+        };
         /** DeclareAnswer */
         DeclareAnswer: {
             version: components["schemas"]["PublishedVersion"];
@@ -1400,6 +2016,53 @@ export interface components {
         DeleteMarkAnswer: {
             /** Deleted */
             deleted: string;
+        };
+        /** DeleteProjectAnswer */
+        DeleteProjectAnswer: {
+            /** Deleted */
+            deleted: string;
+        };
+        /** Delivery */
+        Delivery: {
+            /**
+             * Id
+             * @description The `webhook-id` header, the same in every attempt.
+             */
+            id: string;
+            /** Event */
+            event: string;
+            /**
+             * Project
+             * @default null
+             */
+            project?: string | null;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "pending" | "delivered" | "failed";
+            /**
+             * Created
+             * Format: date-time
+             */
+            created: string;
+            /** Attempts */
+            attempts: number;
+            /**
+             * Attempted
+             * @default null
+             */
+            attempted?: string | null;
+            /**
+             * Outcome
+             * @description Of the latest attempt.
+             * @default null
+             */
+            outcome?: string | null;
+        };
+        /** DeliveryAnswer */
+        DeliveryAnswer: {
+            delivery: components["schemas"]["Delivery"];
         };
         /** DescribeAnswer */
         DescribeAnswer: {
@@ -1428,7 +2091,8 @@ export interface components {
         };
         /**
          * Deviation
-         * @description Of the surface as it is placed or aligned, by area. Positive is more material than `against`.
+         * @description Of the surface as it is placed or aligned, by area. Positive is more material than
+         *     `against`.
          */
         Deviation: {
             /** Min */
@@ -1462,6 +2126,26 @@ export interface components {
              * @default null
              */
             coverage?: number | null;
+        };
+        /** Diagnostic */
+        Diagnostic: {
+            /**
+             * Severity
+             * @enum {string}
+             */
+            severity: "error" | "warning" | "echo";
+            /**
+             * File
+             * @default null
+             */
+            file?: string | null;
+            /**
+             * Line
+             * @default null
+             */
+            line?: number | null;
+            /** Message */
+            message: string;
         };
         /** DisplayGroup */
         DisplayGroup: {
@@ -1651,6 +2335,18 @@ export interface components {
             /** Media Type */
             media_type: string;
         };
+        /** DraftsAnswer */
+        DraftsAnswer: {
+            /** @default null */
+            more?: components["schemas"]["More"] | null;
+            /** Version */
+            version: string;
+            /**
+             * Marks
+             * @description Empty for a guest on a team server.
+             */
+            marks: components["schemas"]["Mark"][];
+        };
         /** EchoAnswer */
         EchoAnswer: {
             submission: components["schemas"]["SubmissionBrief"];
@@ -1733,6 +2429,31 @@ export interface components {
                 number
             ][] | null;
         };
+        /**
+         * Edit
+         * @description The `added` lines from `line` on took the place of `removed`, which began at `old_line`. Lines count from 1.
+         */
+        Edit: {
+            /** Line */
+            line: number;
+            /** Added */
+            added: number;
+            /** Old Line */
+            old_line: number;
+            /** Removed */
+            removed: string[];
+        };
+        /** EditProjectAnswer */
+        EditProjectAnswer: {
+            /** Project */
+            project: string;
+            /** Title */
+            title: string;
+            /** Archived */
+            archived: boolean;
+            /** Guests See Source */
+            guests_see_source: boolean;
+        };
         /** Element */
         Element: {
             /**
@@ -1813,6 +2534,16 @@ export interface components {
             triangles: number;
             /** Notices */
             notices: components["schemas"]["Notice"][];
+        };
+        /** ExportProjectAnswer */
+        ExportProjectAnswer: {
+            download: components["schemas"]["Download"];
+            /** Bytes */
+            bytes: number;
+            /** Version Count */
+            version_count: number;
+            /** Mark Count */
+            mark_count: number;
         };
         /** Failure */
         Failure: {
@@ -2145,61 +2876,18 @@ export interface components {
              */
             radius?: number | null;
         };
-        /** Hit */
-        Hit: {
-            /**
-             * Miss
-             * @description Why there is no point.
-             * @default null
-             */
-            miss?: string | null;
-            /**
-             * Part
-             * @default null
-             */
-            part?: string | null;
-            /**
-             * Part Id
-             * @default null
-             */
-            part_id?: number | null;
-            /**
-             * Face
-             * @default null
-             */
-            face?: number | null;
-            /**
-             * Barycentric
-             * @default null
-             */
-            barycentric?: [
-                number,
-                number,
-                number
-            ] | null;
-            /**
-             * Point
-             * @default null
-             */
-            point?: [
-                number,
-                number,
-                number
-            ] | null;
-            /**
-             * Normal
-             * @default null
-             */
-            normal?: [
-                number,
-                number,
-                number
-            ] | null;
-            /**
-             * Distance
-             * @default null
-             */
-            distance?: number | null;
+        /** ImportProjectAnswer */
+        ImportProjectAnswer: {
+            /** Url */
+            url: string;
+            /** Project */
+            project: string;
+            /** Version Count */
+            version_count: number;
+            /** Mark Count */
+            mark_count: number;
+            /** Notices */
+            notices: components["schemas"]["Notice"][];
         };
         /** InspectAnswer */
         InspectAnswer: {
@@ -2559,7 +3247,23 @@ export interface components {
              * @description Of a very large pattern, only the first.
              * @default null
              */
-            members?: components["schemas"]["Member"][] | null;
+            members?: components["schemas"]["meshcue__contract__shapes__features__Member"][] | null;
+        };
+        /** Listing */
+        Listing: {
+            /** Path */
+            path: string;
+            /**
+             * Text
+             * @description With line feeds only; empty for a removed file. None for one that is not text, or is over 1 MiB.
+             * @default null
+             */
+            text?: string | null;
+            /**
+             * Edits
+             * @default null
+             */
+            edits?: components["schemas"]["Edit"][] | null;
         };
         /**
          * LostMark
@@ -3345,19 +4049,25 @@ export interface components {
             /** Exact */
             exact: boolean;
         };
-        /** Member */
-        Member: {
-            /** Id */
-            id: string;
+        /** MembersAnswer */
+        MembersAnswer: {
+            /** @default null */
+            more?: components["schemas"]["More"] | null;
             /**
-             * Center
-             * @default null
+             * Members
+             * @description The server's administrators reach every project without being listed.
              */
-            center?: [
-                number,
-                number,
-                number
-            ] | null;
+            members: components["schemas"]["meshcue__contract__members__Member"][];
+            /**
+             * Invites
+             * @description The unused links that you can revoke.
+             */
+            invites: components["schemas"]["OpenInvite"][];
+            /**
+             * Others
+             * @description For an administrator: the accounts that can be added.
+             */
+            others: components["schemas"]["Account"][];
         };
         /**
          * Model
@@ -3442,6 +4152,49 @@ export interface components {
             /** Name */
             name: string;
         };
+        /** Moment */
+        Moment: {
+            /** Number */
+            number: number;
+            /**
+             * Time
+             * Format: date-time
+             */
+            time: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "published" | "activated" | "declared" | "retained" | "marked" | "submitted" | "read" | "echoed" | "replied" | "checked" | "gated" | "finished" | "joined" | "resumed" | "invited" | "role_changed" | "removed" | "approved" | "changes_requested" | "edited" | "imported" | "built" | "proposed";
+            /** Actor */
+            actor: string;
+            /**
+             * Text
+             * @description What the actor did, as the rest of a sentence.
+             */
+            text: string;
+            /**
+             * Quote
+             * @description The summary, note or echo that came with it.
+             * @default null
+             */
+            quote?: string | null;
+            /**
+             * Version
+             * @default null
+             */
+            version?: string | null;
+            /**
+             * Mark
+             * @default null
+             */
+            mark?: string | null;
+            /**
+             * Submission
+             * @default null
+             */
+            submission?: number | null;
+        };
         /**
          * More
          * @description To go on, call again with the fields that follow `left_out`.
@@ -3502,6 +4255,11 @@ export interface components {
             listening: boolean;
             /** Agents */
             agents: string[];
+            /**
+             * @description Left out when none is configured.
+             * @default null
+             */
+            webhooks?: components["schemas"]["Announcing"] | null;
         };
         /** OpenAnswer */
         OpenAnswer: {
@@ -3539,8 +4297,54 @@ export interface components {
              * @default null
              */
             marks_job?: string | null;
+            /**
+             * Diagnostics
+             * @description A compiler's warnings and echo() output.
+             * @default null
+             */
+            diagnostics?: components["schemas"]["Diagnostic"][] | null;
             /** Next */
             next: string;
+        };
+        /** OpenInvite */
+        OpenInvite: {
+            /** Invite */
+            invite: number;
+            /**
+             * Name
+             * @default null
+             */
+            name?: string | null;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "viewer" | "reviewer" | "admin";
+            /** Maker */
+            maker: string;
+            /**
+             * Expires
+             * Format: date-time
+             */
+            expires: string;
+        };
+        /** OriginalAnswer */
+        OriginalAnswer: {
+            /** Version */
+            version: string;
+            /** @description The file itself or, for several, a ZIP of them. */
+            download: components["schemas"]["Download"];
+            /** Files */
+            files: components["schemas"]["OriginalFile"][];
+        };
+        /** OriginalFile */
+        OriginalFile: {
+            /** Name */
+            name: string;
+            /** Sha256 */
+            sha256: string;
+            /** Bytes */
+            bytes: number;
         };
         /** Outcome */
         Outcome: {
@@ -3604,6 +4408,58 @@ export interface components {
                 number,
                 number
             ][] | null;
+        };
+        /** Parameter */
+        Parameter: {
+            /** Name */
+            name: string;
+            /**
+             * Value
+             * @description What the version was built with.
+             */
+            value: boolean | number | string | unknown[];
+            /**
+             * Default
+             * @description What the file says, where that differs.
+             * @default null
+             */
+            default?: boolean | number | string | unknown[] | null;
+            /**
+             * Group
+             * @default null
+             */
+            group?: string | null;
+            /**
+             * Description
+             * @default null
+             */
+            description?: string | null;
+            /**
+             * Min
+             * @description With `max` and `step`: of a number, or of each number in a vector.
+             * @default null
+             */
+            min?: number | null;
+            /**
+             * Max
+             * @default null
+             */
+            max?: number | null;
+            /**
+             * Step
+             * @default null
+             */
+            step?: number | null;
+            /**
+             * Max Length
+             * @default null
+             */
+            max_length?: number | null;
+            /**
+             * Choices
+             * @default null
+             */
+            choices?: components["schemas"]["Choice"][] | null;
         };
         /** Part */
         Part: {
@@ -3750,6 +4606,30 @@ export interface components {
              */
             partial?: components["schemas"]["Cells"][] | null;
         };
+        /** PhoneAnswer */
+        PhoneAnswer: {
+            /**
+             * Url
+             * @default null
+             */
+            url?: string | null;
+            /**
+             * Qr
+             * @description The link's QR code, as an SVG data URL.
+             * @default null
+             */
+            qr?: string | null;
+            /**
+             * Expires
+             * @default null
+             */
+            expires?: string | null;
+            /**
+             * Listening
+             * @description The server has a listener that `off` would close.
+             */
+            listening: boolean;
+        };
         /** PickAnswer */
         PickAnswer: {
             /** Version */
@@ -3859,9 +4739,20 @@ export interface components {
             error?: components["schemas"]["Problem"] | null;
             /** @default null */
             remediation?: components["schemas"]["Remediation"] | null;
+            /**
+             * Diagnostics
+             * @description From a client that compiled the file: warnings and echo() output.
+             * @default null
+             */
+            diagnostics?: components["schemas"]["Diagnostic"][] | null;
         };
         /** Present */
         Present: {
+            /**
+             * Id
+             * @description The person's, the same on each of their pages and visits.
+             */
+            id: number;
             /** Name */
             name: string;
             /**
@@ -3912,6 +4803,12 @@ export interface components {
             results?: {
                 [key: string]: unknown;
             }[] | null;
+            /**
+             * Diagnostics
+             * @description For a failed compile: errors first.
+             * @default null
+             */
+            diagnostics?: components["schemas"]["Diagnostic"][] | null;
         };
         /** Profile */
         Profile: {
@@ -3968,6 +4865,52 @@ export interface components {
             /** Projects */
             projects: components["schemas"]["ProjectBrief"][];
         };
+        /**
+         * Proposal
+         * @description One person's unsent values for a version.
+         */
+        Proposal: {
+            /**
+             * Id
+             * @description New at each change.
+             */
+            id: number;
+            /** Values */
+            values: {
+                [key: string]: boolean | number | string | unknown[];
+            };
+            /**
+             * Status
+             * @description Of its preview.
+             * @enum {string}
+             */
+            status: "no_watcher" | "building" | "ready" | "failed";
+            /**
+             * Preview
+             * @description When ready: a version for `scene`. The version strip leaves it out, unless someone marks it.
+             * @default null
+             */
+            preview?: string | null;
+            /** @default null */
+            error?: components["schemas"]["Problem"] | null;
+        };
+        /** ProposeAnswer */
+        ProposeAnswer: {
+            /**
+             * @description None when no value differs from the version's.
+             * @default null
+             */
+            proposal?: components["schemas"]["Proposal"] | null;
+        };
+        /** ProposedValue */
+        ProposedValue: {
+            /** Name */
+            name: string;
+            /** Value */
+            value: unknown;
+            /** Was */
+            was: unknown;
+        };
         /** PublishedVersion */
         PublishedVersion: {
             /** Name */
@@ -3988,6 +4931,17 @@ export interface components {
              */
             published: string;
             model: components["schemas"]["Model"];
+            /**
+             * Has Source
+             * @default null
+             */
+            has_source?: boolean | null;
+            /**
+             * Preview
+             * @description It shows values that someone proposed for its parent.
+             * @default null
+             */
+            preview?: boolean | null;
         };
         /** QueryAnswer */
         QueryAnswer: {
@@ -4007,7 +4961,7 @@ export interface components {
              * Hits
              * @description One for each point or ray, in order; or a region's vertices.
              */
-            hits: components["schemas"]["Hit"][];
+            hits: components["schemas"]["meshcue__contract__operations__query__Hit"][];
             /** Count */
             count: number;
             /**
@@ -4103,7 +5057,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "decimate" | "reduce" | "shrink_textures" | "export_again";
+            kind: "decimate" | "reduce" | "shrink_textures" | "export_again" | "mend_source";
             /** Next */
             next: string;
             /**
@@ -4112,6 +5066,16 @@ export interface components {
              * @default null
              */
             ratio?: number | null;
+        };
+        /** RemoveMemberAnswer */
+        RemoveMemberAnswer: {
+            /** Removed */
+            removed: string;
+        };
+        /** RemoveWebhookAnswer */
+        RemoveWebhookAnswer: {
+            /** Removed */
+            removed: number;
         };
         /** RenderAnswer */
         RenderAnswer: {
@@ -4173,6 +5137,24 @@ export interface components {
              */
             unsent?: boolean | null;
         };
+        /** ReportAnswer */
+        ReportAnswer: {
+            /** Version */
+            version: string;
+            download: components["schemas"]["Download"];
+            /** Bytes */
+            bytes: number;
+            /** Mark Count */
+            mark_count: number;
+        };
+        /** ReportBuildAnswer */
+        ReportBuildAnswer: {
+            /**
+             * Version
+             * @description The one whose proposals you are given.
+             */
+            version: string;
+        };
         /** Requirement */
         Requirement: {
             /**
@@ -4231,6 +5213,11 @@ export interface components {
             shown: string[];
             /** Hidden Versions */
             hidden_versions: number;
+        };
+        /** RevokeInviteAnswer */
+        RevokeInviteAnswer: {
+            /** Revoked */
+            revoked: number;
         };
         /** SaveProfileAnswer */
         SaveProfileAnswer: {
@@ -4297,6 +5284,13 @@ export interface components {
              * @description 4 × 4, column-major: from the file's frame to the stage, which is Z-up and holds the files side by side.
              */
             stage: number[];
+        };
+        /** SearchAnswer */
+        SearchAnswer: {
+            /** @default null */
+            more?: components["schemas"]["More"] | null;
+            /** Hits */
+            hits: components["schemas"]["meshcue__contract__operations__search__Hit"][];
         };
         /** SectionAnswer */
         SectionAnswer: {
@@ -4403,6 +5397,10 @@ export interface components {
             /** Mark */
             mark: string;
         };
+        /** SetMemberAnswer */
+        SetMemberAnswer: {
+            member: components["schemas"]["meshcue__contract__members__Member"];
+        };
         /** Shape */
         Shape: {
             /**
@@ -4501,6 +5499,20 @@ export interface components {
             center?: string | null;
         };
         /**
+         * SocketDrafts
+         * @description Someone else has changed an unsent mark on the version that this page shows; `drafts` lists them.
+         */
+        SocketDrafts: {
+            /**
+             * Type
+             * @default drafts
+             * @constant
+             */
+            type?: "drafts";
+            /** Version */
+            version: string;
+        };
+        /**
          * SocketEvent
          * @description Events come in order from `after` on. Numbers skip those that are private to someone else.
          */
@@ -4517,7 +5529,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "published" | "activated" | "declared" | "retained" | "marked" | "submitted" | "read" | "echoed" | "replied" | "checked" | "gated" | "finished" | "joined" | "resumed";
+            kind: "published" | "activated" | "declared" | "retained" | "marked" | "submitted" | "read" | "echoed" | "replied" | "checked" | "gated" | "finished" | "joined" | "resumed" | "invited" | "role_changed" | "removed" | "approved" | "changes_requested" | "edited" | "imported" | "built" | "proposed";
             /** Actor */
             actor: string;
             /**
@@ -4537,8 +5549,50 @@ export interface components {
             submission?: number | null;
         };
         /**
+         * SocketFollow
+         * @description From the page: whose view it wants, by their id in `present`; without one, nobody's. It ends with the socket.
+         */
+        SocketFollow: {
+            /**
+             * Type
+             * @constant
+             */
+            type: "follow";
+            /**
+             * Person
+             * @default null
+             */
+            person?: number | null;
+        };
+        /**
+         * SocketFollowed
+         * @description At each new follower: send a `look` now, and whenever the view changes. At 0, stop.
+         */
+        SocketFollowed: {
+            /**
+             * Type
+             * @default followed
+             * @constant
+             */
+            type?: "followed";
+            /** Followers */
+            followers: number;
+        };
+        /**
+         * SocketLook
+         * @description From a followed page: its view of the version that it shows. Of a quick run of these, the last always arrives.
+         */
+        SocketLook: {
+            /**
+             * Type
+             * @constant
+             */
+            type: "look";
+            view: components["schemas"]["View"];
+        };
+        /**
          * SocketPresence
-         * @description Who is here or listening has changed.
+         * @description `present` or `notifier` in `status` has changed.
          */
         SocketPresence: {
             /**
@@ -4563,6 +5617,105 @@ export interface components {
              * @default false
              */
             loaded?: boolean;
+        };
+        /**
+         * SocketView
+         * @description What the followed person sees.
+         */
+        SocketView: {
+            /**
+             * Type
+             * @default view
+             * @constant
+             */
+            type?: "view";
+            /** Person */
+            person: number;
+            /**
+             * Version
+             * @default null
+             */
+            version?: string | null;
+            view: components["schemas"]["View"];
+        };
+        /** SourceAnswer */
+        SourceAnswer: {
+            /** Version */
+            version: string;
+            /**
+             * Against
+             * @description None where there is no earlier source to compare with.
+             * @default null
+             */
+            against?: string | null;
+            /**
+             * Same Shape
+             * @default null
+             */
+            same_shape?: boolean | null;
+            /**
+             * Program
+             * @default null
+             */
+            program?: string | null;
+            /**
+             * Files
+             * @description The main file first. Empty for a version without source.
+             */
+            files: components["schemas"]["SourceFile"][];
+            /** @default null */
+            listing?: components["schemas"]["Listing"] | null;
+            /**
+             * Parameters
+             * @description The Customizer's, in the file's order.
+             * @default null
+             */
+            parameters?: components["schemas"]["Parameter"][] | null;
+            /**
+             * Values
+             * @description Set from outside the files: pass them to `open` as `parameters` to build this version again.
+             * @default null
+             */
+            values?: {
+                [key: string]: boolean | number | string | unknown[];
+            } | null;
+            /**
+             * Value Changes
+             * @default null
+             */
+            value_changes?: components["schemas"]["ValueChange"][] | null;
+            /**
+             * Libraries
+             * @description Read from outside the workspace, and not stored.
+             * @default null
+             */
+            libraries?: string[] | null;
+            /**
+             * Diagnostics
+             * @description Warnings and echo() output.
+             * @default null
+             */
+            diagnostics?: components["schemas"]["Diagnostic"][] | null;
+        };
+        /** SourceFile */
+        SourceFile: {
+            /**
+             * Path
+             * @description From the publisher's workspace.
+             */
+            path: string;
+            /** Bytes */
+            bytes: number;
+            /**
+             * Change
+             * @default null
+             */
+            change?: ("added" | "changed" | "removed") | null;
+            /**
+             * Url
+             * @default null
+             */
+            url?: string | null;
         };
         /**
          * Spot
@@ -4592,6 +5745,16 @@ export interface components {
             title: string;
             /** Url */
             url: string;
+            /**
+             * Archived
+             * @default null
+             */
+            archived?: boolean | null;
+            /**
+             * Guests See Source
+             * @default null
+             */
+            guests_see_source?: boolean | null;
             /** Agent Name */
             agent_name: string;
             you: components["schemas"]["Caller"];
@@ -4660,6 +5823,18 @@ export interface components {
              */
             unfinished?: boolean | null;
             /**
+             * Decision
+             * @description The person's decision on the version.
+             * @default null
+             */
+            decision?: ("approved" | "changes_requested") | null;
+            /**
+             * Counts
+             * @description Whether that decision counts: on a team server, a guest's does not.
+             * @default null
+             */
+            counts?: boolean | null;
+            /**
              * Sent
              * Format: date-time
              */
@@ -4684,6 +5859,12 @@ export interface components {
              * @default null
              */
             replies?: components["schemas"]["SentReply"][] | null;
+            /**
+             * Parameters
+             * @description Values that the person proposes.
+             * @default null
+             */
+            parameters?: components["schemas"]["ProposedValue"][] | null;
         };
         /** SubmissionBrief */
         SubmissionBrief: {
@@ -4716,6 +5897,18 @@ export interface components {
              * @default null
              */
             unfinished?: boolean | null;
+            /**
+             * Decision
+             * @description The person's decision on the version.
+             * @default null
+             */
+            decision?: ("approved" | "changes_requested") | null;
+            /**
+             * Counts
+             * @description Whether that decision counts: on a team server, a guest's does not.
+             * @default null
+             */
+            counts?: boolean | null;
         };
         /** SubmissionEntry */
         SubmissionEntry: {
@@ -4748,6 +5941,18 @@ export interface components {
              * @default null
              */
             unfinished?: boolean | null;
+            /**
+             * Decision
+             * @description The person's decision on the version.
+             * @default null
+             */
+            decision?: ("approved" | "changes_requested") | null;
+            /**
+             * Counts
+             * @description Whether that decision counts: on a team server, a guest's does not.
+             * @default null
+             */
+            counts?: boolean | null;
             /**
              * Sent
              * Format: date-time
@@ -4851,6 +6056,13 @@ export interface components {
              */
             rotation?: number;
         };
+        /** TimelineAnswer */
+        TimelineAnswer: {
+            /** @default null */
+            more?: components["schemas"]["More"] | null;
+            /** Moments */
+            moments: components["schemas"]["Moment"][];
+        };
         /** TrackedAnswer */
         TrackedAnswer: {
             /** Mark */
@@ -4911,6 +6123,27 @@ export interface components {
              * @default null
              */
             pictures?: components["schemas"]["Download"][] | null;
+            /**
+             * Diagnostics
+             * @description From a client that compiled the file: warnings and echo() output.
+             * @default null
+             */
+            diagnostics?: components["schemas"]["Diagnostic"][] | null;
+        };
+        /** ValueChange */
+        ValueChange: {
+            /** Name */
+            name: string;
+            /**
+             * Before
+             * @default null
+             */
+            before?: boolean | number | string | unknown[] | null;
+            /**
+             * After
+             * @default null
+             */
+            after?: boolean | number | string | unknown[] | null;
         };
         /** VersionStatus */
         VersionStatus: {
@@ -4938,6 +6171,12 @@ export interface components {
              * @description Marks that people have made and not yet sent.
              */
             unsent: number;
+            /**
+             * Approval
+             * @description Left out while it is pending.
+             * @default null
+             */
+            approval?: ("pending" | "approved" | "changes_requested" | "stale") | null;
         };
         /** View */
         View: {
@@ -4962,6 +6201,226 @@ export interface components {
             submission: components["schemas"]["SubmissionBrief"] | null;
             /** Next */
             next: string;
+        };
+        /** Watcher */
+        Watcher: {
+            /** Name */
+            name: string;
+            /**
+             * Version
+             * @description The last that it built. Proposals on this version are previewed.
+             */
+            version: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "idle" | "building" | "failed";
+            /**
+             * @description Why the latest save made no version.
+             * @default null
+             */
+            error?: components["schemas"]["Problem"] | null;
+        };
+        /** Webhook */
+        Webhook: {
+            /** Id */
+            id: number;
+            /**
+             * Address
+             * @description Without its path and query, which can hold a secret.
+             */
+            address: string;
+            /**
+             * Project
+             * @description Left out for every project.
+             * @default null
+             */
+            project?: string | null;
+            /** Events */
+            events: ("submission.sent" | "reply.posted" | "version.approved" | "version.changes_requested")[];
+            /**
+             * Header
+             * @description The secret header's name.
+             * @default null
+             */
+            header?: string | null;
+            /**
+             * Template
+             * @default null
+             */
+            template?: string | null;
+            /** Added By */
+            added_by: string;
+            /** Pending */
+            pending: number;
+            /** Failed */
+            failed: number;
+            /** Failing */
+            failing: boolean;
+            /**
+             * Next Attempt
+             * @default null
+             */
+            next_attempt?: string | null;
+            /**
+             * Deliveries
+             * @description The latest first.
+             */
+            deliveries: components["schemas"]["Delivery"][];
+        };
+        /** WebhookAnswer */
+        WebhookAnswer: {
+            webhook: components["schemas"]["Webhook"];
+        };
+        /** WebhooksAnswer */
+        WebhooksAnswer: {
+            /** Webhooks */
+            webhooks: components["schemas"]["Webhook"][];
+        };
+        /** Member */
+        meshcue__contract__members__Member: {
+            /**
+             * Member
+             * @description What `set_member` and `remove_member` know them by: for an account, its user name.
+             */
+            member: string;
+            /** Name */
+            name: string;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "viewer" | "reviewer" | "admin";
+            /**
+             * Guest
+             * @default null
+             */
+            guest?: boolean | null;
+            /**
+             * You
+             * @default null
+             */
+            you?: boolean | null;
+            /**
+             * Invited By
+             * @default null
+             */
+            invited_by?: string | null;
+            /**
+             * Joined
+             * Format: date-time
+             */
+            joined: string;
+        };
+        /** Hit */
+        meshcue__contract__operations__query__Hit: {
+            /**
+             * Miss
+             * @description Why there is no point.
+             * @default null
+             */
+            miss?: string | null;
+            /**
+             * Part
+             * @default null
+             */
+            part?: string | null;
+            /**
+             * Part Id
+             * @default null
+             */
+            part_id?: number | null;
+            /**
+             * Face
+             * @default null
+             */
+            face?: number | null;
+            /**
+             * Barycentric
+             * @default null
+             */
+            barycentric?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Point
+             * @default null
+             */
+            point?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Normal
+             * @default null
+             */
+            normal?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Distance
+             * @default null
+             */
+            distance?: number | null;
+        };
+        /** Hit */
+        meshcue__contract__operations__search__Hit: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "mark" | "reply" | "submission" | "version" | "approval";
+            /** Text */
+            text: string;
+            /** Author */
+            author: string;
+            /**
+             * Time
+             * Format: date-time
+             */
+            time: string;
+            /** Project */
+            project: string;
+            /**
+             * Title
+             * @description The project's.
+             */
+            title: string;
+            /**
+             * Version
+             * @default null
+             */
+            version?: string | null;
+            /**
+             * Mark
+             * @default null
+             */
+            mark?: string | null;
+            /**
+             * Submission
+             * @default null
+             */
+            submission?: number | null;
+        };
+        /** Member */
+        meshcue__contract__shapes__features__Member: {
+            /** Id */
+            id: string;
+            /**
+             * Center
+             * @default null
+             */
+            center?: [
+                number,
+                number,
+                number
+            ] | null;
         };
     };
     responses: never;
@@ -4997,6 +6456,220 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ActivateAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    webhooks: {
+        parameters: {
+            query?: {
+                deliveries?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WebhooksAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    add_webhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description Default: every project. */
+                    project?: string;
+                    /** @description The receiver's URL. */
+                    address: string;
+                    /**
+                     * @description Sets `events` and `template`, unless they are given.
+                     * @enum {string}
+                     */
+                    recipe?: "openclaw" | "chat";
+                    /** @description Default: all. */
+                    events?: ("submission.sent" | "reply.posted" | "version.approved" | "version.changes_requested")[];
+                    /** @description A secret header, as `Name: value`. */
+                    header?: string;
+                    /** @description The body, as JSON with placeholders such as {{project}} in its strings. */
+                    template?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AddWebhookAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    approval: {
+        parameters: {
+            query?: {
+                version?: string;
+                timeout?: number;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApprovalAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    approve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description The version that you looked at. */
+                    version: string;
+                    /**
+                     * @description `changes_requested` also sends your unsent marks on it, and your replies.
+                     * @default approved
+                     * @enum {string}
+                     */
+                    decision?: "approved" | "changes_requested";
+                    /** @default  */
+                    note?: string;
+                    /** @description As `approval` gave it. The decision is refused if the version has changed since. */
+                    content?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApprovalAnswer"];
+                };
+            };
+            /** @description Still running: follow it with `job`. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    await_proposal: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /**
+                     * @description The id of the last one that you took.
+                     * @default 0
+                     */
+                    after?: number;
+                    /** @default 15 */
+                    timeout?: number;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AwaitProposalAnswer"];
                 };
             };
             /** @description A failure. */
@@ -5055,6 +6728,101 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["JobAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    build_status: {
+        parameters: {
+            query?: {
+                version?: string;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BuildStatusAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    report_build: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description Default: the active version. */
+                    version?: string;
+                    /** @enum {string} */
+                    status: "idle" | "building" | "failed" | "stopped";
+                    error?: {
+                        /** @enum {string} */
+                        code: "INVALID_INPUT" | "UNAUTHENTICATED" | "FORBIDDEN" | "NOT_FOUND" | "METHOD_NOT_ALLOWED" | "CONFLICT" | "RESUME_REQUIRED" | "REVIEW_BUSY" | "NOTHING_TO_SEND" | "TOO_MANY" | "CANCELLED" | "REQUEST_TOO_LARGE" | "FILE_UNREADABLE" | "MODEL_FORMAT" | "MODEL_EMPTY" | "MODEL_LIMIT" | "TEXTURE_LIMIT" | "COMPILE_FAILED" | "COMPILER_MISSING" | "NO_SURFACE" | "UNDETERMINED" | "WORKER_FAILED" | "SERVER_UNAVAILABLE" | "STORAGE_FULL" | "SERVER_RELEASE" | "DATA_FOLDER" | "INTERNAL";
+                        message: string;
+                        next: string;
+                        /** @description For too many triangles: the share of them to keep when decimating. */
+                        ratio?: number;
+                        /** @description For a batch: what became of each call. */
+                        results?: {
+                            [key: string]: unknown;
+                        }[];
+                        /** @description For a failed compile: errors first. */
+                        diagnostics?: {
+                            /** @enum {string} */
+                            severity: "error" | "warning" | "echo";
+                            file?: string;
+                            line?: number;
+                            message: string;
+                        }[];
+                    };
+                    /** @description With `error`: it is this proposal's preview that failed. */
+                    proposal?: number;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReportBuildAnswer"];
                 };
             };
             /** @description A failure. */
@@ -5441,6 +7209,8 @@ export interface operations {
                     /** @enum {string} */
                     kind?: "pin" | "region" | "edge" | "part" | "arrow" | "sketch" | "measure";
                     note?: string;
+                    /** @description The note that you began from. If it has been changed elsewhere since, both texts are kept. */
+                    earlier_note?: string;
                     /** @description `value` with `tolerance`, or `min`, `max` or both. `keep` (as it is) takes no number. */
                     requirement?: {
                         /** @enum {string} */
@@ -5483,6 +7253,114 @@ export interface operations {
             };
         };
     };
+    status: {
+        parameters: {
+            query?: {
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StatusAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    delete_project: {
+        parameters: {
+            query: {
+                confirm: string;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeleteProjectAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    edit_project: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description A new name. The first name goes on working too, so links and agents are not cut off. */
+                    title?: string;
+                    /** @description An archived project can be read but not changed, and `projects` leaves it out. */
+                    archived?: boolean;
+                    guests_see_source?: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EditProjectAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     describe: {
         parameters: {
             query?: {
@@ -5506,6 +7384,42 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["DescribeAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    drafts: {
+        parameters: {
+            query?: {
+                version?: string;
+                offset?: number;
+                limit?: number;
+                geometry?: boolean;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DraftsAnswer"];
                 };
             };
             /** @description A failure. */
@@ -5598,6 +7512,50 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ExportAnswer"];
+                };
+            };
+            /** @description Still running: follow it with `job`. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    export_project: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": Record<string, never>;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExportProjectAnswer"];
                 };
             };
             /** @description Still running: follow it with `job`. */
@@ -5820,6 +7778,53 @@ export interface operations {
             };
         };
     };
+    import_project: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description The upload id of an archive from `export_project`. */
+                    file: string[];
+                    /** @description For the new project. Default: the one that it had. */
+                    name?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportProjectAnswer"];
+                };
+            };
+            /** @description Still running: follow it with `job`. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     inspect: {
         parameters: {
             query?: never;
@@ -5863,6 +7868,11 @@ export interface operations {
                 "application/json": {
                     /** @description The person's name, filled in for them. */
                     name?: string;
+                    /**
+                     * @default reviewer
+                     * @enum {string}
+                     */
+                    role?: "reviewer" | "viewer";
                 };
             };
         };
@@ -6139,6 +8149,83 @@ export interface operations {
             };
         };
     };
+    members: {
+        parameters: {
+            query?: {
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MembersAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    set_member: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description A user name, or `member` from `members`. */
+                    member: string;
+                    /**
+                     * @default reviewer
+                     * @enum {string}
+                     */
+                    role?: "viewer" | "reviewer" | "admin";
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SetMemberAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     open: {
         parameters: {
             query?: never;
@@ -6213,6 +8300,52 @@ export interface operations {
                      * @default false
                      */
                     resume?: boolean;
+                    /** @description Upload ids of the code that made the model, the main file first. */
+                    source?: string[];
+                    /** @description Filled in by a client that compiled `source`. */
+                    build?: {
+                        /** @description Such as OpenSCAD 2021.01. */
+                        program: string;
+                        /** @description The names of the uploads that it made, which are in mm and Z-up. */
+                        models: string[];
+                        /** @description Those that were set from outside the files. */
+                        values?: {
+                            [key: string]: unknown;
+                        };
+                        parameters?: {
+                            name: string;
+                            /** @description What the version was built with. */
+                            value: boolean | number | string | unknown[];
+                            /** @description What the file says, where that differs. */
+                            default?: boolean | number | string | unknown[];
+                            group?: string;
+                            description?: string;
+                            /** @description With `max` and `step`: of a number, or of each number in a vector. */
+                            min?: number;
+                            max?: number;
+                            step?: number;
+                            max_length?: number;
+                            choices?: {
+                                value: boolean | number | string | unknown[];
+                                label?: string;
+                            }[];
+                        }[];
+                        libraries?: string[];
+                        diagnostics?: {
+                            /** @enum {string} */
+                            severity: "error" | "warning" | "echo";
+                            file?: string;
+                            line?: number;
+                            message: string;
+                        }[];
+                    };
+                    /**
+                     * @description From `watch`: unless someone uses this version, the next such one takes its place in the strip.
+                     * @default false
+                     */
+                    autosave?: boolean;
+                    /** @description From `watch`: the proposal that `file` is a preview of. */
+                    preview?: number;
                 };
             };
         };
@@ -6233,6 +8366,96 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["JobAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    original: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description Default: the active version. */
+                    version?: string;
+                    /** @description Only this one of `files`. */
+                    name?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OriginalAnswer"];
+                };
+            };
+            /** @description Still running: follow it with `job`. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    phone: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description Where the link leads. Default: the list of projects. */
+                    project?: string;
+                    /**
+                     * @description Stop listening on the network, and make no link.
+                     * @default false
+                     */
+                    off?: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PhoneAnswer"];
                 };
             };
             /** @description A failure. */
@@ -6561,6 +8784,7 @@ export interface operations {
             query?: {
                 offset?: number;
                 limit?: number;
+                archived?: boolean;
             };
             header?: never;
             path?: never;
@@ -6575,6 +8799,48 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ProjectsAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    propose: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": {
+                    /** @description Default: the active version. */
+                    version?: string;
+                    /** @description By parameter name. They replace your unsent ones on this version; {} withdraws them. */
+                    values: {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProposeAnswer"];
                 };
             };
             /** @description A failure. */
@@ -6694,6 +8960,69 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReadAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    remove_member: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                member: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RemoveMemberAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    remove_webhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                webhook: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RemoveWebhookAnswer"];
                 };
             };
             /** @description A failure. */
@@ -6853,6 +9182,71 @@ export interface operations {
             };
         };
     };
+    report: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": {
+                    /** @description Default: the active version. */
+                    version?: string;
+                    /**
+                     * @description BCF 2.1 is in metres and Z-up, so it needs known units.
+                     * @default html
+                     * @enum {string}
+                     */
+                    format?: "html" | "csv" | "json" | "bcf";
+                    /** @description Only marks in these states. */
+                    state?: ("open" | "addressed" | "verified" | "declined" | "withdrawn" | "superseded")[];
+                    /**
+                     * @description For HTML and BCF.
+                     * @default true
+                     */
+                    pictures?: boolean;
+                    /**
+                     * @description For CSV: write 1,5 and separate by semicolons.
+                     * @default false
+                     */
+                    decimal_comma?: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReportAnswer"];
+                };
+            };
+            /** @description Still running: follow it with `job`. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     retain: {
         parameters: {
             query?: never;
@@ -6930,6 +9324,73 @@ export interface operations {
             };
         };
     };
+    retry_webhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                webhook: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": Record<string, never>;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WebhookAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    revoke_invite: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                project: string;
+                invite: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RevokeInviteAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     scene: {
         parameters: {
             query?: {
@@ -6950,6 +9411,74 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SceneAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    search: {
+        parameters: {
+            query: {
+                offset?: number;
+                limit?: number;
+                text: string;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SearchAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    search_all: {
+        parameters: {
+            query: {
+                offset?: number;
+                limit?: number;
+                text: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SearchAnswer"];
                 };
             };
             /** @description A failure. */
@@ -7022,11 +9551,13 @@ export interface operations {
             };
         };
     };
-    status: {
+    source: {
         parameters: {
             query?: {
-                offset?: number;
-                limit?: number;
+                version?: string;
+                path?: string;
+                against?: string;
+                links?: boolean;
             };
             header?: never;
             path: {
@@ -7042,7 +9573,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["StatusAnswer"];
+                    "application/json": components["schemas"]["SourceAnswer"];
                 };
             };
             /** @description A failure. */
@@ -7128,6 +9659,75 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SubmitAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    test_webhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                webhook: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": Record<string, never>;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeliveryAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    timeline: {
+        parameters: {
+            query?: {
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TimelineAnswer"];
                 };
             };
             /** @description A failure. */
