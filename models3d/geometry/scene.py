@@ -91,3 +91,10 @@ class Scene:
     materials: list[Material] = field(default_factory=list)
     images: list[Image] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
+
+    def outermost_groups(self) -> list[int]:
+        """For each group, the one without a parent that holds it. In a slicer project, that is its object."""
+        roots: list[int] = []
+        for index, group in enumerate(self.groups):
+            roots.append(index if group.parent is None else roots[group.parent])
+        return roots

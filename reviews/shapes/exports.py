@@ -53,16 +53,20 @@ def export(version: Version, request: ExportInput, check: Callable[[], None]) ->
     if not choices:
         raise MeshCueError(Code.MODEL_EMPTY, "Those are a slicer's helper volumes, not geometry.", "Name other parts.")
     if left_out:
-        message = f"A slicer's helper volumes were left out ({left_out:,}). A negative one has not been subtracted."
+        message = (
+            f"A slicer's helper volumes were left out ({left_out:,}). Negative ones were subtracted."
+        )
         notices.append(Notice(code="HELPERS_LEFT_OUT", message=message))
     digest = hashlib.sha256(repr((exporting.EXPORTER_VERSION, choices)).encode()).hexdigest()
     key = f"exports/{digest}.{request.format}"
+    count = sum(len(choice.parts) for choice in choices)
+    # Only the worker knows what negative parts leave.
+    is_cut = any(file.artifact.parts.filter(details__role="negative").exists() for file in files)
     with one_at_a_time(key):
-        if not store.touch(key):
-            pools.imports.run(partial(exporting.export, key, request.format, choices), check=check)
+        if is_cut or not store.touch(key):
+            count, triangles = pools.imports.run(partial(exporting.export, key, request.format, choices), check=check)
     names = {listed.names[part_id] for part_id in wanted} if request.parts else set()
     name = f"{_stem(version, names)}.{request.format}"
-    count = sum(len(choice.parts) for choice in choices)
     return Exported(key, name, _MEDIA_TYPES[request.format], store.size(key), count, triangles, notices)
 
 

@@ -9,8 +9,10 @@ from pytest import approx
 from meshcue.contract.files.materials import Material, Texture
 from models3d.geometry.exporting import glb, stl, threemf
 from models3d.geometry.exporting.items import items_of
+from models3d.geometry.exporting.negatives import with_negatives_cut
 from models3d.geometry.importing import read_model
-from models3d.geometry.scene import Image, Mesh, Part, Scene
+from models3d.geometry.mass import mass_of
+from models3d.geometry.scene import Group, Image, Mesh, Part, Scene
 from models3d.geometry.source import Source
 from tests.geometry.meshes import box, placement, unwelded
 
@@ -100,3 +102,15 @@ def test_a_3mf_keeps_colour_textures_with_their_tint_and_transform(encoding, mir
     assert found.uvs[corners] == approx((placed[corners, :2] / 4 + 0.3) * (2, 1) + (0.5, 0), abs=1e-6)
     assert found.triangle_colors[8:].tolist() == [[0, 0, 255, 255]] * 4
     assert trimesh.load_scene(path, process=False).to_mesh().is_watertight
+
+
+def test_a_negative_part_is_cut_from_its_own_object_only_and_paint_stays():
+    painted = box((10, 10, 10), triangle_colors=np.tile(np.array([255, 0, 0, 255], np.uint8), (12, 1)))
+    parts = [
+        Part("cut", 0, placement((-2, 1, 1)), group=0),
+        Part("drill", 1, placement(move=(1, 1, 0), turn=(0, 0, 30)), group=0, role="negative"),
+        Part("whole", 0, group=1),
+    ]
+    scene = with_negatives_cut(Scene([painted, box((2, 3, 20))], parts, [Group("a"), Group("b")]), [0, 2])
+    assert [mass_of(scene, part).volume for part in (0, 2)] == approx([2000 - 60, 1000])
+    assert (scene.meshes[scene.parts[0].mesh].triangle_colors == (255, 0, 0, 255)).all()

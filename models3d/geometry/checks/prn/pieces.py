@@ -135,9 +135,7 @@ def pieces_of(subject: Subject) -> list[Piece]:
 
 
 def _objects(subject: Subject) -> list[list[int]]:
-    roots: list[int] = []
-    for index, group in enumerate(subject.scene.groups):
-        roots.append(index if group.parent is None else roots[group.parent])
+    roots = subject.scene.outermost_groups()
     objects: dict[int, list[int]] = {}
     for part in subject.parts:
         within = subject.scene.parts[part].group if subject.file_of[part].slicer else None
