@@ -78,6 +78,9 @@ def _size_notice(file: VersionFile) -> list[Notice]:
     factor, side = millimetres(file), longest_side(file)
     stated = FORMATS[file.artifact.format].states_units
     smallest, largest = _PLAUSIBLE_IF_STATED if stated else _PLAUSIBLE_IF_ASSUMED
+    if not factor and 0 < side < smallest:
+        message = f"{file.name} has no units and is only {side:.3g} across. If those are metres, declare them as m."
+        return [Notice(code="TINY_WITHOUT_UNITS", message=message, file=file.name, suggested_units="m")]
     if not factor or not side or smallest <= side * factor < largest:
         return []
     size = f"{side * factor / 1000:.4g} m" if side * factor >= largest else f"{side * factor:.3g} mm"

@@ -38,6 +38,10 @@ def test_an_implausible_size_comes_with_its_remedy(review):
     assert not review.agent.declare(units=doubt["suggested_units"])["notices"]
 
 
+def test_a_tiny_model_without_units_is_offered_metres(review):
+    assert notice(review.publish(box(0.06)), "TINY_WITHOUT_UNITS")["suggested_units"] == "m"
+
+
 def publish_two(review, **fields):
     rest = review.agent.rest
     return review.agent.open(file=[rest.upload(box(), "a.stl"), rest.upload(box(4, (50, 0, 7)), "b.stl")], **fields)
