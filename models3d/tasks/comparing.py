@@ -28,6 +28,8 @@ class Order:
     """For each new file: 4 × 4, column-major, to its version's stage."""
     tolerance: float | None = None
     align: bool = False
+    apart: bool = False
+    """A version has files that stand side by side, so nothing is measured from one to another."""
 
     def key(self, suffix: str) -> str:
         return f"comparisons/{suffix}/{hashlib.sha256(repr((COMPARING_VERSION, self)).encode()).hexdigest()}"
@@ -54,7 +56,8 @@ def study_of(order: Order) -> "Study":
         [Model(scenes.warm(file.artifact), file.unnamed_part, file.millimetres, file.up) for file in side]
         for side in (order.old, order.new)
     )
-    return Study(old, new, partial(carrying.matching_of, order.old, order.new), order.tolerance, align=order.align)
+    match = partial(carrying.matching_of, order.old, order.new)
+    return Study(old, new, match, order.tolerance, align=order.align, apart=order.apart)
 
 
 def compare(order: Order) -> None:

@@ -31,7 +31,10 @@ def against_of(version: Version, name: str | None) -> Version:
 def order_of(version: Version, against: Version, tolerance: float | None, *, align: bool) -> Order:
     files = versions.files_of(version)
     stands = tuple(tuple(stand.matrix()) for stand in stage.stands(version, files))
-    return Order(side_of(against), side_of(version), files[0].units, stands, tolerance, align)
+    old, new = side_of(against), side_of(version)
+    sides = (against, old), (version, new)
+    apart = any(len(side) > 1 and one.layout != Version.Layout.IN_PLACE for one, side in sides)
+    return Order(old, new, files[0].units, stands, tolerance, align, apart)
 
 
 def compare(version: Version, against: Version, order: Order, job: Running) -> tuple[Differences, list[list[float]]]:

@@ -5,6 +5,7 @@ import json
 
 import numpy as np
 import pytest
+import trimesh
 from PIL import Image
 from pytest import approx
 
@@ -136,3 +137,15 @@ def test_pictures_show_both_versions_and_a_section_counts_what_is_out_of_toleran
     assert counts == [4, 2, 0]
     with refused("INVALID_INPUT", saying="against"):
         review.agent.render(show="overlay")
+
+
+def test_files_that_stand_side_by_side_are_not_measured_against_each_other(review):
+    def files(**sizes):
+        shapes = {name: trimesh.creation.box(size).export(file_type="stl") for name, size in sizes.items()}
+        return [review.agent.rest.upload(data, f"{name}.stl") for name, data in shapes.items()]
+
+    review.agent.open(file=files(base=(40, 30, 4)), units="mm")
+    review.agent.open(file=files(base=(40, 30, 4), pin=(2, 3, 50)), units="mm")
+    found = review.agent.compare()
+    assert [(change["kind"], change["distance"]) for change in found["changes"]] == [("part_added", 50)]
+    assert found["size"] == [[40, 30, 4]] * 2

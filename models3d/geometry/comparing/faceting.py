@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from models3d.geometry.box_tree import Rows, dots, groups, norms
 from models3d.geometry.comparing.chords import chord_sags
@@ -116,9 +117,7 @@ class Faceting:
         offsets, normals = other.onto_surfaces(across.repeat(3), skin.corners(triangles).reshape(-1, 3))
         is_on = (norms(offsets).reshape(-1, 3).max(axis=1) < within) & (sags > within / 100)
         cosines = np.abs(dots(normals.reshape(-1, 3, 3), skin.normals[triangles, None])).min(axis=1)
-        # The extra slot is for triangles on no surface.
-        is_round = np.array([*(not isinstance(surface, Plane) for surface in self._surfaces), False])
-        on_shaft = is_round[self._surface_of[skin.neighbours[triangles]]].any(axis=1)
+        on_shaft = self._is_round(self._surface_of[skin.neighbours[triangles]]).any(axis=1)
         return sags, is_on & (cosines > np.cos(leans)), is_on & on_shaft & (cosines < np.cos(2 * leans))
 
     def may_be_chords(self, triangles: Rows) -> Mask:
@@ -181,6 +180,10 @@ class Faceting:
                 normals[rows] = away * np.where(dots(away, normals[rows]) < 0, -1, 1)[:, None]
         return offsets, normals
 
+    def _is_round(self, surfaces: NDArray[np.int32]) -> Mask:
+        # The extra slot is for triangles on no surface.
+        return np.asarray(np.array([*(not isinstance(one, Plane) for one in self._surfaces), False])[surfaces])
+
     def _recognise(self, owner: int) -> None:
         self._recognised.add(owner)
         body = self._skin.bodies[owner]
@@ -191,7 +194,9 @@ class Faceting:
         if self._is_drawn[owner]:
             rows = slice(*self._skin.starts[owner : owner + 2])
             is_vague = self._surface_of[rows] < 0
-            self._chords[rows] = chord_sags(self._skin, rows) * is_vague
+            # On a mesh, the slivers of a bent fillet are also taken for a row of straight ones.
+            is_bent = self._is_round(self._surface_of[rows]) & ~self._is_cad[owner]
+            self._chords[rows] = chord_sags(self._skin, rows) * (is_vague | is_bent)
             if not self._is_cad[owner] and len(known := rows.start + np.flatnonzero(~is_vague)):
                 corners = self._skin.corners(known)
                 middles = ((corners + corners[:, [1, 2, 0]]) / 2).reshape(-1, 3)

@@ -44,7 +44,8 @@ def report_of(study: Study, order: Order) -> Report:
     before, after = volumes_of(study.old, study.new)
     # The sides of a box around a scan that lies askew say nothing, so they are taken along the reference's axes.
     upright = study.rest @ _inverse(study.base) if study.align and not study.old_is_scan else np.eye(4)
-    sizes = size_of(study.old, to_file @ upright @ study.base), size_of(study.new, to_file @ upright)
+    old, new = _sized(study)
+    sizes = size_of(old, to_file @ upright @ study.base), size_of(new, to_file @ upright)
     features = [writer.feature(feature) for edit in edits for feature in edit.features]
     transform = to_file @ study.rest @ _inverse(study.base) @ study.new_frames[0]
     differences = Differences(
@@ -57,24 +58,35 @@ def report_of(study: Study, order: Order) -> Report:
         features=features or None,
         deviation=deviation,
         transform=(transform.round(9) + 0.0).tolist() if study.align else None,
-        note=_note(study, every),
+        note=_note(study, order, every),
     )
     stages = [stage.T.ravel().tolist() for stage in stages_of(study, order)]
     return Report(differences=differences, footprints=[writer.footprint(edit) for edit in edits], stages=stages)
 
 
+def _sized(study: Study) -> tuple[list[Body], list[Body]]:
+    """Files that stand side by side have no bounds together. The first that has a predecessor stands for them."""
+    if not study.apart:
+        return study.old, study.new
+    old, new = _sized_files(study)
+    return [body for body in study.old if body.file == old], [body for body in study.new if body.file == new]
+
+
+def _sized_files(study: Study) -> tuple[int, int]:
+    return min(study.partners.items(), key=lambda files: files[1], default=(0, 0))
+
+
 def stages_of(study: Study, order: Order) -> list[Matrix]:
     """From each old file's frame to the new version's stage, on the file that holds its parts now."""
-    partners = {} if study.is_scan else {pair.old.file: pair.new.file for pair in study.matching.pairs}
     stages = []
     for file, frame in enumerate(study.old_frames):
-        partner = partners.get(file, 0)
+        partner = study.partners.get(file, 0)
         stand = np.reshape(order.stands[partner], (4, 4)).T
         stages.append(stand @ _inverse(study.new_frames[partner]) @ study.base @ frame)
     return stages
 
 
-def _note(study: Study, edits: list[Edit]) -> str | None:
+def _note(study: Study, order: Order, edits: list[Edit]) -> str | None:
     notes = []
     if study.old_is_partial or study.new_is_partial:
         which = "`against`" if study.old_is_partial else "This version"
@@ -82,6 +94,8 @@ def _note(study: Study, edits: list[Edit]) -> str | None:
     if study.is_scan and study.lies_apart:
         remedy = "No pose fits: check their units, and that they are one part." if study.align else "Give `align`."
         notes.append(f"The two do not lie on each other, so these distances are not deviations. {remedy}")
+    if study.apart:
+        notes.append(f"`size` is that of {order.new[_sized_files(study)[1]].name} alone.")
     if len({float(frame[0, 0]) for frame in study.new_frames}) > 1:
         notes.append("A change's and a feature's numbers are in its own file's units; `units` is for the rest.")
     if study.is_scan and (share := study.scanned.stray_share):
@@ -102,7 +116,7 @@ class _Writer:
 
     def change(self, edit: Edit) -> Change:
         body, new = (edit.new + edit.old)[0], self._sides[1]
-        file = body.file if edit.new else 0
+        file = body.file if edit.new else self._study.partners.get(body.file, 0)
         frame = self._study.new_frames[file]
         unit, to_file = float(frame[0, 0]), _inverse(frame)
         size = 1e4 * edit.size / unit

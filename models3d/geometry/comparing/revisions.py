@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from models3d.geometry.box_tree import norms
+from models3d.geometry.box_tree import groups, norms
 from models3d.geometry.comparing.edits import Edit, FeatureEdit, bounds_of, vertices_of
 from models3d.geometry.comparing.feature_edits import with_features
 from models3d.geometry.comparing.regions import edits
@@ -105,7 +105,8 @@ def _move(pairs: list[Pair]) -> Edit:
 
 
 def _whole_parts(study: Study, *, added: bool) -> list[Edit]:
-    """The distance of each is that of its furthest point from the other version."""
+    """The distance of each is that of its furthest point from the other version; for a file that stands alone, its
+    longest side."""
     bodies = study.matching.added if added else study.matching.removed
     if not bodies:
         return []
@@ -114,7 +115,12 @@ def _whole_parts(study: Study, *, added: bool) -> list[Edit]:
     vertices = [vertices_of(body, own) for body in bodies]
     clouds = [place_points(own, body.samples.points) for body in bodies]
     probes = np.array([_probes(*points) for points in zip(vertices, clouds, strict=True)])
-    distances = _distances(probes.reshape(-1, 3), study.old if added else study.new, other).reshape(len(bodies), -1)
+    distances = np.empty(probes.shape[:2])
+    for rows in groups(np.array([body.file for body in bodies])):
+        if opposite := study.opposite(bodies[rows[0]].file, of_new=added):
+            distances[rows] = _distances(probes[rows].reshape(-1, 3), opposite, other).reshape(len(rows), -1)
+        else:
+            distances[rows] = np.ptp(probes[rows], axis=1).max(axis=1, keepdims=True)
     return [
         Edit(
             kind="part_added" if added else "part_removed",

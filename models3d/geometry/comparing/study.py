@@ -61,9 +61,10 @@ class Study:
         tolerance: float | None = None,
         *,
         align: bool = False,
+        apart: bool = False,
     ) -> None:
         """`tolerance` is in the units of the first new file."""
-        self._match, self.align = match, align
+        self._match, self.align, self.apart = match, align, apart
         every_old, every_new = (bodies_to_align if align else bodies_of)(old, new)
         self.old_frames, self.new_frames = (
             list({body.file: body.frame for body in side}.values()) for side in (every_old, every_new)
@@ -83,6 +84,17 @@ class Study:
             return Matching([still], [], [])
         found = self._match()
         return replace(found, pairs=[_unmoved(pair) if _may_not_have_moved(pair) else pair for pair in found.pairs])
+
+    @cached_property
+    def partners(self) -> dict[int, int]:
+        """For each old file, the new one that holds its parts now."""
+        return {} if self.is_scan else {pair.old.file: pair.new.file for pair in self.matching.pairs}
+
+    def opposite(self, file: int, *, of_new: bool) -> list[Body]:
+        """The other version's bodies that share a frame with that file."""
+        if of_new:
+            return [body for body in self.old if not self.apart or self.partners.get(body.file) == file]
+        return [body for body in self.new if not self.apart or self.partners.get(file) == body.file]
 
     @cached_property
     def links(self) -> list[Link]:

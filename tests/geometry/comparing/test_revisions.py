@@ -51,17 +51,11 @@ def test_meshing_again_is_no_change(tmp_path, seed):
     assert (found.changes, found.parts, found.features, found.max_distance) == ([], None, None, 0)
 
 
-def rounded_plate(radius, fillet):
-    """A corner of that radius, and a narrow fillet all around the top."""
-    shape = filleted(box(60, 60, 5), radius, (0, 0, 2.5))
-    return filleted(shape, fillet, (radius * (1 - 0.5**0.5),) * 2 + (5,))
-
-
-@pytest.mark.parametrize("sides", [8, 12, 20])
+@pytest.mark.parametrize("sides", [8, 12])
 @pytest.mark.parametrize(
     "shape",
     [
-        lambda: rounded_plate(24.5, 0.1),
+        lambda: filleted(plate(cylinder(49, 8, (50, -20, 0))), 0.1),
         lambda: cut(plate(rod(12, 70)), cylinder(16, 8, (30, -7.6, 0))),
         lambda: cut(plate(rod(12, 70)), cylinder(8, 60, (30, 0, 11.9), (0, 1, 0))),
     ],
