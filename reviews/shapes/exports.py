@@ -53,9 +53,7 @@ def export(version: Version, request: ExportInput, check: Callable[[], None]) ->
     if not choices:
         raise MeshCueError(Code.MODEL_EMPTY, "Those are a slicer's helper volumes, not geometry.", "Name other parts.")
     if left_out:
-        message = (
-            f"A slicer's helper volumes were left out ({left_out:,}). Negative ones were subtracted."
-        )
+        message = f"A slicer's helper volumes were left out ({left_out:,}). Negative ones were subtracted."
         notices.append(Notice(code="HELPERS_LEFT_OUT", message=message))
     digest = hashlib.sha256(repr((exporting.EXPORTER_VERSION, choices)).encode()).hexdigest()
     key = f"exports/{digest}.{request.format}"
