@@ -1,4 +1,7 @@
-"""Stored files, by key. A file is durable, in a folder or a bucket, before any row names it, and never changes."""
+"""Stored files, by key. A file is durable, in a folder or a bucket, before any row names it.
+
+A key always means the same content. Storing it again replaces the copy, which mends a damaged one.
+"""
 
 import hashlib
 import posixpath
@@ -13,6 +16,7 @@ from typing import IO, BinaryIO
 
 from meshcue.contract import limits
 from meshcue.home import Home
+from models3d.stores import kinds
 from models3d.stores.choosing import chosen
 from models3d.stores.folder import Folder, Stored, surplus, sync
 
@@ -42,6 +46,11 @@ def display_key(artifact: str, *, finished: bool) -> str:
     return f"layers/{artifact}.{'finished' if finished else 'first'}{DISPLAY_VERSION}"
 
 
+def keys_of(artifact: str) -> list[str]:
+    """Its own, and those of its layers."""
+    return [artifact_key(artifact), *(display_key(artifact, finished=each) for each in (True, False))]
+
+
 def path(key: str) -> Path:
     """For reading soon. With a bucket it is a copy on this machine. Where nothing is stored, nothing is at the path."""
     return chosen().path(key)
@@ -67,7 +76,7 @@ def size(key: str) -> int:
 
 
 def touch(key: str) -> bool:
-    """Whether it is there. It then counts as just used."""
+    """Whether it is there. It then counts as just used, and `delete_unused` spares it."""
     return chosen().touch(key)
 
 
@@ -78,6 +87,15 @@ def listing(folder: str = "") -> Iterator[Stored]:
 
 def delete(key: str) -> None:
     chosen().delete(key)
+
+
+def delete_unused(key: str, since: float) -> bool:
+    """Unless it was stored or touched since then, even at this very moment. True if it is gone."""
+    return chosen().delete_unused(key, since)
+
+
+def holds_lasting_files() -> bool:
+    return any(next(listing(kind), None) for kind in kinds.LASTING)
 
 
 def prune(beside: str, most_bytes: int, most_files: int) -> None:
@@ -101,6 +119,21 @@ def is_in_data_folder() -> bool:
     return isinstance(backend, Folder) and backend.root == Home.find().path / "files"
 
 
+def is_in_bucket() -> bool:
+    return not isinstance(chosen(), Folder)
+
+
+def local_folders() -> list[Path]:
+    """Where this machine writes stored files, or its copies of them."""
+    return [chosen().root, chosen().scratch]
+
+
+def spare_folder() -> Path:
+    """For a command's own large files: unlike the scratch folder, it is not emptied when a server starts."""
+    (folder := Home.find().path / "spare").mkdir(parents=True, exist_ok=True)
+    return folder
+
+
 def installation() -> str:
     """The id of the database that these files belong to, or nothing."""
     with suppress(FileNotFoundError), closing(open_stored(_INSTALLATION_KEY)) as file:
@@ -110,15 +143,15 @@ def installation() -> str:
 
 def mark_installation(installation_id: str) -> None:
     if installation() != installation_id:
-        delete(_INSTALLATION_KEY)
-        with writing(_INSTALLATION_KEY) as file:
+        with _partial() as file:
             file.write(installation_id.encode())
+            _keep(file, _INSTALLATION_KEY)
 
 
 def clear_scratch(*, alone: bool) -> None:
     """Removes what dead processes left. Unless `alone` in its data folder, a process spares what may be in use."""
     own = Home.find().scratch
-    for folder in {own, chosen().scratch}:
+    for folder in {own, chosen().scratch, spare_folder()}:
         folder.mkdir(parents=True, exist_ok=True)
         for entry in folder.iterdir():
             with suppress(OSError):
@@ -128,6 +161,8 @@ def clear_scratch(*, alone: bool) -> None:
 
 @contextmanager
 def writing(key: str) -> Iterator[BinaryIO]:
+    if not kinds.is_known(key):
+        raise ValueError(f"{key} is of no kind in {kinds.__name__}, so it would be neither backed up nor collected")
     with _partial() as file:
         yield file
         _keep(file, key)

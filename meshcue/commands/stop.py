@@ -9,6 +9,7 @@ from meshcue.client.printing import Printer
 from meshcue.client.transport import UnreachableError
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.operation import API_ROOT
+from meshcue.data_folder import is_free
 from meshcue.home import Home
 
 
@@ -22,28 +23,16 @@ def parser() -> Parser:
 def run(words: Sequence[str], printer: Printer) -> None:
     options = parser().parse_args(words)
     home = Home.find(options.home)
-    if _is_free(home, 0):
+    if is_free(home, 0):
         printer.answer({"stopped": False}, "No server is running.")
         return
     if found := local_server.find(home, timeout=5):
         route = f"{API_ROOT}/local/stop?force={options.force}"
         with suppress(UnreachableError):
             found.transport.send("POST", route, {"Authorization": f"Bearer {found.token}"})
-    if not _is_free(home, 15 if found else 1) and not (options.force and _killed(home)):
+    if not is_free(home, 15 if found else 1) and not (options.force and _killed(home)):
         raise MeshCueError(Code.SERVER_UNAVAILABLE, "The server does not answer.", "Use `meshcue stop --force`.")
     printer.answer({"stopped": True}, "The server has stopped.")
-
-
-def _is_free(home: Home, seconds: float) -> bool:
-    from filelock import FileLock, Timeout
-
-    if not home.path.is_dir():
-        return True
-    try:
-        with FileLock(home.lock, timeout=seconds):
-            return True
-    except Timeout:
-        return False
 
 
 def _killed(home: Home) -> bool:
@@ -54,4 +43,4 @@ def _killed(home: Home) -> bool:
         # Only the process that holds this folder's lock: after a reboot the recorded id may be anyone's.
         if record and str(home.lock) in [file.path for file in psutil.Process(record.pid).open_files()]:
             psutil.Process(record.pid).kill()
-    return _is_free(home, 5)
+    return is_free(home, 5)

@@ -11,12 +11,15 @@ from pathlib import Path
 from typing import IO, Any
 
 from meshcue.contract.errors import Code, MeshCueError
-from models3d.stores.folder import Folder, Stored, surplus, sync
+from models3d.stores import kinds
+from models3d.stores.folder import FRESH_SECONDS, Folder, Stored, surplus, sync
 
 # Whoever was given a path may not have opened it yet.
 _IN_USE_SECONDS = 600
 _TRIM_SECONDS = 60
-_TOUCH_SECONDS = 600
+_TOUCH_SECONDS = FRESH_SECONDS
+# Longer than the requests of one removal can take, so an older notice is a dead process's.
+_REMOVAL_SECONDS = 300
 
 
 @dataclass(frozen=True)
@@ -30,12 +33,16 @@ class Address:
     """Empty, or ending in a slash."""
 
 
+def _notice(key: str) -> str:
+    return f".removing/{key}"
+
+
 class Bucket:
     # A listing costs a request for every thousand files.
     prune_seconds = 60
 
     def __init__(self, address: Address, cache: Folder, cache_bytes: int) -> None:
-        self.scratch = cache.scratch
+        self.root, self.scratch = cache.root, cache.scratch
         self._address = address
         self._cache = cache
         self._cache_bytes = cache_bytes
@@ -86,12 +93,37 @@ class Bucket:
                 itself.copy_from(
                     CopySource={"Bucket": itself.bucket_name, "Key": itself.key}, MetadataDirective="REPLACE"
                 )
+            return self._outlasts_removal(key)
         return bool(found)
 
     def keep(self, finished: Path, key: str) -> None:
+        self._save(finished, key)
+        # Whoever misses a cached file makes it again.
+        if kinds.is_lasting(key) and not self._outlasts_removal(key):
+            self._save(finished, key)
+        self._remember(finished, key)
+
+    def delete_unused(self, key: str, since: float) -> bool:
+        """A bucket has no locks. This posts a notice and then looks; a writer writes and then looks for a notice."""
+        with self._reaching():
+            self._object(_notice(key)).put(Body=b"")
+        try:
+            if (found := self.find(key)) and found.modified >= since:
+                return False
+            self.delete(key)
+        finally:
+            self.delete(_notice(key))
+        return True
+
+    def _outlasts_removal(self, key: str) -> bool:
+        """For a file that was just renewed. A removal that begins after this sees its new time."""
+        while (notice := self.find(_notice(key))) and time.time() - notice.modified < _REMOVAL_SECONDS:
+            time.sleep(0.05)
+        return self.find(key) is not None
+
+    def _save(self, finished: Path, key: str) -> None:
         with self._reaching(), finished.open("rb") as file:
             self._storage.save(key, file)
-        self._remember(finished, key)
 
     def delete(self, key: str) -> None:
         with self._reaching():

@@ -1,11 +1,15 @@
 """Files in a folder: the data folder's own, one that several machines mount, or a bucket's cache."""
 
 import os
+import time
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
+
+FRESH_SECONDS = 600
+"""Beside a running server, nothing that was used this lately is collected."""
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,16 @@ class Stored:
 def sync(file: IO[bytes]) -> None:
     file.flush()
     os.fsync(file.fileno())
+
+
+def sync_folder(folder: Path) -> None:
+    """Makes a renaming in it durable."""
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def surplus(files: Iterable[Stored], most_bytes: int, most_files: float = float("inf")) -> Iterator[Stored]:
@@ -55,24 +69,43 @@ class Folder:
 
     def touch(self, key: str) -> bool:
         try:
-            os.utime(self.path(key))
+            with self._turn_at(key):
+                os.utime(self.path(key))
         except FileNotFoundError:
             return False
         return True
 
     def keep(self, finished: Path, key: str) -> None:
-        if self.touch(key):
-            return
         target = self.path(key)
         changed = [target.parent, *(folder.parent for folder in target.parents if not folder.exists())]
         target.parent.mkdir(parents=True, exist_ok=True)
-        finished.replace(target)
-        for folder in changed if os.name == "posix" else ():
-            descriptor = os.open(folder, os.O_RDONLY)
+        with self._turn_at(key):
             try:
-                os.fsync(descriptor)
-            finally:
-                os.close(descriptor)
+                finished.replace(target)
+            except PermissionError:
+                # Windows keeps a file that is being read.
+                if os.name == "posix" or not target.exists():
+                    raise
+                os.utime(target)
+        for folder in changed:
+            sync_folder(folder)
+
+    def delete_unused(self, key: str, since: float) -> bool:
+        with self._lock():
+            if (found := self.find(key)) and found.modified >= since:
+                return False
+            self.delete(key)
+        return True
+
+    def _turn_at(self, key: str) -> AbstractContextManager[object]:
+        """Only a file that is there, and old, can be between `delete_unused`'s look and its removal."""
+        found = self.find(key)
+        return self._lock() if found and time.time() - found.modified > FRESH_SECONDS else nullcontext()
+
+    def _lock(self) -> AbstractContextManager[object]:
+        from filelock import FileLock
+
+        return FileLock(self.root / ".lock").acquire(poll_interval=0.002)
 
     def delete(self, key: str) -> None:
         self.path(key).unlink(missing_ok=True)

@@ -26,7 +26,7 @@ _MISHAPS = (Code.WORKER_FAILED, Code.MODEL_LIMIT)
 def results_of(order: Order, levels: dict[str, Level], mode: Mode, job: Running) -> list[CheckResult]:
     key = order.key(sorted(levels.items()), mode)
     with one_at_a_time(key):
-        if store.exists(key):
+        if store.touch(key):
             return _RESULTS.validate_json(store.path(key).read_bytes())
         try:
             results, slow = _run(order, partial(checks.run_quick, order, levels, mode), job)
@@ -45,7 +45,7 @@ def results_of(order: Order, levels: dict[str, Level], mode: Mode, job: Running)
 def map_key(order: Order, kind: MapKind, job: Running) -> str:
     key = order.key(kind)
     with one_at_a_time(key):
-        if not store.exists(key):
+        if not store.touch(key):
             _run(order, partial(checks.draw_map, order, kind), job)
     return key
 

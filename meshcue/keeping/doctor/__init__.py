@@ -1,0 +1,1 @@
+"""The checks of `meshcue doctor`. None of them changes any data."""
