@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 
 from meshcue.client import config, local_server
 from meshcue.client.flags import Parser
@@ -41,6 +42,6 @@ def _killed(home: Home) -> bool:
     record = home.server()
     with suppress(psutil.Error):
         # Only the process that holds this folder's lock: after a reboot the recorded id may be anyone's.
-        if record and str(home.lock) in [file.path for file in psutil.Process(record.pid).open_files()]:
+        if record and home.lock.resolve() in [Path(file.path) for file in psutil.Process(record.pid).open_files()]:
             psutil.Process(record.pid).kill()
     return is_free(home, 5)

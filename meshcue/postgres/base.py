@@ -14,25 +14,25 @@ _BUSY_SECONDS = 30
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
-def _storable(value: Any) -> Any:
+def storable(value: Any) -> Any:
     if isinstance(value, str):
         return _UNSTORABLE.sub("\ufffd", value)
     if isinstance(value, list | tuple):
-        return [_storable(item) for item in value]
+        return [storable(item) for item in value]
     if isinstance(value, dict):
-        return {_storable(key): _storable(item) for key, item in value.items()}
+        return {storable(key): storable(item) for key, item in value.items()}
     return value
 
 
 def _execute(execute: Callable[..., Any], sql: str, parameters: Any, many: bool, context: Any) -> Any:
-    return execute(sql, _storable(parameters), many, context)
+    return execute(sql, storable(parameters), many, context)
 
 
 class DatabaseOperations(operations.DatabaseOperations):
     def adapt_json_value(self, value: Any, encoder: type[json.JSONEncoder] | None) -> Any:
         text = json.dumps(value, cls=encoder)
         if "\\u0000" in text or "\\ud" in text:
-            text = json.dumps(_storable(json.loads(text)))
+            text = json.dumps(storable(json.loads(text)))
         return Jsonb(text, dumps=str)
 
 

@@ -1,6 +1,7 @@
 """Files in a folder: the data folder's own, one that several machines mount, or a bucket's cache."""
 
 import os
+import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext, suppress
@@ -23,6 +24,12 @@ class Stored:
 def sync(file: IO[bytes]) -> None:
     file.flush()
     os.fsync(file.fileno())
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There, fsync stops at the drive's cache. Network disks refuse this.
+        with suppress(OSError):
+            fcntl.fcntl(file, fcntl.F_FULLFSYNC)
 
 
 def sync_folder(folder: Path) -> None:
@@ -77,7 +84,8 @@ class Folder:
 
     def keep(self, finished: Path, key: str) -> None:
         target = self.path(key)
-        changed = [target.parent, *(folder.parent for folder in target.parents if not folder.exists())]
+        # The root too: another writer may have made this file's folder, and not have synced it yet.
+        changed = {self.root, target.parent, *(folder.parent for folder in target.parents if not folder.exists())}
         target.parent.mkdir(parents=True, exist_ok=True)
         with self._turn_at(key):
             try:
@@ -94,7 +102,12 @@ class Folder:
         with self._lock():
             if (found := self.find(key)) and found.modified >= since:
                 return False
-            self.delete(key)
+            try:
+                self.delete(key)
+            except PermissionError:
+                if os.name == "posix":
+                    raise
+                return False
         return True
 
     def _turn_at(self, key: str) -> AbstractContextManager[object]:

@@ -16,7 +16,7 @@ from psycopg.sql import SQL, Composable, Identifier
 
 from meshcue import data_folder
 from meshcue.keeping.backups import snapshots
-from meshcue.postgres.base import _storable as storable
+from meshcue.postgres.base import storable
 
 _ROWS_AT_A_TIME = 500
 # Each gives what Django keeps in SQLite for a column of that type.

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+from django.db import connections
 
 from meshcue import __version__, data_folder
 from meshcue.contract.errors import Code, MeshCueError
@@ -81,12 +82,10 @@ def restore(home: Home, backup: Backup, database: Path, report: Report, *, repla
 @contextmanager
 def _alone_at_postgres(home: Home) -> Iterator[Any]:
     """A connection to an up-to-date database, at which no server can start meanwhile. None for SQLite."""
-    if not settings.ON_POSTGRES:
-        yield None
-        return
     with data_folder.turn_at_migrating() as postgres:
-        data_folder.require_no_others(postgres)
-        data_folder.migrate_schema(home)
+        if postgres:
+            data_folder.require_no_others(postgres)
+            data_folder.migrate_schema(home)
         yield postgres
 
 
@@ -145,6 +144,7 @@ def _put_secrets(home: Home, backup: Backup) -> list[str]:
 
 def _put_sqlite(database: Path) -> None:
     live = snapshots.live_sqlite()
+    connections.close_all()
     with database.open("r+b") as file:
         sync(file)
     # Left in place, the old log would be replayed into the new database.

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from django.conf import settings
 from django.db import connections
@@ -17,11 +18,11 @@ _ALIAS = "snapshot"
 
 def open_sqlite(path: Path) -> "closing[sqlite3.Connection]":
     """Without Django, which would make a missing file and change the journal of an existing one."""
-    return closing(sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, timeout=30, isolation_level=None))
+    return closing(sqlite3.connect(f"file:{quote(str(path))}?mode=rw", uri=True, timeout=30, isolation_level=None))
 
 
 def live_sqlite() -> Path:
-    return Path(settings.DATABASES["default"]["NAME"])
+    return Path(str(settings.DATABASES["default"]["NAME"]))
 
 
 def copy_sqlite(target: Path) -> None:
@@ -67,7 +68,7 @@ def migrate(path: Path, migrations: Migrations) -> None:
 @contextmanager
 def _attached(path: Path) -> Iterator[Any]:
     given = {"ENGINE": "django.db.backends.sqlite3", "NAME": path, "OPTIONS": {"init_command": "PRAGMA synchronous=0"}}
-    connections.settings[_ALIAS] = connections.configure_settings({"default": given})["default"]  # type: ignore[attr-defined]
+    connections.settings[_ALIAS] = connections.configure_settings({"default": given})["default"]
     try:
         yield connections[_ALIAS]
     finally:
