@@ -7,14 +7,16 @@ from typing import Any
 
 from meshcue.client.desktop_client import DesktopClient
 from meshcue.client.shortening import list_at
-from meshcue.client.transport import Json, UnreachableError
+from meshcue.client.transport import Json
 from meshcue.contract import limits
 from meshcue.contract.approvals import DECIDED
+from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.operation import Operation, parse
 
 _LARGE_PAGE = 5_000
 # After a crash, a service manager or a person gets this long to restart the server before `wait` does.
 _RESTART_AFTER_SECONDS = 15
+_PAUSE_SECONDS = 0.3
 
 
 def call_to_the_end(client: DesktopClient, operation: Operation[Any, Any], arguments: Json) -> Json:
@@ -47,19 +49,21 @@ def _approval(client: DesktopClient, arguments: Json, timeout: float) -> Json:
 def _wait(
     client: DesktopClient, name: str, arguments: Json, timeout: float | None, ends: Callable[[Json], bool]
 ) -> Json:
-    """Outlives a restart of the server, but does not undo `meshcue stop`."""
+    """Outlives a restart of the server or its database, but does not undo `meshcue stop`."""
     session = client.backend
     deadline = time.monotonic() + (math.inf if timeout is None else timeout)
     session.connect()
-    session.may_start_server = False
+    # Tried again here instead, each time with the time that is left.
+    session.may_start_server, session.retry_seconds = False, 0
     lost_at = math.inf
     while True:
         left = max(deadline - time.monotonic(), 0)
         try:
             answer = client.call(name, arguments | {"timeout": min(left, limits.WAIT_SECONDS)})
-        except UnreachableError:
-            if not left:
+        except MeshCueError as error:
+            if error.code != Code.SERVER_UNAVAILABLE or not left or session.aborted.is_set():
                 raise
+            time.sleep(_PAUSE_SECONDS)
             lost_at = min(lost_at, time.monotonic())
             record = session.config.home.server()
             crashed = bool(record and record.running)

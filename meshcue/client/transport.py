@@ -3,7 +3,7 @@
 import http.client
 import json
 import socket
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
@@ -12,10 +12,24 @@ from meshcue.contract import limits
 from meshcue.contract.errors import Code, MeshCueError, Problem
 
 Json = dict[str, Any]
+_GATEWAY_STATUSES = (502, 503, 504)
 
 
 class UnreachableError(MeshCueError):
-    """No answer came, so the request may or may not have been applied."""
+    """No answer came from MeshCue."""
+
+
+class CutOffError(UnreachableError):
+    """The request had begun, so it may or may not have been applied."""
+
+
+def _secure_connection(host: str, timeout: float) -> http.client.HTTPConnection:
+    """With the system's own trust: Python's installer for macOS sets up no certificates."""
+    import ssl
+
+    import truststore
+
+    return http.client.HTTPSConnection(host, timeout=timeout, context=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT))
 
 
 class Transport:
@@ -25,8 +39,9 @@ class Transport:
         self.url = url.rstrip("/")
         try:
             parts = urlsplit(self.url if "://" in self.url else f"http://{self.url}")
-            kind = {"http": http.client.HTTPConnection, "https": http.client.HTTPSConnection}[parts.scheme]
-            self._connection = kind(parts.netloc, timeout=timeout)
+            kinds: dict[str, Callable[..., http.client.HTTPConnection]]
+            kinds = {"http": http.client.HTTPConnection, "https": _secure_connection}
+            self._connection = kinds[parts.scheme](parts.netloc, timeout=timeout)
         except (KeyError, ValueError, http.client.InvalidURL):
             remedy = "Set MESHCUE_URL to something like http://192.168.1.20:8765."
             raise MeshCueError(Code.INVALID_INPUT, f"{url} is not a server's address.", remedy) from None
@@ -42,7 +57,7 @@ class Transport:
         try:
             self._connection.connect()
         except OSError as error:
-            raise self._unreachable(error) from None
+            raise self._unreachable(UnreachableError, error) from None
 
     def close(self) -> None:
         self._connection.close()
@@ -63,12 +78,14 @@ class Transport:
         self, method: str, path: str, headers: Mapping[str, str], body: bytes | Iterable[bytes] | None = None
     ) -> tuple[int, bytes]:
         try:
-            self._connection.request(method, path, body, headers)
+            # A server that refuses a body may hang up before all of it is sent, and has then said why.
+            with suppress(ConnectionError):
+                self._connection.request(method, path, body, headers)
             response = self._connection.getresponse()
             content = response.read()
         except (OSError, http.client.HTTPException) as error:
             self.close()
-            raise self._unreachable(error) from None
+            raise self._unreachable(CutOffError, error) from None
         if response.status >= 300:
             try:
                 problem = Problem.model_validate(self._json(response.status, content)["error"])
@@ -85,8 +102,9 @@ class Transport:
 
     def _stranger(self, status: int) -> UnreachableError:
         cause = f"{self.url} answered with status {status}, but not as MeshCue does."
-        return UnreachableError(Code.SERVER_UNAVAILABLE, cause, "Check the address, and any proxy.")
+        kind = CutOffError if status in _GATEWAY_STATUSES else UnreachableError
+        return kind(Code.SERVER_UNAVAILABLE, cause, "Check the address, and any proxy.")
 
-    def _unreachable(self, error: Exception) -> UnreachableError:
+    def _unreachable(self, kind: type[UnreachableError], error: Exception) -> UnreachableError:
         cause = f"No answer from {self.url}: {str(error) or type(error).__name__}."
-        return UnreachableError(Code.SERVER_UNAVAILABLE, cause, "Check that the server runs there, then call again.")
+        return kind(Code.SERVER_UNAVAILABLE, cause, "Check that the server runs there, then call again.")
