@@ -10,7 +10,7 @@ from pathlib import Path
 
 from meshcue.contract import limits
 from meshcue.contract.errors import Code, MeshCueError
-from models3d import database, pools, store
+from models3d import database, integrity, pools, store
 from models3d.building import one_at_a_time, one_in_the_team
 from models3d.jobs import Running
 from models3d.models import Artifact, Part, Upload
@@ -49,7 +49,8 @@ def import_uploads(caller: str, files: Sequence[str], sidecars: Sequence[str], j
 def own_uploads(caller: str, upload_ids: Sequence[str]) -> dict[str, Upload]:
     uploads = Upload.objects.filter(caller=caller).in_bulk(upload_ids)
     for upload_id in upload_ids:
-        if upload_id not in uploads:
+        # Touched, so that its bytes outlast the call even if the upload is just expiring.
+        if upload_id not in uploads or not store.touch(store.source_key(uploads[upload_id].sha256)):
             remedy = "POST the file's bytes to /api/v1/uploads?name=NAME and pass the id. The server opens no paths."
             raise MeshCueError(Code.INVALID_INPUT, f"You have no upload with the id {upload_id}.", remedy)
     return uploads
@@ -60,10 +61,10 @@ def artifact_of(
     job: Running,
     read: Callable[[importing.StoredSource], importing.Imported] = importing.import_source,
 ) -> Artifact:
-    if known := Artifact.objects.filter(pk=source.artifact).first():
+    if known := _reusable(source.artifact):
         return known
     with one_in_the_team(source.artifact, job.check):
-        if known := Artifact.objects.filter(pk=source.artifact).first():
+        if known := _reusable(source.artifact):
             return known
         try:
             imported = pools.imports.run(partial(read, source), check=job.check)
@@ -81,7 +82,18 @@ def artifact_of(
             artifact, created = Artifact.objects.get_or_create(key=source.artifact, defaults=fields)
             if created:
                 Part.objects.bulk_create(parts)
+        if any(getattr(artifact, name) != fields[name] for name in ("triangles", "part_ids", "area")):
+            for key in store.keys_of(artifact.key):
+                store.delete(key)
+            cause = f"{source.name}: Its stored triangles are damaged, and reading it now gives other ones."
+            raise MeshCueError(Code.DATA_FOLDER, cause, "On the server, run `meshcue restore --mend BACKUP`.")
         return artifact
+
+
+def _reusable(artifact: str) -> Artifact | None:
+    """Touched before its row is read, which keeps `gc` off both. A missing or damaged one is built again."""
+    key = store.artifact_key(artifact)
+    return Artifact.objects.filter(pk=artifact).first() if store.touch(key) and integrity.is_sound(key) else None
 
 
 def display_file(artifact: str, *, finished: bool) -> Path:

@@ -10,7 +10,8 @@ from django.conf import settings
 from django.db.models.functions import Now
 
 from models3d import database, leases
-from models3d.models import Claim, random_id
+from models3d.jobs import SERVER
+from models3d.models import Claim
 
 _LOOK_SECONDS = 0.2
 _builders: "WeakValueDictionary[str, threading.RLock]" = WeakValueDictionary()
@@ -38,20 +39,20 @@ def one_in_the_team(key: str, check: Callable[[], None]) -> Iterator[None]:
         if not settings.ON_POSTGRES:
             yield
             return
-        holder = random_id()
-        row = Claim.objects.filter(key=key, holder=holder)
+        # A claim that a crash or an outage left in this server's name is simply used again.
+        row = Claim.objects.filter(key=key, holder=SERVER)
         while True:
-            Claim.objects.bulk_create([Claim(key=key, holder=holder, lease=leases.expiry())], ignore_conflicts=True)
-            if row.exists():
+            Claim.objects.bulk_create([Claim(key=key, holder=SERVER, lease=leases.expiry())], ignore_conflicts=True)
+            if row.update(lease=leases.expiry()):
                 break
             check()
             database.release()
             time.sleep(_LOOK_SECONDS)
-        leases.hold(holder, row)
+        leases.hold(key, row)
         try:
             yield
         finally:
-            leases.let_go(holder)
+            leases.let_go(key)
             row.delete()
 
 

@@ -77,6 +77,9 @@ class Job(models.Model):
     created = models.DateTimeField(auto_now_add=True)
     ended = models.DateTimeField(null=True)
     lease = models.DateTimeField(null=True, help_text="Past this, its process is taken to have died.")
+    holder = models.CharField(max_length=24, blank=True, help_text="The server that does it.")
+    follows = models.BigIntegerField(null=True, help_text="The version that it follows up. It outlasts its server.")
+    crashes = models.PositiveSmallIntegerField(default=0, help_text="Of workers, during a follow-up.")
 
     class Meta:
         constraints = (

@@ -22,9 +22,11 @@ from meshcue.contract.errors import Code, MeshCueError
 from models3d.workers import process
 
 T = TypeVar("T")
+START_SECONDS = 120
 _WATCH_SECONDS = 0.1
-# The last is an access violation on Windows.
-_FAULTS = (-signal.SIGSEGV, -signal.SIGABRT, -signal.SIGFPE, -signal.SIGILL, 0xC0000005)
+_SIGNALS = ("SIGSEGV", "SIGBUS", "SIGABRT", "SIGFPE", "SIGILL")
+# The numbers are Windows's access violation, stack overflow and abort.
+_FAULTS = (*(-each for each in signal.Signals if each.name in _SIGNALS), 0xC0000005, 0xC00000FD, 0xC0000409)
 _SIMPLIFY = "Publish a smaller part of the model, or export it with fewer triangles."
 # Linux ends a worker when the thread that started it ends, so one lasting thread starts them all.
 _starter = ThreadPoolExecutor(1, "worker-starter")
@@ -43,12 +45,15 @@ class Worker:
         context: Any = multiprocessing.get_context("spawn")
         self._pool: Any = ProcessPool(max_workers=1, context=context)
         self._started = _starter.submit(self._pool.schedule, process.prepare, [modules]).result()
+        self._start_deadline = time.monotonic() + START_SECONDS
+        self._stopped = False
         self.warm: deque[str] = deque(maxlen=8)
 
     @property
     def usable(self) -> bool:
-        if not self._started.done():
-            return True
+        return not self._stopped and (not self._started.done() or self._is_alive())
+
+    def _is_alive(self) -> bool:
         with suppress(psutil.Error):
             return not self._started.exception() and self._process().status() != psutil.STATUS_ZOMBIE
         return False
@@ -56,9 +61,17 @@ class Worker:
     def _process(self) -> psutil.Process:
         return psutil.Process(self._started.result())
 
+    def _await_start(self, check: Callable[[], None]) -> None:
+        while not wait([self._started], _WATCH_SECONDS).done:
+            check()
+            if time.monotonic() > self._start_deadline:
+                self.stop()
+                raise MeshCueError(Code.WORKER_FAILED, "The geometry process did not start.", "Call again.")
+
     def run(self, task: Callable[[], T], seconds: float, memory: int, check: Callable[[], None]) -> T:
         running = None
         try:
+            self._await_start(check)
             watched = self._process()
             running = self._pool.schedule(process.execute, [task, seconds])
             deadline = time.monotonic() + seconds
@@ -83,8 +96,9 @@ class Worker:
                 self.stop()
 
     def stop(self) -> None:
+        self._stopped = True
         self._pool.stop()
-        if self._started.done() and self.usable:
+        if self._started.done() and self._is_alive():
             with suppress(psutil.Error):
                 self._process().kill()
         self._pool.join()

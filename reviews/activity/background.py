@@ -20,14 +20,19 @@ _threads = ThreadPoolExecutor(32, "job")
 def start(caller: str, operation: str, work: Callable[[jobs.Running], object]) -> jobs.Running:
     """`work` begins once the present transaction has committed, and ends its job unless it raises."""
     running = jobs.start(caller, operation)
+    run_on_commit(running, work)
+    return running
 
+
+def run_on_commit(
+    running: jobs.Running, work: Callable[[jobs.Running], object], threads: ThreadPoolExecutor | None = None
+) -> None:
     def run() -> None:
         try:
             work(running)
         except Exception as error:
             database.release()
-            # If even this cannot be written, the job ends when its lease does.
-            running.fail(named(error))
+            running.fail_when_possible(named(error))
         finally:
             running.let_go()
             connection.close()
@@ -35,14 +40,15 @@ def start(caller: str, operation: str, work: Callable[[jobs.Running], object]) -
 
     def begin() -> None:
         running.hold()
-        _threads.submit(run)
+        (threads or _threads).submit(run)
 
     transaction.on_commit(begin)
-    return running
 
 
 def describe(caller: Caller, job_id: str) -> contract.Job:
     job = Job.objects.filter(pk=job_id, caller=caller.reference).first()
     if job is None or not access.sees_all(caller, job.projects):
         raise MeshCueError(Code.NOT_FOUND, f"You have no job {job_id}.", "Use the id from a 202 answer.")
+    if job.status == Job.Status.RUNNING and (error := jobs.unwritten_failure(job_id)):
+        return contract.Job(id=job_id, operation=job.operation, status="failed", error=error.problem)
     return contract.Job.model_validate(vars(job) | {"progress": job.progress or None})

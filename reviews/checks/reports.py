@@ -1,17 +1,13 @@
 """A whole report: the stored and the supplied checks together, with part names, and what changed since the parent."""
 
-import threading
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-
-from django.db import connection, transaction
 
 from meshcue.contract.drawing.shots import Heading, Sheet, Shot, ShownFile
 from meshcue.contract.quality.checks import Changes, CheckPlace, CheckResult, Mode, verdict_of
 from meshcue.contract.quality.profiles import report_order
 from models3d.jobs import Running
 from models3d.writing import writing
-from reviews.activity import background, events
+from reviews.activity import events, follow_ups
 from reviews.checks import gates, running, supplied
 from reviews.checks.case import Case
 from reviews.drawing import pictures, stage
@@ -22,8 +18,6 @@ from reviews.projects import versions
 _WEIGHTS = {"warn": 1, "fail": 2}
 _HEADINGS: tuple[Heading, ...] = ("front", "right", "top", "back", "left", "bottom")
 _PICTURE = 512, 384
-# Checks that nobody waits for queue here, and so leave the other job threads and workers to imports.
-_unattended = ThreadPoolExecutor(1, "gate")
 
 
 def results_of(case: Case, mode: Mode, job: Running) -> list[CheckResult]:
@@ -64,34 +58,19 @@ def pictures_of(case: Case) -> dict[Heading, str]:
 
 def check_later(caller: Caller, version: Version) -> None:
     """Runs the project's profile, if it has one, once the present transaction has committed."""
-    gate = gates.gate_of(version.project)
-    if not gate.profile:
-        return
+    if gates.gate_of(version.project).profile:
+        follow_ups.promise(caller, "validate", version)
 
-    ended = threading.Event()
 
-    def work(job: Running) -> None:
-        job.projects.add(version.project_id)
-        try:
-            files = versions.files_of(version)
-            case = gates.case_of(gate, version, files, gates.profile_for(caller, gate, files, None, None))
-            results = results_of(case, "quick", job)
-            # So that the parent's report is stored too by the time the page asks.
-            changes_of(gate, case, results, "quick", job)
-            with writing(f"project {version.project.slug}"):
-                job.succeed({"verdict": verdict_of(results)})
-                events.record(version.project, "checked", caller, version=version.name)
-        finally:
-            ended.set()
-
-    def take_turn() -> None:
-        try:
-            background.start(caller.reference, "validate", work)
-        finally:
-            connection.close()
-        ended.wait()
-
-    transaction.on_commit(lambda: _unattended.submit(take_turn))
+def follow_up(caller: Caller | None, version: Version, job: Running) -> None:
+    gate, files = gates.gate_of(version.project), versions.files_of(version)
+    case = gates.case_of(gate, version, files, gates.profile_for(caller or Caller(), gate, files, None, None))
+    results = results_of(case, "quick", job)
+    # So that the parent's report is stored too by the time the page asks.
+    changes_of(gate, case, results, "quick", job)
+    with writing(f"project {version.project.slug}"):
+        job.succeed({"verdict": verdict_of(results)})
+        events.record(version.project, "checked", caller, version=version.name)
 
 
 def _with_names(results: list[CheckResult], files: Sequence[VersionFile]) -> list[CheckResult]:

@@ -9,6 +9,7 @@ from django.contrib.sessions.models import Session
 from django.http import HttpRequest
 from django.http.request import split_domain_port
 
+from models3d import room
 from models3d.writing import writing
 from reviews.models import Invite, Person
 from reviews.people import access
@@ -22,6 +23,11 @@ def visitor(request: HttpRequest) -> Person | None:
     minute = int(time.time() // 60)
     if request.session.get("used") != minute:
         request.session["used"] = minute
+        # Saved here first, because on a full disk the middleware would fail the request.
+        request.session.modified = False
+        with room.unless_full():
+            request.session.save()
+            request.session.modified = True
     return request.user
 
 

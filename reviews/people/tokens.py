@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from meshcue.contract.names import slug
 from meshcue.contract.roles import Role
+from models3d import room
 from models3d.writing import writing
 from reviews.models import Person, Project, Token
 from reviews.people import access
@@ -25,7 +26,7 @@ def digest(secret: str) -> str:
 def use(secret: str) -> Token | None:
     token = Token.objects.valid().select_related("person", "creator").filter(digest=digest(secret)).first()
     if token and (not token.last_used or timezone.now() - token.last_used > _USE_STEP):
-        with writing(f"token {token.pk}"):
+        with room.unless_full(), writing(f"token {token.pk}"):
             Token.objects.filter(pk=token.pk).update(last_used=timezone.now())
     return token
 
