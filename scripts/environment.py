@@ -27,12 +27,14 @@ PACKAGES = {
         "openscad": "openscad",
         "postgres": "postgresql",
         "redis": "redis-server",
+        "strace": "strace",
     },
     "dnf": {
         "libraries": "libglvnd-glx libX11 expat",
         "chromium": "chromium",
         "openscad": "openscad",
         "postgres": "postgresql-server",
+        "strace": "strace",
         "redis": "redis",
     },
     "pacman": {
@@ -41,6 +43,7 @@ PACKAGES = {
         "openscad": "openscad",
         "postgres": "postgresql",
         "redis": "redis",
+        "strace": "strace",
     },
 }
 INSTALL = {
@@ -62,7 +65,7 @@ def install_from_system(what: str) -> None:
         sys.exit(f"Install {needed} with your system's package manager, then run this again.")
     command = f"{INSTALL[manager]} {PACKAGES[manager][what]}"
     try:
-        run(*([] if os.geteuid() == 0 else ["sudo", "-n"]), "sh", "-c", command)
+        run(*([] if sys.platform != "win32" and os.geteuid() == 0 else ["sudo", "-n"]), "sh", "-c", command)
     except (OSError, subprocess.CalledProcessError):
         sys.exit(f"Run this, then try again:\n  sudo sh -c '{command}'")
 
@@ -83,7 +86,9 @@ def ensure_packages(*, dev: bool) -> None:
             install_from_system("venv")
         run(sys.executable, "-m", "venv", BIN.parent)
         run(BIN / "python", "-m", "pip", "install", "--quiet", "--constraint", LOCK, "uv")
-    options = ["--python", str(BIN.parent), "--compile-bytecode", "--constraint", LOCK, "--build-constraint", LOCK]
+    # Some locked releases have no wheel for older Macs, which get the newest that has one.
+    pins = ["--only-binary", "autobahn,cryptography"] if sys.platform == "darwin" else ["--constraint", LOCK]
+    options = ["--python", str(BIN.parent), "--compile-bytecode", *pins, "--build-constraint", LOCK]
     # Installing builds the page, again whenever a file among pyproject.toml's `cache-keys` has changed.
     run(
         BIN / "uv",
@@ -108,11 +113,13 @@ def ensure_chromium() -> None:
 
 
 def ensure_services() -> None:
-    """What the tests of a scaled-out server start for themselves."""
+    """What the tests of scaling out and of faults start for themselves."""
     if not (shutil.which("initdb") or any(Path("/usr/lib/postgresql").glob("*/bin/initdb"))):
         install_from_system("postgres")
     if not shutil.which("redis-server"):
         install_from_system("redis")
+    if not shutil.which("strace"):
+        install_from_system("strace")
     search = os.pathsep.join([str(TOOLS / "bin"), os.environ.get("PATH", "")])
     if all(shutil.which(program, path=search) for program in FROM_CONDA_FORGE):
         return

@@ -15,11 +15,13 @@ os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 
 def pytest_addoption(parser):
     parser.addoption("--postgres", action="store_true", help="give every server its own Postgres database")
-    parser.addoption("--scaled", action="store_true", help="include tests/scaled, which needs Postgres, Redis and S3")
+    parser.addoption("--scaled", action="store_true", help="include tests/scaled and tests/faults, which need services")
 
 
 def pytest_ignore_collect(collection_path, config):
-    return (collection_path == config.rootpath / "tests" / "scaled" and not config.getoption("--scaled")) or None
+    """pytest does not ask about a path that is named on the command line."""
+    slow = ["install"] if config.getoption("--scaled") else ["install", "scaled", "faults"]
+    return collection_path in (config.rootpath / "tests" / name for name in slow) or None
 
 
 @pytest.fixture(scope="session")

@@ -6,8 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.scaled.teams import at_once, begin_publishing, publish
-from tests.server.test_workers import has_ended
-from tests.servers import eventually, refused
+from tests.servers import eventually, has_ended, refused
 from tests.stl_builder import box
 
 
