@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from models3d.geometry.checks.subject import Subject
 
 # Raised whenever a check would give another result, so that stored reports and maps are made again.
-CHECKS_VERSION = 1
+CHECKS_VERSION = 2
 
 
 class CheckedFile(Message):

@@ -29,7 +29,7 @@ def export(key: str, format: ExportFormat, choices: Sequence[Choice]) -> tuple[i
 
     from models3d.geometry.exporting import glb, stl, threemf
     from models3d.geometry.exporting.items import Item, items_of
-    from models3d.geometry.exporting.negatives import with_negatives_cut
+    from models3d.geometry.negatives import with_negatives_cut
 
     items: list[Item] = []
     for choice in choices:

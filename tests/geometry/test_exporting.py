@@ -9,9 +9,9 @@ from pytest import approx
 from meshcue.contract.files.materials import Material, Texture
 from models3d.geometry.exporting import glb, stl, threemf
 from models3d.geometry.exporting.items import items_of
-from models3d.geometry.exporting.negatives import with_negatives_cut
 from models3d.geometry.importing import read_model
 from models3d.geometry.mass import mass_of
+from models3d.geometry.negatives import with_negatives_cut
 from models3d.geometry.scene import Group, Image, Mesh, Part, Scene
 from models3d.geometry.source import Source
 from tests.geometry.meshes import box, placement, unwelded

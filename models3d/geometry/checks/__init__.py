@@ -1,1 +1,1 @@
-"""The quality gate's checks on geometry: one file a check, in a folder for each family. `registry` lists them."""
+"""The quality gate's checks on geometry: one file a check, in a folder for each family. `registry` finds them."""

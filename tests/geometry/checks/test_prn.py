@@ -155,6 +155,26 @@ def test_a_slicer_objects_parts_are_printed_together():
     assert not passes("PRN-001", model)
 
 
+def drilled(body, cutter):
+    model = scene(body, cutter, groups=[Group("object")])
+    parts = [replace(part, group=0, role=role) for part, role in zip(model.parts, ("model", "negative"), strict=True)]
+    return replace(model, parts=parts)
+
+
+def test_a_negative_part_leaves_a_thin_wall_or_takes_one_away():
+    pocket = drilled(block(20), block((10, 10, 30), (0.5, 5, 2)))
+    assert trips("PRN-001", pocket, (0, 5, 2), (0.5, 15, 20), slicer=SLICER).value == approx(0.5)
+    finned = BASE + block((0.5, 10, 8), (10, 5, 4))
+    assert passes("PRN-001", drilled(finned, block(20, (0, 0, 4))), slicer=SLICER)
+
+
+def test_a_subtraction_that_fails_or_leaves_nothing_is_no_pass():
+    for model, cause in ((drilled(BASE, LIDLESS), "not a closed mesh"), (drilled(BASE, block(40, (-5,) * 3)), "away")):
+        result = judged("PRN-001", model, slicer=SLICER)
+        assert result.status == "skip"
+        assert cause in result.message
+
+
 def test_floating_bodies_and_hanging_tips_are_islands():
     assert trips("PRN-005", mesh(BASE, block(5, (5, 5, 8))), (5, 5, 8), (10, 10, 8)).value == 1
     trips("PRN-005", TABLE + block((2, 2, 4), (0, 0, 6)), (0, 0, 6), (2, 2, 6))
