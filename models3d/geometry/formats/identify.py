@@ -13,7 +13,7 @@ from models3d.geometry.source import Source
 ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
 
 _HEAD_BYTES = 1 << 16
-_SUPPORTED = "Publish STEP, IGES, BREP, 3MF, glTF, GLB, STL, OBJ, PLY or OFF."
+_SUPPORTED = f"Publish one of these formats: {', '.join(FORMATS).upper()}."
 _TEXT_SIGNATURES = {
     "ply": rb"(?i)\Aply\s",
     "step": rb"(?is)\A(?:/\*.*?\*/\s*)?ISO-10303-21\s*;",
@@ -136,7 +136,7 @@ def native_refusal(suffix: str) -> MeshCueError | None:
             " Or export it as 3MF or STL.",
         )
     for program, suffixes, export in _NATIVE:
-        if suffix.lower() in suffixes.split():
+        if suffix.lower() in suffixes.split() and not format_named_by(f"model{suffix}"):
             return malformed(f"It is {program} file, which MeshCue does not read.", f"{export}, then publish that.")
     return None
 
