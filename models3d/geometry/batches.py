@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from models3d.geometry.areas import chunks
 from models3d.geometry.scene import Mesh, Points, Triangles
 
 _BATCH_ROWS = 1 << 17
@@ -56,8 +57,8 @@ def mesh_bounds(meshes: Sequence[Mesh]) -> NDArray[np.float64]:
 
 def used_vertices(triangles: Triangles, vertex_count: int) -> NDArray[np.bool_]:
     used = np.zeros(vertex_count, dtype=bool)
-    for start in range(0, len(triangles), _BATCH_ROWS):
-        used[triangles[start : start + _BATCH_ROWS].ravel().astype(np.intp)] = True
+    for chunk in chunks(len(triangles)):
+        used[triangles[chunk].ravel().astype(np.intp)] = True
     return used
 
 

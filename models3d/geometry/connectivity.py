@@ -53,24 +53,26 @@ def flood(
 ) -> Indices:
     """The seeds, then ring after ring of the neighbours that `accepts` lets in, until there are `limit` or more."""
     # The extra slot is the one that NO_NEIGHBOUR names.
-    seen = np.zeros(len(neighbours) + 1, dtype=bool)
-    seen[NO_NEIGHBOUR] = seen[seeds] = True
+    unseen = np.ones(len(neighbours) + 1, dtype=bool)
+    unseen[NO_NEIGHBOUR] = unseen[seeds] = False
     rings, count = [seeds], len(seeds)
+    # With int32 indices and mixed masks, `take`, `put` and `compress` are twice as fast as brackets.
     while len(rings[-1]) and count < limit:
         ring = neighbours.take(rings[-1], axis=0).ravel()
-        ring = distinct(ring[~seen[ring]])
-        seen[ring] = True
-        rings.append(ring if accepts is None else ring[accepts(ring)])
+        ring = distinct(ring.compress(unseen.take(ring)))
+        unseen.put(ring, False)
+        rings.append(ring if accepts is None else ring.compress(accepts(ring)))
         count += len(rings[-1])
     return np.concatenate(rings)
 
 
 def distinct(indices: Indices) -> Indices:
     """Ascending. `np.unique` hashes integers before it sorts them, which is several times slower."""
-    ordered = np.sort(indices, axis=None)
-    is_new = np.ones(len(ordered), dtype=bool)
-    np.not_equal(ordered[1:], ordered[:-1], out=is_new[1:])
-    return ordered[is_new]
+    ordered = indices.flatten()
+    ordered.sort()
+    is_new = np.empty(len(ordered), dtype=bool)
+    is_new[:1], is_new[1:] = True, ordered[1:] != ordered[:-1]
+    return ordered.compress(is_new)
 
 
 def _connect(mesh: Mesh) -> Connectivity:
@@ -82,16 +84,19 @@ def _connect(mesh: Mesh) -> Connectivity:
         single = triangles.copy()
         single[repeats[0]] = 0
         edges = find_edges(single)
-    paired = edges.counts == 2
-    first, last = edges.first[paired], edges.last[paired]
+    first, last = edges.first, edges.last
+    if not (paired := edges.counts == 2).all():
+        first, last = first[paired], last[paired]
+    del edges
     neighbours = np.full(triangles.shape, NO_NEIGHBOUR, dtype=np.int32)
-    neighbours.reshape(-1)[first] = last // 3
-    neighbours.reshape(-1)[last] = first // 3
+    for chunk in chunks(len(first)):
+        neighbours.reshape(-1)[first[chunk].astype(np.intp)] = last[chunk] // 3
+        neighbours.reshape(-1)[last[chunk].astype(np.intp)] = first[chunk] // 3
     normals, areas = np.empty(triangles.shape), np.empty(len(triangles))
     for chunk in chunks(len(triangles)):
         vectors = area_vectors(vertices, triangles[chunk])
         areas[chunk] = lengths(vectors)
-        normals[chunk] = (vectors / np.maximum(areas[chunk], np.finfo(float).tiny)).T
+        np.divide(vectors, np.maximum(areas[chunk], np.finfo(float).tiny), out=normals[chunk].T)
     surface = Connectivity(vertices, triangles, neighbours, normals, areas, repeats)
     _orient(surface, first, last)
     _lend_normals(surface)
@@ -136,7 +141,7 @@ def _repeats(triangles: Triangles, edges: Edges) -> Indices:
 def _orient(surface: Connectivity, first: Indices, last: Indices) -> None:
     """Each triangle has a front and a back, and shared sides link those that lie on one side of the surface."""
     corners, count = surface.triangles.reshape(-1), len(surface.triangles)
-    disagree = corners[first] == corners[last]
+    disagree = corners.take(first) == corners.take(last)
     if not disagree.any():
         return
     one, other = first // 3, last // 3

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from models3d.geometry.areas import area_vectors, chunks, lengths
+from models3d.geometry.areas import area_vectors, chunks, lengths, triangle_areas
 from models3d.geometry.primitives import Vector
 from models3d.geometry.scene import Mesh, Triangles
 from models3d.geometry.weld import weld
@@ -85,20 +85,21 @@ def shell_labels(triangles: Triangles, vertex_count: int) -> NDArray[np.int32]:
     """Equal for triangles that shared vertices connect."""
     from models3d.geometry.topology import connected_labels
 
-    return connected_labels(vertex_count, triangles[:, 0].repeat(2), triangles[:, 1:].ravel())[triangles[:, 0]]
+    columns = np.ascontiguousarray(triangles.T)
+    return connected_labels(vertex_count, columns[:2].ravel(), columns[1:].ravel()).take(columns[0])
 
 
 def _has_negative_shell(mesh: Mesh, labels: NDArray[np.int32]) -> bool:
     vertices, origins = np.ascontiguousarray(mesh.vertices), np.zeros(labels.max() + 1, np.int32)
     origins[labels] = mesh.triangles[:, 0]
-    volumes, areas = np.empty(len(labels)), np.empty(len(labels))
+    volumes, apexes = np.empty(len(labels)), vertices[origins].astype(np.float64)
     for chunk in chunks(len(labels)):
-        vectors = area_vectors(vertices, mesh.triangles[chunk])
-        offsets = vertices.take(mesh.triangles[chunk, 0], axis=0).astype(np.float64)
-        offsets -= vertices.take(origins.take(labels[chunk]), axis=0)
-        volumes[chunk], areas[chunk] = np.einsum("ij,ji->i", offsets, vectors) / 3, lengths(vectors)
+        offsets = vertices.take(mesh.triangles[chunk, 0], axis=0) - apexes.take(labels[chunk], axis=0)
+        volumes[chunk] = np.einsum("ij,ji->i", offsets, area_vectors(vertices, mesh.triangles[chunk]))
+    if (totals := np.bincount(labels, volumes) / 3).min() >= 0:
+        return False
     # A sheet with triangles on both sides is closed, and the sign of its volume is that of rounding errors.
-    return bool((np.bincount(labels, volumes) < -1e-12 * np.bincount(labels, areas) ** 1.5).any())
+    return bool((totals < -1e-12 * np.bincount(labels, triangle_areas(vertices, mesh.triangles)) ** 1.5).any())
 
 
 def _edges_cancel(triangles: Triangles) -> bool:

@@ -85,23 +85,24 @@ class SceneSearch:
         # As (corner, axis, n) and (axis, n): numpy is several times faster on long rows than on short ones.
         on, corners = parts[found], np.empty((3, 3, len(found)))
         sides = self._handedness[on]
-        for rows in (by_mesh := groups(self._mesh_of[on])):
-            index = self._mesh_of[on[rows[0]]]
-            mesh = self._meshes[index]
-            sides[rows] *= outward_signs(mesh, faces[found[rows]])
-            own = mesh.vertices.take(mesh.triangles.take(faces[found[rows]], axis=0).T, axis=0).transpose(0, 2, 1)
-            corners[:, :, rows if len(by_mesh) > 1 else slice(None)] = own
+        if one_part := len(on) and on.min() == on.max():
+            on = on[:1]
+        for rows in [slice(None)] if one_part else groups(self._mesh_of[on]):
+            mesh, own = self._meshes[self._mesh_of[on[rows][0]]], faces[found[rows]]
+            sides[rows] *= outward_signs(mesh, own)
+            corners[:, :, rows] = mesh.vertices.take(mesh.triangles.take(own, axis=0).T, axis=0).transpose(0, 2, 1)
         corners -= self._centres.take(self._mesh_of[on], axis=0).T.copy()
         corners = np.einsum("ijn,cjn->cin", self._linear.take(on, axis=0).transpose(1, 2, 0).copy(), corners)
-        origins = self._origins.take(on, axis=0)
-        weights, spots = nearest_weights(corners.transpose(2, 0, 1), targets.take(found, axis=0) - origins)
+        origins = self._origins.take(on, axis=0).T
+        aims, begins = (np.subtract(ends.take(found, axis=0).T, origins, order="C") for ends in (targets, starts))
+        weights, spots = nearest_weights(corners.transpose(2, 0, 1), aims.T)
         facing = cross(corners[1] - corners[0], corners[2] - corners[0])
         sizes = sides * lengths(facing)
         normals = (facing / np.where(sizes == 0, 1, sizes)).T
         distances = np.full(len(parts), np.inf)
-        distances[found] = norms(starts.take(found, axis=0) - origins - spots)
+        distances[found] = lengths(begins - spots.T)
         vectors = np.full((3, len(parts), 3), np.nan)
-        for vector, values in zip(vectors, (weights, spots + origins, normals), strict=True):
+        for vector, values in zip(vectors, (weights, (spots.T + origins).T, normals), strict=True):
             vector[found if len(found) < len(parts) else slice(None)] = values
         return Hits(parts, faces, vectors[0], vectors[1], vectors[2], distances)
 

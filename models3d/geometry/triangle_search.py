@@ -27,6 +27,7 @@ _MANY_POINTS = 1_000
 # libigl holds the GIL, and uses several cores only for this many points. So fewer are spread among points at infinity,
 # which it drops at the root.
 _THREADED_POINTS = 10_000
+_HANDS = 8
 # libigl lets one ray in eight slip through a vertex that it is aimed at. So rays start this far aside, in sizes of the
 # mesh and in a direction that no model favours, and the distance is then taken along the true ray.
 _ASIDE = 1e-11 * np.array([0.5377, 0.3188, -0.7806])
@@ -46,9 +47,12 @@ class _Tree:
             squares, faces, _ = self._tree.squared_distance(*self._arrays, np.ascontiguousarray(points))
             return np.sqrt(squares), self._faces[faces]
         # Neighbours take the same branches, which the processor then predicts.
-        order, count = _cells(points).argsort(kind="stable"), max(len(points), _THREADED_POINTS)
+        order = _cells(points).argsort(kind="stable")
+        count = -(-max(len(points), _THREADED_POINTS) // _HANDS**2) * _HANDS**2
+        # Each core takes one stretch of the list. Runs of neighbours are dealt out, or one would get all the slivers.
+        dealt = np.arange(count).reshape(_HANDS, _HANDS, -1).swapaxes(0, 1).ravel()
         slots = np.empty_like(order)
-        slots[order] = np.arange(len(points)) * count // len(points)
+        slots[order] = dealt.take(np.arange(len(points)) * count // len(points))
         queries = np.full((count, 3), np.inf)
         queries[slots] = points
         squares, faces, _ = self._tree.squared_distance(*self._arrays, queries)

@@ -33,7 +33,8 @@ def weld(points: NDArray[Scalar]) -> tuple[NDArray[Scalar], NDArray[np.int32]]:
 def _first_occurrences(points: NDArray[Scalar], rounds: int) -> NDArray[np.int32]:
     if rounds == 0 or len(points) <= _FEW:
         return _first_occurrences_by_sorting(points)
-    table_bits = (len(points) - 1).bit_length()
+    # While it stays in the cache, a roomier table saves rounds.
+    table_bits = (len(points) - 1).bit_length() + 2 * (len(points) <= 4 * _BLOCK)
     table = np.full(1 << table_bits, -1, np.int32)
     firsts = np.empty(len(points), np.int32)
     displaced = []

@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
+from models3d.geometry.areas import chunks
 from models3d.geometry.box_tree import dots
 from models3d.geometry.connectivity import NO_NEIGHBOUR, Connectivity, connectivity, distinct
 from models3d.geometry.placements import Floats
 from models3d.geometry.scene import Mesh, Triangles
-from models3d.geometry.topology import Indices, connected_labels, find_edges, next_corner, side_ends
+from models3d.geometry.topology import Indices, connected_labels, find_edges, following_corners, next_corner, side_ends
 
 Mask = NDArray[np.bool_]
 _USUAL_VALENCE = 10
@@ -65,12 +66,16 @@ class Shells:
     @cached_property
     def _across(self) -> tuple[Indices, Indices]:
         """For each corner, the neighbour's corner at the same vertex across the side from it; and the flipped sides."""
-        triangles, neighbours = self.surface.triangles, self.surface.neighbours.ravel()
-        start, end = triangles.ravel(), triangles.take([1, 2, 0], axis=1).ravel()
-        first, second, third = triangles.take(neighbours, axis=0).T
-        at_second, at_third = second == start, third == start
-        opposed = (at_second & (first == end)) | (at_third & (second == end)) | ((first == start) & (third == end))
-        corners = 3 * neighbours + at_second + at_third + at_third
+        triangles, neighbours = self.surface.triangles, self.surface.neighbours
+        corners, opposed = np.empty(triangles.size, np.int32), np.empty(triangles.size, bool)
+        columns = np.ascontiguousarray(triangles.T)
+        for chunk in chunks(len(triangles)):
+            sides, others = slice(3 * chunk.start, 3 * chunk.stop), neighbours[chunk].ravel()
+            start, end = triangles[chunk].ravel(), following_corners(triangles[chunk]).ravel()
+            first, second, third = columns.take(others, axis=1)
+            at_first, at_second, at_third = first == start, second == start, third == start
+            opposed[sides] = (at_second & (first == end)) | (at_third & (second == end)) | (at_first & (third == end))
+            corners[sides] = 3 * others + at_second + at_third + at_third
         corners[self._unpaired] = np.flatnonzero(self._unpaired)
         return corners, np.flatnonzero(~(opposed | self._unpaired)).astype(np.int32)
 
@@ -88,8 +93,10 @@ class Shells:
         if self.idle.any():
             live = live[np.repeat(~self.idle, 3)]
             at = vertices[live]
-        valence, start = np.bincount(at, minlength=count), np.zeros(count, np.int32)
-        start[at] = live
+        valence, start = np.zeros(count, np.intp), np.zeros(count, np.int32)
+        for chunk in chunks(len(at), 1 << 15):
+            np.add.at(valence, some := at[chunk].astype(np.intp), 1)
+            start[some] = live[chunk]
         # Walking once around a vertex clears nearly all of them, far sooner than labelling every corner does.
         corner, cleared, walking = start, valence < 2, np.ones(count, bool)
         for step in range(1, _USUAL_VALENCE + 1):
@@ -151,9 +158,12 @@ class Shells:
         origins = np.zeros(self.body_count, np.int32)
         live = np.flatnonzero(~self.idle)[: 1 if self.body_count == 1 else None]
         origins[self.bodies[live]] = surface.triangles[live, 0]
-        offsets = surface.vertices.take(surface.triangles[:, 0], axis=0)
-        offsets -= surface.vertices[origins].take(self.bodies, axis=0)
-        volumes = np.bincount(self.bodies, dots(offsets, surface.normals) * surface.areas * ~self.idle) / 3
+        apexes, heights = surface.vertices[origins], np.empty(len(self.bodies))
+        for chunk in chunks(len(heights)):
+            offsets = surface.vertices.take(surface.triangles[chunk, 0], axis=0)
+            offsets -= apexes.take(self.bodies[chunk], axis=0)
+            heights[chunk] = dots(offsets, surface.normals[chunk])
+        volumes = np.bincount(self.bodies, heights * surface.areas * ~self.idle) / 3
         volumes[self.bodies[np.concatenate([self.open_sides, self.flipped_sides]) // 3]] = np.nan
         return np.asarray(volumes, np.float64)
 

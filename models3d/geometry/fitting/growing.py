@@ -50,7 +50,7 @@ def grow(kind: Kind, mesh: Mesh, seed_triangle: int) -> tuple[Fit, Indices]:
 
 def _fit_triangles(kind: Kind, surface: Connectivity, triangles: Indices, robust: bool) -> Fit:
     owner = np.full(len(surface.vertices), -1, dtype=np.int32)
-    owner[surface.triangles.take(triangles, axis=0).ravel()] = triangles.repeat(3)
+    owner.put(surface.triangles.take(triangles, axis=0), triangles.repeat(3))
     vertices = np.flatnonzero(owner >= 0)
     points, normals = surface.vertices.take(vertices, axis=0), surface.normals.take(owner[vertices], axis=0)
     return fit(kind, points, normals, robust=robust)
@@ -134,7 +134,7 @@ class _Nearness:
     def __call__(self, triangles: Indices) -> NDArray[np.bool_]:
         corners = self._surface.triangles.take(triangles, axis=0)
         states = self._states.take(corners)
-        if not states.all():
+        if np.count_nonzero(states) < states.size:
             for number in distinct(corners[states == self._UNKNOWN] >> _BLOCK_BITS).tolist():
                 block = slice(number << _BLOCK_BITS, number + 1 << _BLOCK_BITS)
                 away = np.abs(distances(self._shape, self._surface.vertices[block]))

@@ -50,6 +50,9 @@ def gaps(kind: Kind, shapes: Floats, points: Floats) -> Floats:
 
 
 def gaps_and_normals(kind: Kind, shapes: Floats, points: Floats) -> tuple[Floats, Floats]:
+    if kind == "sphere":
+        reach = lengths(offsets := points - shapes[:, :3, None])
+        return reach - shapes[:, 6:7], offsets / (reach + TINY)[:, None]
     offsets, radial, height = _about_axis(shapes, points)
     distance, by_radial, by_height, _, _ = profile(kind, shapes, radial, height)
     along = np.broadcast_to(by_height, height.shape)[:, None] * shapes[:, 3:6, None]

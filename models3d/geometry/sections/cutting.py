@@ -5,6 +5,7 @@ are such vertices the cut is made again with them below, and the two are united:
 that face, whichever way it looks.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -20,6 +21,7 @@ from models3d.geometry.rays import unit_vectors
 from models3d.geometry.scene import Mesh, Scene
 from models3d.geometry.scene_search import checked_points, scene_search
 from models3d.geometry.sections.tracing import trace
+from models3d.geometry.topology import following_corners
 
 # Of a part's size, or of its float32 coordinates: closer than this is the same place.
 _TOLERANCE = 2e-7
@@ -54,9 +56,12 @@ class Outline:
 def frame_of(point: ArrayLike, normal: ArrayLike) -> Frame:
     """V is as near to +Z as it can be; in a level plane, U is +X. The origin is the point nearest to the file's."""
     unit = unit_vectors(normal)[0]
-    level = np.hypot(*unit[:2]) < 1e-6
-    u_axis = unit_vectors(np.eye(3)[0] - unit[0] * unit if level else np.cross([0, 0, 1], unit))[0]
-    return Frame(unit * (checked_points(point)[0] @ unit), unit, u_axis, np.cross(unit, u_axis))
+    x, y, z = unit.tolist()
+    # Written out, because `np.cross` on single vectors would be a fifth of a small section's time.
+    across = (1 - x * x, -x * y, -x * z) if math.hypot(x, y) < 1e-6 else (-y, x, 0)
+    a, b, c = u_axis = np.array(across) / math.hypot(*across)
+    v_axis = np.array([y * c - z * b, z * a - x * c, x * b - y * a])
+    return Frame(unit * (checked_points(point)[0] @ unit), unit, u_axis, v_axis)
 
 
 def section(scene: Scene, frame: Frame, parts: Sequence[int] | None = None) -> list[Outline]:
@@ -110,7 +115,8 @@ def outlines_of(
 
 def _along(vertices: NDArray[np.floating], row: Floats) -> Floats:
     """Not a matrix product, whose rounding depends on the row: copies of a vertex must get equal values."""
-    return np.asarray(vertices[:, 0] * row[0] + vertices[:, 1] * row[1] + vertices[:, 2] * row[2], np.float64)
+    x, y, z = vertices[..., 0], vertices[..., 1], vertices[..., 2]
+    return np.asarray(x * row[..., 0] + y * row[..., 1] + z * row[..., 2], np.float64)
 
 
 def _segments(mesh: Mesh, heights: Floats, above: NDArray[np.bool_], rows: Floats) -> Floats:
@@ -119,14 +125,15 @@ def _segments(mesh: Mesh, heights: Floats, above: NDArray[np.bool_], rows: Float
     counts = sides[:, 0] + sides[:, 1] + sides[:, 2]
     cut = np.flatnonzero((counts == 1) | (counts == 2))
     triangles, sides = mesh.triangles[cut], sides[cut]
-    following, every = sides[:, [1, 2, 0]], np.arange(len(cut))
-    falls, rises = (sides > following).argmax(axis=1), (sides < following).argmax(axis=1)
+    following, firsts = following_corners(sides), 3 * np.arange(len(cut))[:, None]
+    crossed = firsts + np.array([sides > following, sides < following]).argmax(axis=2).T
     # From the upper end to the lower in both triangles on an edge, so that both get the very same point.
-    upper = np.stack([triangles[every, falls], triangles[every, (rises + 1) % 3]], axis=1).ravel()
-    lower = np.stack([triangles[every, (falls + 1) % 3], triangles[every, rises]], axis=1).ravel()
-    share = (heights[upper] / (heights[upper] - heights[lower]))[:, None]
-    start, end = (np.stack([_along(mesh.vertices[ends], row) for row in rows], axis=1) for ends in (upper, lower))
-    return np.where(share == 1, end, start + share * (end - start)).reshape(-1, 2, 2)
+    ends = np.array([triangles.take(crossed), following_corners(triangles).take(crossed)])
+    ends[:, :, 1] = ends[::-1, :, 1]
+    upper, lower = heights.take(ends)
+    share = (upper / (upper - lower))[..., None]
+    start, end = _along(mesh.vertices.take(ends, axis=0)[..., None, :], rows)
+    return np.where(share == 1, end, start + share * (end - start))
 
 
 def _united(regions: list[list[Floats]]) -> list[Floats]:

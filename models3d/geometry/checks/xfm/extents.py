@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from models3d.geometry.areas import chunks
 from models3d.geometry.checks.subject import File, Spot, Subject
 from models3d.geometry.placements import Floats, place_points
 from models3d.geometry.scene_search import scene_search
@@ -18,8 +19,10 @@ class Extent:
     def lowest(self, subject: Subject, share: float) -> Spot:
         mesh = subject.mesh(self.lowest_part)
         points = place_points(subject.scene.parts[self.lowest_part].placement, mesh.vertices)
-        used = mesh.triangles.ravel()
-        return Spot(self.lowest_part, points[used[points[:, 2].take(used).argmin()]], share, share)
+        heights = points[:, 2].copy()
+        used = (mesh.triangles[chunk].ravel() for chunk in chunks(len(mesh.triangles)))
+        lowest = min((corners[heights.take(corners).argmin()] for corners in used), key=heights.item)
+        return Spot(self.lowest_part, points[lowest], share, share)
 
 
 def extents_of(subject: Subject) -> list[Extent]:
