@@ -28,12 +28,12 @@ class LoggedServer(Server):
 
 class _Routed(Rest):
     def raw(self, method, path, body=None, headers=None):
-        options = {"timeout": 60, "source_address": (self.source, 0)}
-        address = urlsplit(self.url).netloc
+        options = {"timeout": 60, "source_address": (self.address, 0)}
+        host = urlsplit(self.url).netloc
         if self.tls:
-            connection = http.client.HTTPSConnection(address, context=self.tls, **options)
+            connection = http.client.HTTPSConnection(host, context=self.tls, **options)
         else:
-            connection = http.client.HTTPConnection(address, **options)
+            connection = http.client.HTTPConnection(host, **options)
         try:
             origin = {} if method == "GET" else {"Origin": self.url}
             connection.request(method, re.sub("^https?://[^/]+", "", path), body, origin | self.headers | headers)
@@ -47,36 +47,36 @@ class _Routed(Rest):
 
 
 class Visitor(Browser, _Routed):
-    """A browser at the loopback address `source`, which reaches the server at `url`."""
+    """A browser at the loopback `address`, which reaches the server at `url`."""
 
-    def __init__(self, server, url=None, source="127.0.0.1", tls=None):
+    def __init__(self, server, url=None, address="127.0.0.1", tls=None):
         super().__init__(server)
-        self.url, self.source, self.tls = url or server.url, source, tls
+        self.url, self.address, self.tls = url or server.url, address, tls
 
     def get(self, path):
         return self.raw("GET", path)
 
-    def submit(self, path, **fields):
+    def post(self, path, **fields):
         if not self.cookies:
             self.get("/")
         form = {"Content-Type": "application/x-www-form-urlencoded"}
         return self.raw("POST", path, urlencode(fields, doseq=True), form)
 
     def sign_in(self, username, password=PASSWORD, **fields):
-        return self.submit("/sign-in", username=username, password=password, **fields)
+        return self.post("/sign-in", username=username, password=password, **fields)
 
     def make_account(self, link, name, password=PASSWORD, **fields):
         self.name = name
-        return self.submit(link, **{"name": name, "username": name, "password": password, "again": password} | fields)
+        return self.post(link, **{"name": name, "username": name, "password": password, "again": password} | fields)
 
     def make_token(self, name="agent", days=90, **fields):
-        return Rest(self.server, shown_once(self.submit("/settings/tokens", name=name, days=days, **fields)))
+        return Rest(self.server, shown_once(self.post("/settings/tokens", name=name, days=days, **fields)))
 
     def manage(self, name, action):
         """As an administrator, on the page of people."""
         page = self.get(f"/settings/people?{urlencode({'search': name})}").text
         number = re.search(r"/settings/people/(\d+)/", page)[1]
-        return self.submit(f"/settings/people/{number}/{action}")
+        return self.post(f"/settings/people/{number}/{action}")
 
 
 def shown_once(response):
@@ -100,7 +100,7 @@ class Team:
         return Visitor(self.server, **self.route | route)
 
     def account_link(self, name="Newcomer", **fields):
-        return shown_once(self.admin.submit("/settings/people", name=name, **fields))
+        return shown_once(self.admin.post("/settings/people", name=name, **fields))
 
     def member(self, name=None, **fields):
         """Signed in with a new account, and in no project."""

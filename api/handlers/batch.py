@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
+from asgiref.sync import async_to_sync
+
 from api import errors
 from api.call import Call
 from api.dispatch import Answer, Dispatch
@@ -18,8 +20,11 @@ from reviews.activity.receipts import Once
 
 # Writes that change what a later call's geometry would be computed on.
 _CHANGE_THE_MODEL = {"open", "activate", "declare"}
-_CHANGE_MARKS = {"mark", "edit_mark", "delete_mark", "submit", "finish", "reply", "retract", "place_mark", "read"}
-_IGNORE_MARKS = {"mark", "open", "precheck", "describe", "feature", "query", "fit", "section"}
+_CHANGE_THE_REVIEW = {
+    *("mark", "edit_mark", "delete_mark", "place_mark", "reply", "retract"),
+    *("submit", "finish", "read", "approve", "gate"),
+}
+_IGNORE_THE_REVIEW = {"mark", "open", "precheck", "describe", "feature", "query", "fit", "section"}
 
 
 @dataclass
@@ -75,7 +80,9 @@ def prepare(call: Call, request: BatchInput) -> Run:
     for index, step in enumerate(run.steps):
         with run.at(index):
             call.job.check()
-            if not request.atomic:
+            if step.waits:
+                run.answers[index] = async_to_sync(step.answer)(call, patient=False)[1]
+            elif not request.atomic:
                 run.answers[index] = step.perform(call)
             elif step.computes:
                 run.computed[index] = step.compute(call)
@@ -85,18 +92,22 @@ def prepare(call: Call, request: BatchInput) -> Run:
 def handle(call: Call, request: BatchInput, run: Run) -> BatchAnswer:
     for index, step in enumerate(run.steps if request.atomic else []):
         with run.at(index):
-            run.answers[index] = step.conclude(call, run.computed.get(index))
+            if not step.waits:
+                run.answers[index] = step.conclude(call, run.computed.get(index))
     return BatchAnswer(results=run.results())
 
 
 def _check_fits(steps: list[Dispatch], *, atomic: bool) -> None:
     *earlier, step = steps
     name = step.operation.name
-    if step.waits or name == "batch":
+    if name == "batch" or (step.waits and not step.operation.read_only):
         raise MeshCueError(Code.INVALID_INPUT, f"`{name}` cannot run inside a batch.", "Call it by itself.")
-    if not (atomic and step.computes):
+    if step.waits and getattr(step.request, "timeout", None) != 0:
+        remedy = "Give `timeout` 0, or call it by itself."
+        raise MeshCueError(Code.INVALID_INPUT, f"`{name}` cannot wait inside a batch.", remedy)
+    if not (atomic and (step.computes or step.waits)):
         return
-    blocking = _CHANGE_THE_MODEL if name in _IGNORE_MARKS else _CHANGE_THE_MODEL | _CHANGE_MARKS
+    blocking = _CHANGE_THE_MODEL if name in _IGNORE_THE_REVIEW else _CHANGE_THE_MODEL | _CHANGE_THE_REVIEW
     for number, other in enumerate(earlier, 1):
         if other.operation.name in blocking and _project(other) == _project(step):
             cause = f"It would not see what call {number} (`{other.operation.name}`) writes, as geometry runs first."

@@ -65,6 +65,8 @@ def _next_step(call: Call, submission: Submission) -> str:
     if step := approvals.next_step(submission):
         return step
     if submissions.only_confirms(submission):
+        if waiting := ", ".join(map(str, submissions.awaiting_go_ahead(submission.version))):
+            return f"That echo is confirmed, but not your echo of submission {waiting}. `wait` for that answer too."
         return "Confirmed. Make the changes, then `open` the new file."
     if submission.status == Submission.Status.ECHOED:
         return "You have echoed this, and nothing newer has been sent."

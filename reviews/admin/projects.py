@@ -102,7 +102,7 @@ class EventAdmin(HistoryAdmin):
     heading = "Event log"
     project_field, person_field, time_field = "project", "actor", "created"
     filters = (one_of("kind", get_args(EventKind)),)
-    list_display = ("time", "project", "actor", "what", "workbench")
+    list_display = ("time", "project", "who", "what", "workbench")
     fields = ("number", *list_display, "details")
     search_fields = ("actor", "details", "project__title")
     time = cells.time("created")
@@ -112,6 +112,10 @@ class EventAdmin(HistoryAdmin):
 
     def title_of(self, record: Event) -> str:
         return f"Event {record.number} of {record.project}"
+
+    @admin.display(ordering="actor")
+    def who(self, event: Event) -> str:
+        return str(event.details.get("signed", event.actor))
 
     def what(self, event: Event) -> str:
         return timeline.sentence(event)

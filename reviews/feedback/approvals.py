@@ -93,13 +93,7 @@ def _decisions(project: Project, contents: dict[int, str], you: Person | None = 
     found: dict[int, list[Decided]] = defaultdict(list)
     is_team = bool(latest) and access.is_team_server()
     for row in latest.values():
-        why_not: Literal["guest", "left", "imported"] | None = None
-        if row.imported:
-            why_not = "imported"
-        elif not (row.counts and trust.is_trusted(row.author, is_team=is_team)):
-            why_not = "guest"
-        elif row.decision == "changes_requested" and not _can_decide(row.author, project):
-            why_not = "left"
+        why_not = why_not_counted(row, project, is_team=is_team)
         decided = Decided(
             id=row.pk,
             author=row.author_name,
@@ -115,6 +109,15 @@ def _decisions(project: Project, contents: dict[int, str], you: Person | None = 
         )
         found[row.version_id].append(decided)
     return found
+
+
+def why_not_counted(row: Approval, project: Project, *, is_team: bool) -> Literal["guest", "left", "imported"] | None:
+    """Today, which can differ from when it was given."""
+    if row.imported:
+        return "imported"
+    if not (row.counts and trust.is_trusted(row.author, is_team=is_team)):
+        return "guest"
+    return "left" if row.decision == "changes_requested" and not _can_decide(row.author, project) else None
 
 
 def _can_decide(person: Person, project: Project) -> bool:

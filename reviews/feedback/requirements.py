@@ -35,6 +35,7 @@ def state(given: RequirementInput, anchors: Anchors, units: str, *, proposed: bo
         # At most 1%, which also suits a tiny feature and a file whose units may be anything.
         tolerance = min(usual, given.value / 100 or usual) if given.tolerance is None else given.tolerance
         low, high = (rounding.significant(given.value + sign * tolerance, 9) for sign in (-1, 1))
+        low = None if low < 0 else low
     return stated | {"target": given.value, "min": low, "max": high, "unit": unit}
 
 

@@ -133,7 +133,7 @@ def _seal(
 
 
 def record_receipt(caller: Caller, project: Project, submission: Submission) -> None:
-    is_receipt = caller.acts_as_owner(project) and may(caller, project, "reviewer")
+    is_receipt = caller.acts_as_owner(project) and may(caller, project, "reviewer") and not project.archived
     if is_receipt and submission.status == Submission.Status.WAITING:
         submission.status, submission.read_at = Submission.Status.READ, timezone.now()
         submission.save(update_fields=("status", "read_at"))
@@ -176,6 +176,12 @@ def notices(project: Project, submission: Submission) -> list[Notice]:
         message = f"{submission.author_name} had not pressed Send, so these marks may be incomplete."
         found.append(Notice(code="UNFINISHED", message=message))
     return found
+
+
+def awaiting_go_ahead(version: Version) -> list[int]:
+    """Where several people review, each one's echo gets its own answer."""
+    echoed = version.submissions.filter(status=Submission.Status.ECHOED, echo_answered=False, go_ahead=False)
+    return list(echoed.exclude(approval__decision="approved").values_list("number", flat=True))
 
 
 def only_confirms(submission: Submission) -> bool:

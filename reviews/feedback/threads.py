@@ -4,6 +4,7 @@ from django.db.models import QuerySet
 
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.feedback import threads as contract
+from meshcue.contract.feedback.requirements import RequirementInput
 from meshcue.contract.operations.reply import ReplyInput
 from reviews.activity import events
 from reviews.feedback import marks, requirements
@@ -37,7 +38,9 @@ def reply(caller: Caller, project: Project, mark: Mark, request: ReplyInput) -> 
         newer.supersedes = mark
         newer.save(update_fields=("supersedes",))
         said.append(f"Superseded by {newer.label}.")
+    replaced = None
     if request.requirement or request.accept is not None:
+        replaced = mark.requirement or {}
         said.append(_change_requirement(caller, mark, request))
     mark.save(update_fields=("state", "verified_on", "requirement"))
     # Verifying without a word asks nothing of the agent, so it does not wait for a Send.
@@ -50,9 +53,10 @@ def reply(caller: Caller, project: Project, mark: Mark, request: ReplyInput) -> 
         text="\n".join(said),
         state=request.state or "",
         version=version,
+        replaced=replaced,
         unsent=unsent,
     )
-    events.record(project, "replied", caller, version=version.name, mark=mark.label, reply=added.pk)
+    _record(caller, project, added)
 
 
 def _enter(caller: Caller, mark: Mark, state: str, version: Version) -> None:
@@ -67,24 +71,49 @@ def _enter(caller: Caller, mark: Mark, state: str, version: Version) -> None:
 
 def _change_requirement(caller: Caller, mark: Mark, request: ReplyInput) -> str:
     binding = bool(mark.requirement and not mark.requirement.get("proposed"))
-    was_keep = bool(mark.requirement and mark.requirement["quantity"] == "keep")
     # Two people may change it at once, and the thread is then the only place that holds the first one's numbers.
     was = f" It was: {_in_words(mark.requirement)}." if binding and mark.requirement else ""
-    if request.requirement:
+    if request.requirement and request.accept is None:
         if binding and not caller.person:
             cause = f"Mark {mark.label} has a person's requirement, which an agent cannot replace."
             raise MeshCueError(Code.FORBIDDEN, cause, "Say in `text` what you would change.")
-        units = marks.units_at(mark.anchors, versions.files_of(mark.version))
-        mark.requirement = requirements.state(request.requirement, mark.anchors, units, proposed=not caller.person)
-        if request.requirement.quantity == "keep" and not was_keep:
-            mark.placements.filter(by_hand=False).delete()  # it is carried from the original from now on
-        return f"Set the requirement.{was}" if caller.person else "Proposed a requirement."
+        stated = _stated(mark, request.requirement, proposed=not caller.person)
+        _require(mark, stated)
+        return f"{'Set the' if caller.person else 'Proposed a'} requirement: {_in_words(stated)}.{was}"
     require_person(caller)
     if not mark.requirement:
         raise MeshCueError(Code.CONFLICT, f"Mark {mark.label} has no requirement.", "Give one as `requirement`.")
+    _check_seen(mark, mark.requirement, request)
     accepted = f"Accepted the requirement: {_in_words(mark.requirement)}."
     mark.requirement = mark.requirement | {"proposed": None} if request.accept else None
     return accepted if request.accept else f"Removed the requirement.{was}"
+
+
+def _stated(mark: Mark, given: RequirementInput, *, proposed: bool) -> requirements.Stated:
+    units = marks.units_at(mark.anchors, versions.files_of(mark.version))
+    return requirements.state(given, mark.anchors, units, proposed=proposed)
+
+
+def _require(mark: Mark, stated: requirements.Stated | None) -> None:
+    was_keep, is_keep = (bool(each and each["quantity"] == "keep") for each in (mark.requirement, stated))
+    if is_keep and not was_keep:
+        mark.placements.filter(by_hand=False).delete()  # it is carried from the original from now on
+    mark.requirement = stated
+
+
+def _check_seen(mark: Mark, current: requirements.Stated, request: ReplyInput) -> None:
+    """An agent can propose other numbers between a person's reading and their accepting."""
+    if request.requirement:
+        seen = _stated(mark, request.requirement, proposed=False)
+        is_seen = all(seen.get(name) == current.get(name) for name in ("quantity", "min", "max"))
+        # One that was stated before the file's units were declared has none.
+        is_seen = is_seen and current.get("unit") in (None, seen.get("unit"))
+    else:
+        changes = list(mark.replies.filter(replaced__isnull=False).values_list("replaced", flat=True))
+        is_seen = not (request.accept and current.get("proposed")) or changes in ([], [{}])
+    if not is_seen:
+        cause = f"The requirement of mark {mark.label} has been changed, and is now: {_in_words(current)}."
+        raise MeshCueError(Code.CONFLICT, cause, "If you mean that one, give it as `requirement` with `accept`.")
 
 
 def _in_words(stated: requirements.Stated) -> str:
@@ -114,11 +143,17 @@ def _note(caller: Caller | None, project: Project, mark: Mark, note: Reply) -> N
     project.marks.filter(pk=mark.pk).update(state=note.state, verified_on=None)
     note.mark = mark
     note.save()
-    events.record(project, "replied", caller, version=str(note.version), mark=mark.label, reply=note.pk)
+    _record(caller, project, note)
+
+
+def _record(caller: Caller | None, project: Project, said: Reply) -> None:
+    events.record(
+        project, "replied", caller, version=str(said.version), mark=said.mark.label, reply=said.pk, state=said.state
+    )
 
 
 def retract(caller: Caller, project: Project, mark: Mark, reply_id: int | None) -> None:
-    """An agent's own mark or reply, or a person's reply that has not been sent. The history keeps it."""
+    """An agent's own mark or reply, or a person's reply that has not been sent. The history keeps an agent's."""
     if reply_id is None:
         if caller.person or mark.author_key != caller.key:
             remedy = "A person withdraws a mark with `reply` and the state `withdrawn`."
@@ -130,14 +165,28 @@ def retract(caller: Caller, project: Project, mark: Mark, reply_id: int | None) 
         mark.state, mark.verified_on = State.WITHDRAWN, None
     else:
         own = mark.replies.filter(pk=reply_id, retracted=False, author_key=caller.key, submission=None)
-        if not own.update(retracted=True, unsent=False):
+        if not (taken := own.first()):
             cause = f"Mark {mark.label} has no reply {reply_id} that you can retract."
             raise MeshCueError(Code.NOT_FOUND, cause, "`marks` gives each thread, with its ids.")
-        last = mark.replies.filter(retracted=False).exclude(state="").last()
-        mark.state = last.state if last else State.OPEN
-        mark.verified_on = last.version if last and last.state == State.VERIFIED else None
-    mark.save(update_fields=("state", "verified_on"))
+        _undo(project, mark, taken)
+    mark.save(update_fields=("state", "verified_on", "requirement"))
     events.record(project, "replied", caller, mark=mark.label)
+
+
+def _undo(project: Project, mark: Mark, taken: Reply) -> None:
+    standing = mark.replies.filter(retracted=False).exclude(pk=taken.pk)
+    if taken.replaced is not None:
+        if standing.filter(pk__gt=taken.pk, replaced__isnull=False).exists():
+            cause = f"The requirement of mark {mark.label} has been changed since that reply, so it stays."
+            raise MeshCueError(Code.CONFLICT, cause, "`reply` to say what you mean now.")
+        _require(mark, taken.replaced or None)
+    if taken.state == State.SUPERSEDED:
+        project.marks.filter(supersedes=mark).exclude(state=State.UNSENT).update(supersedes=None)
+    taken.retracted, taken.unsent = True, False
+    taken.save(update_fields=("retracted", "unsent"))
+    last = standing.exclude(state="").last()
+    mark.state = last.state if last else State.OPEN
+    mark.verified_on = last.version if last and last.state == State.VERIFIED else None
 
 
 def unsent(project: Project) -> QuerySet[Reply]:

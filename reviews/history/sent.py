@@ -10,8 +10,8 @@ def marks() -> QuerySet[Mark]:
 
 
 def replies() -> QuerySet[Reply]:
-    # Retracting clears `unsent`, and a person can retract only what they have not sent.
-    return Reply.objects.exclude(Q(unsent=True) | Q(retracted=True, author__isnull=False))
+    """A reply is no draft: it shows and takes effect at once, and Send only tells the agent."""
+    return Reply.objects.exclude(retracted=True, author__isnull=False)
 
 
 def placements() -> QuerySet[Placement]:
@@ -29,4 +29,4 @@ def versions() -> QuerySet[Version]:
 
 
 def events() -> QuerySet[Event]:
-    return Event.objects.filter(private_to="")
+    return Event.objects.filter(private_to="").exclude(kind__in=("proposed", "built"))

@@ -53,6 +53,9 @@ def role_in(caller: Caller, project: Project) -> Role | None:
 
 
 def role_on_server(caller: Caller) -> Role:
+    # It allows uploads, and a guest who was only asked to look must not store files or have them parsed.
+    if caller.is_guest and not Membership.objects.filter(person=caller.principal).exclude(role="viewer").exists():
+        return "viewer"
     return roles.least(_ceiling(caller), "admin" if caller.reaches_every_project else "reviewer")
 
 

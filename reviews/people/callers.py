@@ -2,9 +2,13 @@
 
 from dataclasses import dataclass, replace
 
+from django.db.models import Q
+
 from meshcue.contract import presence
 from meshcue.contract.errors import Code, MeshCueError
 from reviews.models import Person, Project, Token
+
+_NAME_CHARACTERS = 150
 
 
 @dataclass(frozen=True)
@@ -51,7 +55,9 @@ class Caller:
         return not self.is_scoped and (not self.principal or self.principal.is_superuser)
 
     def name_in(self, project: Project) -> str:
-        return project.agent_name if self.owns(project) else self.name
+        """Whoever makes or holds an agent's token chooses its name, so one that is a person's says that it is not."""
+        name = project.agent_name if self.owns(project) else self.name
+        return name if self.person else told_apart(name, "agent")
 
     def signature_in(self, project: Project | None) -> str:
         """For the record. An agent picks its own name, so this adds the token and who answers for it."""
@@ -81,6 +87,13 @@ class Caller:
         if not (current := caller_by(self.reference)):
             raise MeshCueError(Code.UNAUTHENTICATED, "Your access has been withdrawn.", "Ask for a new token or link.")
         return replace(self, person=current.person, token=current.token)
+
+
+def told_apart(name: str, kind: str) -> str:
+    """With `kind` after it, if it is the name of an account holder or of the person at this computer."""
+    known = Person.objects.filter(Q(has_account=True) | Q(is_local=True)).values_list("name", flat=True)
+    is_taken = name.casefold().split() in (other.casefold().split() for other in known)
+    return f"{name[: _NAME_CHARACTERS - len(kind) - 3]} ({kind})" if is_taken else name
 
 
 def caller_by(reference: str) -> Caller | None:

@@ -14,7 +14,7 @@ from models3d.writing import writing
 from reviews.activity import events
 from reviews.models import Invite, Membership, Person, Project
 from reviews.people import access
-from reviews.people.callers import Caller, caller_by
+from reviews.people.callers import Caller, caller_by, told_apart
 from reviews.people.tokens import digest
 
 Kind = Invite.Kind
@@ -143,6 +143,7 @@ def redeem(invite: Invite, name: str, visitor: Person | None) -> Person | None:
             person = known
         else:
             # A name is only a name: it never signs anyone in as an existing person.
+            name = told_apart(name, "guest")
             person = visitor if visitor and visitor.name == name else _new_person(name, local=False)
         if invite.project and not signs_in_maker(invite):
             _join(person, invite.project, roles.least(role, "reviewer") if person.is_guest else role, invite.maker)

@@ -57,6 +57,20 @@ def test_geometry_after_a_write_that_it_depends_on_is_refused_up_front(review, a
         review.agent.batch(calls=[call("wait")])
 
 
+def test_a_batch_tells_of_approval_but_does_not_wait_for_it(review):
+    review.person.approve(version="v1")
+    for atomic in (True, False):
+        results = review.agent.batch(calls=[call("approval"), PIN], atomic=atomic)["results"]
+        assert results[0]["answer"]["state"] == "approved"
+    with refused("INVALID_INPUT", saying="`timeout` 0"):
+        review.agent.batch(calls=[call("approval", timeout=5)])
+
+
+def test_checks_never_run_with_the_profile_from_before_their_batch(review):
+    with refused("INVALID_INPUT", saying="`gate`"):
+        review.agent.batch(calls=[call("gate", profile="assembly"), call("validate")])
+
+
 def test_an_agent_can_read_and_echo_in_one_batch(review):
     review.send()
     results = review.agent.batch(calls=[call("read"), call("echo", summary="Understood")])["results"]

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.conftest import InProject
+from tests.api.test_source import publish
+from tests.conftest import InProject, Review
 from tests.servers import refused
 from tests.stl_builder import box
 
@@ -38,6 +39,7 @@ def test_an_archived_project_is_read_but_not_changed_until_it_is_restored(review
     for change in (review.pin, lambda: review.publish(box(12))):
         with refused("CONFLICT", 409, "archived"):
             change()
+    assert review.agent.read()["submission"]["status"] == "waiting"
     admin.edit_project(archived=False)
     assert review.pin()["label"] == "B"
 
@@ -57,6 +59,40 @@ def test_deleting_needs_the_name_and_spares_a_project_with_the_same_file(review,
     with refused("NOT_FOUND", 404):
         review.agent.status()
     assert agent.mark(project=twin, point=(5, 5, 10))["mark"]["point"] == [5, 5, 10]
+
+
+def test_deleting_leaves_no_row_of_any_kind(own_server):
+    server = own_server()
+    review = Review("full", server.rest("designer"), *(server.rest(name, "--admin") for name in ("Ada", "Bo")))
+    person, agent = review.person, review.agent
+    publish(review, "a")
+    person.add_webhook(address=f"{server.url}/healthz")
+    server.rest("scoped", "--project", "full")
+    review.guest()
+    agent.gate(profile="print")
+    review.send()
+    agent.read()
+    agent.echo(summary="Understood")
+    review.pin(supersedes="A")
+    person.propose(version="v1", values={"width": 20})
+    person.submit(answers=1)
+    publish(review, "b", box(11), autosave=True)
+    person.reply(mark="B", state="verified", version="v2", text="Good")
+    person.approve(version="v2", decision="changes_requested")
+    person.propose(version="v2", values={"width": 30})
+    publish(review, "b", box(30), preview=server.sql("SELECT MAX(id) FROM reviews_proposal")[0][0])
+    review.pin()
+    owned = [
+        *("project", "version", "versionfile", "source", "draft", "proposal", "watcher", "gate", "submission", "mark"),
+        *("reply", "placement", "approval", "event", "membership", "invite", "webhook", "delivery", "token_projects"),
+    ]
+
+    def filled():
+        return [table for table in owned if server.sql(f"SELECT 1 FROM reviews_{table} LIMIT 1")]
+
+    assert filled() == owned
+    person.delete_project(confirm="full")
+    assert filled() == []
 
 
 def test_a_token_for_a_deleted_project_reaches_nothing(review, admin, server):

@@ -83,6 +83,31 @@ def test_an_agents_requirement_is_a_proposal_until_a_person_accepts_it(review):
         review.agent.reply(mark="A", requirement=wanted | {"min": 1})
 
 
+def test_accepting_never_takes_numbers_that_the_agent_slipped_in_meanwhile(review):
+    seen, slipped = ({"quantity": "thickness", "min": least} for least in (12, 1))
+    review.agent.reply(mark="A", requirement=seen)
+    review.agent.reply(mark="A", requirement=slipped)
+    for named in ({"requirement": seen}, {}):
+        with refused("CONFLICT", saying="thickness from 1 mm"):
+            review.person.reply(mark="A", accept=True, **named)
+    assert "proposed" not in review.person.reply(mark="A", accept=True, requirement=slipped)["mark"]["requirement"]
+
+
+def test_retracting_a_reply_undoes_all_that_it_did(review):
+    def replying(caller, **fields):
+        return caller.reply(mark="A", **fields)["mark"]["thread"][-1]["id"]
+
+    proposal = replying(review.agent, requirement={"quantity": "thickness", "min": 12})
+    replying(review.person, accept=True)
+    with refused("CONFLICT", saying="changed since"):
+        review.agent.retract(mark="A", reply=proposal)
+    removal = replying(review.person, accept=False)
+    assert review.person.retract(mark="A", reply=removal)["mark"]["requirement"]["min"] == 12
+    review.send()
+    review.person.retract(mark="A", reply=replying(review.person, state="superseded", superseded_by="B"))
+    assert [(mark["state"], "supersedes" in mark) for mark in review.agent.marks()["marks"]] == [("open", False)] * 2
+
+
 def test_an_echo_can_show_the_places_that_it_means(review):
     review.agent.echo(summary="This face", regions=[{"point": [5, 5, 11]}, {"point": [-1, 2, 2], "radius": 3}])
     face, spot = review.person.submissions()["submissions"][0]["echo_regions"]

@@ -119,3 +119,14 @@ def test_only_the_owners_read_is_a_receipt(review, agent):
     review.teammate.read()
     agent.having({"MeshCue-Owner": "someone else"}).read(project=review.project)
     assert statuses(review) == ["waiting"]
+
+
+def test_one_persons_go_ahead_does_not_confirm_the_echo_of_anothers_request(review):
+    for number, person in enumerate((review.person, review.teammate), 1):
+        person.submit(note="Thicker")
+        review.agent.read()
+        review.agent.echo(submission=number, summary="Understood")
+    review.person.submit(answers=1, go_ahead=True)
+    assert "not your echo of submission 2" in review.agent.read()["next"]
+    review.teammate.submit(answers=2, go_ahead=True)
+    assert review.agent.read()["next"].startswith("Confirmed.")

@@ -37,7 +37,7 @@ def other_server(tmp_path_factory):
 def story(agent, person, teammate, administrator, tmp_path_factory):
     """Two versions of a 40 × 20 × 6 plate whose hole at (20, 10) grows from Ø5 to Ø6.6. No test changes it.
 
-    A to G are sent marks, H is the agent's, and whatever says SECRET was never sent.
+    A to G are sent marks, H is the agent's, and whatever says SECRET was never sent or was taken back.
     """
     review, folder = Review("Told story", agent, person, teammate), tmp_path_factory.mktemp("story")
     review.admin = InProject(administrator, review.project)
@@ -68,7 +68,7 @@ def story(agent, person, teammate, administrator, tmp_path_factory):
     review.person.submit(note="Nearly there")
     review.person.approve(version="v2", note="Good to print")
     review.teammate.mark(point=(1, 1, 6), note=SECRET)
-    review.teammate.reply(mark="B", text=SECRET)
+    review.teammate.reply(mark="B", text="Not needed now", state="withdrawn")
     taken_back = review.teammate.reply(mark="C", text=SECRET)["mark"]["thread"][-1]["id"]
     review.teammate.retract(mark="C", reply=taken_back)
     return review

@@ -55,7 +55,9 @@ def test_json_tells_each_mark_before_and_after_with_threads_checks_and_approvals
         ("Now Ø6.6", "addressed"),
         ("Fits", "verified"),
     ]
-    assert told["marks"][1]["now"]["note"] == HOSTILE
+    withdrawn = told["marks"][1]
+    assert (withdrawn["now"]["note"], withdrawn["now"]["state"]) == (HOSTILE, "withdrawn")
+    assert [(said["author"], said["state"]) for said in withdrawn["thread"]] == [("teammate", "withdrawn")]
     assert (told["approval"], told["approvals"][0]["note"]) == ("approved", "Good to print")
     assert told["checks"]["verdict"] == story.agent.validate()["verdict"]
     assert SECRET.encode() not in text

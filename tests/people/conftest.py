@@ -32,6 +32,19 @@ def colleague(team):
     return team.member()
 
 
+@pytest.fixture
+def shared(team):
+    """The name of a project of the administrator's."""
+    return publish(team.admin)["project"]
+
+
+@pytest.fixture
+def guest(team, shared):
+    visitor = team.visitor()
+    visitor.join(team.admin.invite(project=shared)["url"], "Workshop")
+    return visitor
+
+
 def publish(caller, project=None):
     """The answer of `open`."""
     return caller.open(project=project or fresh_name("project"), file=[caller.upload(box(), "box.stl")])

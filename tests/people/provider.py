@@ -41,7 +41,7 @@ class Provider(ThreadingHTTPServer):
         return visitor.get(self.authorize(leaving.headers["Refresh"].partition("url=")[2]))
 
     def sign_in(self, visitor, next="/", **claims):
-        return self.complete(visitor, visitor.submit("/sign-in/oidc", next=next), **claims)
+        return self.complete(visitor, visitor.post("/sign-in/oidc", next=next), **claims)
 
 
 class Routes(BaseHTTPRequestHandler):

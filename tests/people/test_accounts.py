@@ -28,26 +28,26 @@ def test_signing_out_closes_the_open_socket(team):
     member = team.member()
     with member.socket(publish(member)["project"]) as socket:
         socket.recv(timeout=10)
-        member.submit("/sign-out")
+        member.post("/sign-out")
         assert close_code(socket) == 4401
     assert member.get("/").status == 401
 
 
 def test_five_wrong_passwords_lock_that_name_at_that_address_alone(team, colleague):
-    guesser = team.visitor(source="127.0.0.9")
+    guesser = team.visitor(address="127.0.0.9")
     guesser.get("/")
     guesser.headers["X-Forwarded-For"] = "127.0.0.10"
     with ThreadPoolExecutor(8) as pool:
         statuses = sorted(response.status for response in pool.map(guesser.sign_in, ["chief"] * 8, "abcdefgh"))
     assert statuses == [401] * 4 + [429] * 4
     assert guesser.sign_in("CHIEF").status == 429
-    assert guesser.submit("/admin/login/", username="chief", password=PASSWORD).status == 405
+    assert guesser.post("/admin/login/", username="chief", password=PASSWORD).status == 405
     assert guesser.sign_in(colleague.name).status == 302
-    assert team.visitor(source="127.0.0.10").sign_in("chief").status == 302
+    assert team.visitor(address="127.0.0.10").sign_in("chief").status == 302
 
 
 def test_an_address_that_tries_many_names_is_locked_until_its_failures_are_old(team):
-    guesser, theirs = team.visitor(source="127.0.0.11"), "WHERE ip_address = '127.0.0.11'"
+    guesser, theirs = team.visitor(address="127.0.0.11"), "WHERE ip_address = '127.0.0.11'"
     guesser.sign_in("nobody")
     rows(team, f"UPDATE axes_accessattempt SET failures_since_start = 30 {theirs}")
     assert guesser.sign_in("chief").status == 429
@@ -57,7 +57,7 @@ def test_an_address_that_tries_many_names_is_locked_until_its_failures_are_old(t
 
 def test_a_withdrawn_account_link_makes_no_account(team):
     link = team.account_link()
-    team.admin.submit(re.search(r"/settings/people/links/\d+/withdraw", team.admin.get("/settings/people").text)[0])
+    team.admin.post(re.search(r"/settings/people/links/\d+/withdraw", team.admin.get("/settings/people").text)[0])
     assert team.visitor().make_account(link, "too-late").status == 404
 
 
@@ -90,11 +90,11 @@ def test_a_new_password_signs_out_other_devices_and_voids_their_links(team):
     member, phone = team.member(), team.visitor()
     assert phone.sign_in(member.name).status == 302
     change = {"action": "password", "password": OTHER_PASSWORD, "again": OTHER_PASSWORD}
-    assert member.submit("/settings/account", current="wrong", **change).status == 422
+    assert member.post("/settings/account", current="wrong", **change).status == 422
     assert all(OTHER_PASSWORD.encode() not in path.read_bytes() for path in team.server.home.glob("meshcue.sqlite3*"))
     with phone.socket(publish(member)["project"]) as socket:
         socket.recv(timeout=10)
-        assert member.submit("/settings/account", current=PASSWORD, **change).status == 302
+        assert member.post("/settings/account", current=PASSWORD, **change).status == 302
         assert close_code(socket) == 4401
     assert member.get("/").status == 200
     assert phone.sign_in(member.name, OTHER_PASSWORD).status == 302
@@ -137,7 +137,7 @@ def test_deactivating_ends_sessions_tokens_and_invites_for_good(team):
 
 def test_the_last_administrator_stays_and_a_former_ones_links_are_void(team):
     second = team.member(admin="on")
-    link = shown_once(second.submit("/settings/people", name="Friend", admin="on"))
+    link = shown_once(second.post("/settings/people", name="Friend", admin="on"))
     team.admin.manage(second.name, "demote")
     assert second.get("/settings/people").status == 403
     assert team.visitor().get(link).status == 410
@@ -164,5 +164,5 @@ def test_a_guest_who_gets_an_account_keeps_their_marks(team, colleague, link_nam
 
 def test_only_administrators_manage_people_and_no_token_opens_the_settings(team, colleague):
     for path in ("/settings/people", "/settings/people/1/promote", "/settings/people/links/1/withdraw"):
-        assert colleague.submit(path, name="Friend").status == 403
+        assert colleague.post(path, name="Friend").status == 403
     assert team.admin.make_token().raw("GET", "/settings/tokens").status == 401

@@ -18,7 +18,7 @@ def listens(address, port):
 
 
 def device_for(server, link):
-    return Visitor(server, link.partition("/join/")[0], source="127.0.0.7")
+    return Visitor(server, link.partition("/join/")[0], address="127.0.0.7")
 
 
 @pytest.fixture
@@ -46,7 +46,7 @@ def test_a_laptop_listens_for_a_phone_until_told_not_to_and_remembers_it(laptop,
     assert answer["url"].startswith(f"http://127.0.0.2:{laptop.port}/join/")
     assert answer["qr"].startswith("data:image/svg+xml")
     phone = device_for(laptop, answer["url"])
-    assert phone.submit(answer["url"]).location == "/p/bracket"
+    assert phone.post(answer["url"]).location == "/p/bracket"
     assert unsent_notes(phone) == ["mine"]
     assert device_for(laptop, answer["url"]).get(answer["url"]).status == 410
     assert laptop.local.invite(project="bracket")["url"].startswith("http://127.0.0.2:")
@@ -91,7 +91,7 @@ def test_the_listener_follows_the_computer_to_a_new_address(tmp_path, monkeypatc
 
 
 def test_the_laptops_person_keeps_their_history_as_administrator_and_no_earlier_link_leads_there(laptop):
-    assert laptop.owner.submit("/settings/people", name="Agent", admin="on").status == 403
+    assert laptop.owner.post("/settings/people", name="Agent", admin="on").status == 403
     own_link, local_link = laptop.owner.phone()["url"], laptop.local.phone(project="bracket")["url"]
     replaced, setup, holder = laptop.cli("admin")["url"], laptop.cli("admin")["url"], Visitor(laptop)
     assert holder.get(replaced).status == 404
@@ -99,7 +99,7 @@ def test_the_laptops_person_keeps_their_history_as_administrator_and_no_earlier_
     assert holder.make_account(setup, "owner", keep="on").status == 302
     assert unsent_notes(holder) == ["mine"]
     assert laptop.owner.get("/").status == 401
-    assert device_for(laptop, own_link).submit(own_link).status == 404
+    assert device_for(laptop, own_link).post(own_link).status == 404
     late = device_for(laptop, local_link)
     late.join(local_link, "owner")
     assert late.inspect()["caller"]["guest"]
@@ -123,7 +123,7 @@ def test_on_a_team_server_only_an_administrator_adds_the_listener_and_no_token_g
     team.admin.phone()
     link = colleague.phone()["url"]
     phone = device_for(team.server, link)
-    phone.submit(link)
+    phone.post(link)
     assert phone.inspect()["caller"] == colleague.inspect()["caller"]
-    team.admin.submit("/settings/account", action="listener")
+    team.admin.post("/settings/account", action="listener")
     assert not listens("127.0.0.2", team.server.port)

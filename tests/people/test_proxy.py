@@ -64,19 +64,19 @@ def test_another_site_is_refused(team):
 
 
 def test_forwarded_headers_count_only_from_a_trusted_proxy(team):
-    direct = Visitor(team.server, source="127.0.0.8")
+    direct = Visitor(team.server, address="127.0.0.8")
     direct.headers["X-Forwarded-Proto"] = "https"
     with refused("FORBIDDEN", saying="MESHCUE_TRUSTED_PROXIES"):
         direct.inspect()
 
 
 def test_guesses_are_counted_by_the_client_that_the_proxy_saw(team):
-    guesser = team.visitor(source="127.0.0.8")
+    guesser = team.visitor(address="127.0.0.8")
     for attempt in range(5):
         guesser.headers["X-Forwarded-For"] = f"127.0.1.{attempt}"
         status = guesser.sign_in("chief", "wrong").status
     assert status == 429
-    assert team.visitor(source="127.0.0.9").sign_in("chief").status == 302
+    assert team.visitor(address="127.0.0.9").sign_in("chief").status == 302
 
 
 def test_djangos_deployment_check_is_clean(team):

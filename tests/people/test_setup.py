@@ -55,7 +55,7 @@ def test_no_secret_reaches_the_log_even_when_its_request_fails(tmp_path):
         invite, ticket = agent.invite(project=project)["url"], agent.upload_url()["url"]
         download = re.search(r'http[^"]+/downloads/[^"]+', json.dumps(agent.export(project=project, format="stl")))[0]
         addresses = [invite, team.account_link(), download]
-        team.visitor().submit(f"/sign-in?next={quote(urlsplit(invite).path, safe='')}", username=PASSWORD, password="x")
+        team.visitor().post(f"/sign-in?next={quote(urlsplit(invite).path, safe='')}", username=PASSWORD, password="x")
         with closing(sqlite3.connect(tmp_path / "meshcue.sqlite3")) as database:
             for table in ("invite", "token"):
                 database.execute(f"ALTER TABLE reviews_{table} RENAME TO lost_{table}")

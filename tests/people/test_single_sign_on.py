@@ -9,7 +9,7 @@ from tests.teams import Team, fresh_name
 def subject(team, provider):
     """Their account was made through the provider."""
     visitor, subject = team.visitor(), fresh_name("subject")
-    leaving = visitor.submit(team.account_link(), provider="")
+    leaving = visitor.post(team.account_link(), provider="")
     assert provider.complete(visitor, leaving, sub=subject, name="Vouched", email="shared@example.com").status == 302
     return subject
 
@@ -41,15 +41,15 @@ def test_a_token_signed_by_another_key_is_refused(team, provider, subject, monke
 
 
 def test_a_sign_in_ends_only_in_the_browser_that_began_it(team, provider, subject):
-    leaving, other = team.visitor().submit("/sign-in/oidc"), team.visitor()
-    other.submit("/sign-in/oidc")
+    leaving, other = team.visitor().post("/sign-in/oidc"), team.visitor()
+    other.post("/sign-in/oidc")
     assert provider.complete(other, leaving, sub=subject).status == 403
 
 
 def test_an_account_holder_connects_an_identity_that_is_nobody_elses(team, provider, subject):
     member, later = team.member(), team.visitor()
     for offered, status in ((subject, 409), (member.name, 302)):
-        leaving = member.submit("/settings/account", action="provider")
+        leaving = member.post("/settings/account", action="provider")
         assert provider.complete(member, leaving, sub=offered).status == status
     provider.sign_in(later, sub=member.name)
     assert later.inspect()["caller"]["name"] == member.name

@@ -13,7 +13,7 @@ def row_of(name, visitor):
 
 def test_the_secret_is_shown_once_with_each_clients_set_up(team, colleague):
     name = fresh_name("agent")
-    response = colleague.submit("/settings/tokens", name=name, days=7)
+    response = colleague.post("/settings/tokens", name=name, days=7)
     secret = shown_once(response)
     assert f"meshcue {team.server.url}/mcp --header 'Authorization: Bearer {secret}'" in response.text
     assert f'"MESHCUE_TOKEN": "{secret}"' in response.text
@@ -35,7 +35,7 @@ def test_a_token_is_held_to_its_projects_and_to_reading(colleague):
 def test_a_token_cannot_name_a_project_that_its_creator_lacks(team, colleague):
     hidden = publish(team.admin)["project"]
     assert hidden not in colleague.get("/settings/tokens").text
-    assert colleague.submit("/settings/tokens", name="agent", days=7, projects=[hidden]).status == 422
+    assert colleague.post("/settings/tokens", name="agent", days=7, projects=[hidden]).status == 422
     assert hidden not in names_in(colleague.make_token())
 
 
@@ -43,7 +43,7 @@ def test_a_token_cannot_name_a_project_that_its_creator_lacks(team, colleague):
 def test_its_creator_or_an_administrator_revokes_a_token(team, colleague, by_administrator):
     name, revoker = fresh_name("agent"), team.admin if by_administrator else colleague
     agent = colleague.make_token(name)
-    revoker.submit(re.search('action="(.*?)"', row_of(name, revoker))[1])
+    revoker.post(re.search('action="(.*?)"', row_of(name, revoker))[1])
     with refused("UNAUTHENTICATED"):
         agent.inspect()
 
@@ -52,7 +52,7 @@ def test_others_tokens_are_neither_listed_nor_revoked(team, colleague):
     name = fresh_name("agent")
     agent = team.admin.make_token(name)
     assert not row_of(name, colleague)
-    assert colleague.submit(re.search('action="(.*?)"', row_of(name, team.admin))[1]).status == 404
+    assert colleague.post(re.search('action="(.*?)"', row_of(name, team.admin))[1]).status == 404
     assert agent.inspect()["caller"]["name"] == name
 
 

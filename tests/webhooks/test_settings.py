@@ -11,12 +11,12 @@ def test_an_administrator_manages_webhooks_on_the_page_and_nobody_else_does(tmp_
     server, receiver = LoggedServer(tmp_path / "home").start(), receivers().up()
     request.addfinalizer(server.kill)
     team = Team(server)
-    mistyped = team.admin.submit(PAGE, address=receiver.url, template='{"<b>": {{text}}}')
+    mistyped = team.admin.post(PAGE, address=receiver.url, template='{"<b>": {{text}}}')
     assert (mistyped.status, "not JSON" in mistyped.text, b"<b>" in mistyped.body) == (422, True, False)
 
-    added = team.admin.submit(PAGE, address=f"{receiver.url}/s3cret", header="X-Key: s3cret", recipe="chat")
+    added = team.admin.post(PAGE, address=f"{receiver.url}/s3cret", header="X-Key: s3cret", recipe="chat")
     secret = re.search(r"whsec_[\w+/=]+", added.text)[0]
-    assert team.admin.submit(f"{PAGE}1/test").location == PAGE
+    assert team.admin.post(f"{PAGE}1/test").location == PAGE
     (tested,) = receiver.got(1)
     assert Webhook(secret).verify(tested.body, tested.headers) == {"text": f"This is a test. {server.url}/"}
     page = team.admin.get(PAGE).text
@@ -25,7 +25,7 @@ def test_an_administrator_manages_webhooks_on_the_page_and_nobody_else_does(tmp_
 
     for other, status in ((team.member(), 403), (team.visitor(), 401)):
         assert other.get(PAGE).status == status
-        assert {other.submit(PAGE + path).status for path in ("", "1/test", "1/retry", "1/remove")} <= {401, 403}
+        assert {other.post(PAGE + path).status for path in ("", "1/test", "1/retry", "1/remove")} <= {401, 403}
     assert len(team.admin.webhooks()["webhooks"]) == 1
-    team.admin.submit(f"{PAGE}1/remove")
+    team.admin.post(f"{PAGE}1/remove")
     assert team.admin.webhooks()["webhooks"] == []

@@ -18,6 +18,6 @@ OPERATION = Operation(
     path="/projects/{project}/approval",
     input=ApprovalInput,
     answer=ApprovalAnswer,
-    example={"version": "v2", "timeout": 3600},
+    example={"version": "v2"},
     read_only=True,
 )

@@ -38,7 +38,7 @@ class GateAnswer(Message):
 
 OPERATION = Operation(
     name="gate",
-    description="Set a project's profile, limits or a part's bed face for `validate`. With none of them, show them.",
+    description="Set a project's profile, limits or a part's bed face for `validate`.",
     method="POST",
     path="/projects/{project}/gate",
     input=GateInput,

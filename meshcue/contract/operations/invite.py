@@ -1,19 +1,26 @@
 from datetime import datetime
 from typing import Literal
 
+from pydantic import Field
+
 from meshcue.contract.message import Message
 from meshcue.contract.names import Name
 from meshcue.contract.operation import Operation, ProjectInput
+from meshcue.contract.schemas import UNLISTED
 
 
 class InviteInput(ProjectInput):
     name: Name | None = None
     """The person's name, filled in for them."""
     role: Literal["reviewer", "viewer"] = "reviewer"
+    qr: bool = Field(False, json_schema_extra=UNLISTED)
+    """Also give the link's QR code."""
 
 
 class InviteAnswer(Message):
     url: str
+    qr: str | None = None
+    """As an SVG data URL."""
     expires: datetime
 
 

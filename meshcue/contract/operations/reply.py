@@ -20,7 +20,7 @@ class ReplyInput(ProjectInput):
     requirement: RequirementInput | None = None
     """What to measure on each version. An agent's is a proposal."""
     accept: bool | None = Field(None, json_schema_extra=UNLISTED)
-    """People only: accept or remove the requirement."""
+    """People only: accept or remove the requirement. With `requirement`, only if it still is that one."""
     superseded_by: Label | None = Field(None, json_schema_extra=UNLISTED)
     """People only: the newer mark, with the state `superseded`."""
 

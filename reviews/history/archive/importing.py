@@ -98,7 +98,7 @@ def _renumber(submissions: Sequence[Submission], happened: Sequence[Event], keys
     naming = [event for event in happened if event.details.keys() & {*_NAMED_IN_EVENTS, "counts"}]
     for event in naming:
         for name, model in _NAMED_IN_EVENTS.items():
-            # A reply that was never sent has stayed behind.
+            # A reply that was taken back has stayed behind.
             if key := keys[model].get(event.details.pop(name, None)):
                 event.details[name] = key
         if "counts" in event.details:

@@ -33,6 +33,7 @@ class Table:
 _ACCESS = "Access is granted anew on each server."
 _PASSING = "It serves calls that are under way."
 _DRAFT = "Drafts stay behind."
+_AUTHORS = "It serves the author's Send or retraction, and the author stays behind."
 PROJECT = Table(
     "projects",
     rows.ProjectRow,
@@ -54,7 +55,7 @@ OWNED = (
     Table("submissions", rows.SubmissionRow, models.Submission.objects.all),
     Table("proposals", rows.ProposalRow, sent.proposals, "version__project"),
     Table("marks", rows.MarkRow, sent.marks),
-    Table("replies", rows.ReplyRow, sent.replies, "mark__project", {"unsent": _DRAFT}),
+    Table("replies", rows.ReplyRow, sent.replies, "mark__project", dict.fromkeys(("unsent", "replaced"), _AUTHORS)),
     Table("placements", rows.PlacementRow, sent.placements, "version__project"),
     Table(
         "approvals",

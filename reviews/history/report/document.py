@@ -17,7 +17,8 @@ from models3d.jobs import Running
 from reviews.checks import gates, reports
 from reviews.feedback import approvals, marks, submissions, threads, tracking
 from reviews.history import sent
-from reviews.models import Approval, Mark, Version, VersionFile
+from reviews.models import Approval, Mark, Project, Version, VersionFile
+from reviews.people import access
 from reviews.people.callers import Caller
 from reviews.projects import versions
 from reviews.projects.lineage import Lineage
@@ -61,6 +62,8 @@ class Decision(Message):
     open_marks: list[str]
     unmet_requirements: list[str]
     counts: bool
+    why_not: str | None = None
+    """As `approval` gives it, or `replaced` by that person's later decision."""
     stale: bool
     """The version's units or up axis have changed since."""
     imported: bool
@@ -108,10 +111,7 @@ def gather(
         states=states,
         versions=[versions.describe(each, its_files) for each, its_files in files.items()],
         approval=approvals.states(project, [version]).get(version.pk, "pending"),
-        approvals=[
-            _decision(row, files[row.version])
-            for row in Approval.objects.filter(version__in=files).select_related("version")
-        ],
+        approvals=_decisions(project, files),
         checks=checks,
         submissions=[
             Sent(
@@ -134,10 +134,18 @@ def checks_of(caller: Caller, version: Version, job: Running) -> Checks:
     return Checks(profile=profile.name, verdict=verdict_of(results), results=results)
 
 
-def _decision(approval: Approval, files: Sequence[VersionFile]) -> Decision:
-    fields = {"version": approval.version.name, "author": approval.author_name, "note": approval.note or None}
-    stale = approval.content != approvals.content_of(approval.version, files)
-    return Decision.model_validate(vars(approval) | fields | {"time": approval.created, "stale": stale})
+def _decisions(project: Project, files: dict[Version, list[VersionFile]]) -> list[Decision]:
+    rows = list(Approval.objects.filter(version__in=files).select_related("version", "author"))
+    latest, is_team = {(row.version, row.author): row for row in rows}, access.is_team_server()
+    decisions = []
+    for row in rows:
+        is_latest = latest[row.version, row.author] == row
+        why_not = approvals.why_not_counted(row, project, is_team=is_team) or (None if is_latest else "replaced")
+        fields = {"version": row.version.name, "author": row.author_name, "note": row.note or None, "time": row.created}
+        stale = row.content != approvals.content_of(row.version, files[row.version])
+        weight = {"counts": not why_not, "why_not": why_not, "stale": stale}
+        decisions.append(Decision.model_validate(vars(row) | fields | weight))
+    return decisions
 
 
 def _entries(

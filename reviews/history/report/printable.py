@@ -10,6 +10,7 @@ from meshcue.contract.feedback.marks import Mark
 from models3d import store
 from models3d.jobs import Running
 from models3d.tasks.illustrating import Style
+from reviews.feedback import tracking
 from reviews.feedback.attachments import Attachment
 from reviews.history.report import illustrations, wording
 from reviews.history.report.document import Entry, Report
@@ -23,7 +24,8 @@ def write(report: Report, version: Version, file: BinaryIO, job: Running, *, pic
         page = render_to_string(f"history/{template}.html", {"report": report, **context})
         file.write(wording.visible(page).encode())
 
-    binding = [need for entry in report.marks if (need := entry.now.requirement) and not need.proposed]
+    live = [entry.now for entry in report.marks if entry.now.state in tracking.LIVE]
+    binding = [mark.requirement for mark in live if mark.requirement and not mark.requirement.proposed]
     add(
         "opening",
         shown=next(each for each in report.versions if each.name == report.version),

@@ -24,9 +24,12 @@ def subject(mark: Mark, units: str) -> str:
     if mark.measure:
         lengths = ("center_distance", "distance", "diameter", "radius", "length", "thickness")
         found = [(name, value) for name in lengths if (value := getattr(mark.measure, name)) is not None]
+        # Between flat faces the two distances are one.
+        found = found[1:] if mark.measure.center_distance == mark.measure.distance is not None else found
         told = [f"{name.replace('_', ' ')} {_amount(value, units)}" for name, value in found]
         told += [f"angle {_amount(mark.measure.angle, 'deg')}"] if mark.measure.angle is not None else []
-        return ", ".join(told) or "measurement"
+        between = f" from {mark.measure.a.text} to {mark.measure.b.text}" if mark.measure.b else ""
+        return (", ".join(told) or "measurement") + between
     if mark.arrow:
         return f"move by {_amount(mark.arrow.distance, mark.arrow.unit or units)}"
     if mark.edge:
