@@ -59,10 +59,8 @@ def migrate(path: Path, migrations: Migrations) -> None:
     """Applies those that it lacks, making the file if there is none."""
     with _attached(path) as connection:
         executor = MigrationExecutor(connection)
-        graph = executor.loader.graph
-        # A target that is applied already would be taken for a wish to go back to it.
-        lacking = migrations - set(executor.loader.applied_migrations)
-        executor.migrate(sorted(node for node in lacking if node in graph.nodes))
+        lacking = executor.migration_plan(executor.loader.graph.leaf_nodes())
+        executor.migrate(None, [step for step in lacking if (step[0].app_label, step[0].name) in migrations])
 
 
 @contextmanager
