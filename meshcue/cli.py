@@ -1,5 +1,6 @@
 """The `meshcue` command: picks a local command or an operation, and imports only that one."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -12,6 +13,9 @@ from meshcue.contract.errors import Code, MeshCueError
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # On Windows, CRLF would break a completion script.
+        sys.stdout.reconfigure(newline="\n")
     words = sys.argv[1:]
     printer = Printer(as_json="--json" in words)
     try:

@@ -5,6 +5,8 @@ import hmac
 import json
 import os
 import secrets
+import time
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -74,6 +76,11 @@ class Home:
             file.write(text)
             file.flush()
             os.fsync(file.fileno())
+        # Windows refuses to replace a file while another process reads it, as clients do until a server is ready.
+        for _ in range(100 if os.name == "nt" else 0):
+            with suppress(PermissionError):
+                return partial.replace(self.path / name)
+            time.sleep(0.01)
         return partial.replace(self.path / name)
 
     def secret(self, name: str) -> str:

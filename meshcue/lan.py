@@ -12,6 +12,7 @@ from meshcue.home import Home
 
 Close = Callable[[], None]
 _LOOK_SECONDS = 5
+_VIRTUAL_CARDS = ("docker", "br-", "bridge", "veth", "virbr", "virtualbox", "vboxnet", "vmnet", "vmware", "tun", "utun")
 
 
 def private_address() -> str:
@@ -25,7 +26,7 @@ def private_address() -> str:
 
     up = {name for name, link in psutil.net_if_stats().items() if link.isup}
     candidates = [
-        (name.startswith(("docker", "br-", "veth", "virbr", "vEthernet", "vmnet", "tun", "utun")), address)
+        (name.lower().startswith(_VIRTUAL_CARDS), address)
         for name, entries in psutil.net_if_addrs().items()
         for entry in entries
         if name in up and entry.family == socket.AF_INET

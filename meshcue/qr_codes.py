@@ -1,6 +1,10 @@
 """A link as a QR code. Few runs draw one, so the library is imported only then."""
 
 import io
+import os
+import sys
+from contextlib import suppress
+from typing import TextIO
 
 
 def as_data_url(url: str) -> str:
@@ -9,10 +13,16 @@ def as_data_url(url: str) -> str:
     return segno.make_qr(url, error="m").svg_data_uri(scale=5, light="white")
 
 
-def as_text(url: str) -> str:
+def show(url: str, terminal: TextIO) -> None:
+    """Nothing, on a terminal whose encoding lacks the blocks."""
     import segno
 
     drawn = io.StringIO()
     segno.make_qr(url).terminal(drawn, compact=True, border=2)
-    # The blocks are the light modules. White on black is set, or a light terminal would show the code inverted.
-    return "\n".join(f"\x1b[97;40m{line}\x1b[0m" for line in drawn.getvalue().splitlines())
+    lines = drawn.getvalue().splitlines()
+    # The blocks are the light modules, so white on black is set. Windows's old console is dark, and prints such codes.
+    if sys.platform != "win32" or {"WT_SESSION", "TERM_PROGRAM"} & set(os.environ):
+        lines = [f"\x1b[97;40m{line}\x1b[0m" for line in lines]
+    with suppress(UnicodeEncodeError):
+        "█▀▄".encode(terminal.encoding)
+        print(*lines, sep="\n", file=terminal, flush=True)

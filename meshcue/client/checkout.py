@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from meshcue.client.client import Backend
+from meshcue.client.saving import portable
 from meshcue.client.transport import Json
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.sources import is_inner_path
@@ -41,6 +42,8 @@ def _target(folder: Path, path: str) -> Path:
     # The names come from the server, and a hidden one such as .git/hooks/pre-commit could be run unasked.
     if not is_inner_path(path) or any(step.startswith(".") for step in path.replace("\\", "/").split("/")):
         raise MeshCueError(Code.FORBIDDEN, f"{path} is no path for a source file.", "Read it with `path` instead.")
+    if os.name == "nt" and any(portable(step) != step for step in path.split("/")):
+        raise MeshCueError(Code.CONFLICT, f"Windows cannot have a file named {path}.", "Read it with `path` instead.")
     target = folder / path
     if Path(os.path.realpath(target)) != target:
         raise MeshCueError(Code.CONFLICT, f"The way to {target} leads through a link.", _ELSEWHERE)

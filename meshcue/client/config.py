@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from meshcue.contract.errors import Code, MeshCueError
+from meshcue.contract.files.text import as_utf8
 from meshcue.home import Home
 
 
@@ -58,6 +59,7 @@ def _workspace_of(folder: Path) -> Path:
 
 def _read_token(name: str) -> str:
     try:
-        return Path(name).read_text(encoding="utf-8-sig", errors="replace").strip()
+        # PowerShell's `>` writes UTF-16.
+        return as_utf8(Path(name).read_bytes()).decode(errors="replace").strip()
     except OSError as error:
         raise MeshCueError(Code.FILE_UNREADABLE, f"{name}: {error.strerror}.", "Check --token-file.") from None

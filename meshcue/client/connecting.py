@@ -2,12 +2,12 @@
 
 import json
 import shlex
-import subprocess
 from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from meshcue.client.apps import App
+from meshcue.client.program import for_windows
 from meshcue.client.tool_lists import ToolList
 from meshcue.client.transport import Json, Transport
 
@@ -56,7 +56,7 @@ def setup(app: App, connection: Connection, *, windows: bool = False) -> Setup:
         if environment := {name: value for name, value in settings.items() if value}:
             entry["env"] = environment
     if app.syntax == "shell":
-        snippet = (subprocess.list2cmdline if windows else shlex.join)(_claude_command(transport, entry))
+        snippet = (for_windows if windows else shlex.join)(_claude_command(transport, entry))
     else:
         snippet = (_toml if app.syntax == "toml" else _json)((*app.section, _NAME), entry)
     advice = f"Replace {TOKEN_PLACEHOLDER} with one from `meshcue token --name NAME`, run on the server. "

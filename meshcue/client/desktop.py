@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 
+from meshcue.client.program import DETACHED
+
 
 def open_in_browser(url: str) -> None:
     has_screen = sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
@@ -14,5 +16,5 @@ def open_in_browser(url: str) -> None:
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
-            start_new_session=True,
+            **DETACHED,
         )

@@ -27,4 +27,4 @@ def offer(session: "Session", opened: Json) -> None:
             raise MeshCueError.of(error.problem, message=cause) from None
         opened |= {"url": link["url"], "url_expires": link["expires"], "local_url": opened["url"]}
     if sys.stderr.isatty():
-        print(qr_codes.as_text(opened["url"]), file=sys.stderr)
+        qr_codes.show(opened["url"], sys.stderr)

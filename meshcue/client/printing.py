@@ -27,7 +27,9 @@ class Printer:
         if self.for_people:
             print(_visible(text or "\n".join(_outline(answer))), flush=True)
         else:
-            sys.stdout.buffer.write(json.dumps(answer, ensure_ascii=False).encode(errors="replace") + b"\n")
+            # PowerShell reads a pipe in the console's code page, which only ASCII survives.
+            written = json.dumps(answer, ensure_ascii=sys.platform == "win32")
+            sys.stdout.buffer.write(written.encode(errors="replace") + b"\n")
             sys.stdout.flush()
 
     def failure(self, failure: Mapping[str, Any]) -> None:

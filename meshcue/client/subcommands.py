@@ -1,6 +1,8 @@
 """Every operation as a subcommand."""
 
 import math
+import signal
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -41,6 +43,9 @@ def run(name: str, words: Sequence[str], printer: Printer) -> None:
         arguments["file"] = [*paths, *arguments.get("file", [])]
     if name == "validate":
         gate.refuse_unwatched(options, arguments)
+    if sys.platform == "win32" and name in ("wait", "approval"):
+        # There, Python's own handler would run only once the server has answered.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     session = Session(config.Config.resolve(options))
     client = DesktopClient(session, printer.progress if printer.for_people else None, math.inf)
     answer = call_to_the_end(client, catalogue.operation(name), arguments)

@@ -66,7 +66,7 @@ def build_and_upload(
     """`watched` gets each path at which a change would matter, also when this fails."""
     watched, known = set() if watched is None else watched, {} if known is None else known
     watched.update(recipe.models)
-    with _naming_unreadable_files(), TemporaryDirectory(prefix="meshcue-") as scratch:
+    with _naming_unreadable_files(), TemporaryDirectory(prefix="meshcue-", ignore_cleanup_errors=True) as scratch:
         for model in recipe.models:
             _check(model)
         built = build(recipe, session.config.workspace, Path(scratch), tick, watched)

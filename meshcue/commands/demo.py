@@ -12,7 +12,7 @@ from meshcue.client import config
 from meshcue.client.desktop_client import DesktopClient
 from meshcue.client.flags import Parser
 from meshcue.client.printing import Printer
-from meshcue.client.program import THIS_PROGRAM
+from meshcue.client.program import THIS_PROGRAM, shell_command
 from meshcue.client.session import Session
 from meshcue.contract.errors import Code, MeshCueError
 
@@ -70,7 +70,7 @@ def _build_samples(agent: DesktopClient, folder: Path) -> Path:
     agent.backend.config.home.create()
     # In its own process, because clients never load the CAD kernel; the server starts meanwhile.
     command = [sys.executable, "-P", "-m", "models3d.geometry.brep.sample", str(folder)]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as builder:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, errors="replace") as builder:
         agent.backend.connect()
         complaint = builder.communicate()[1].strip().rpartition("\n")[2]
     if builder.returncode:
@@ -104,6 +104,7 @@ def _play(agent: DesktopClient, local: config.Config, folder: Path) -> None:
 
 
 def _as_typed() -> str:
-    """After `scripts/demo`, the command is not on the shell's PATH."""
-    program = Path(sys.argv[0])
-    return str(program) if program.name == "meshcue" and program.parent.parent.name == ".venv" else "meshcue"
+    """After `scripts/demo` or `uvx`, the command is not on the shell's PATH, though it is on this process's."""
+    environment = Path(sys.prefix)
+    is_passing = environment.name == ".venv" or environment.parent.name.startswith("archive-v")
+    return shell_command() if is_passing else "meshcue"

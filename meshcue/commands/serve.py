@@ -1,12 +1,17 @@
 """Serve in the foreground."""
 
 import ipaddress
+import logging
 import os
 import re
+import signal
 import socket
+import sys
 import threading
+import time
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from pathlib import Path
 
 from meshcue import lan, qr_codes
 from meshcue.client import config
@@ -17,6 +22,7 @@ from meshcue.home import Home
 
 _LOOPBACK = "127.0.0.1"
 _PORT = 8765
+_LOOK_SECONDS = 3
 
 
 def parser() -> Parser:
@@ -49,7 +55,19 @@ def run(words: Sequence[str], printer: Printer) -> None:
 
         from meshcue.embedded import serve
 
+        threading.Thread(target=_stop_once_uninstalled, name="uninstalled", daemon=True).start()
         serve(home, hosts, ports, announce)
+
+
+def _stop_once_uninstalled() -> None:
+    """A server outlives `uvx`, whose cache gets cleaned. Without its files it would hold the folder and fail calls."""
+    code, missed = Path(__file__), 0
+    # Twice, because a reinstall removes the file for a moment.
+    while missed < 2:
+        time.sleep(_LOOK_SECONDS)
+        missed = 0 if code.exists() else missed + 1
+    logging.getLogger(__name__).warning("Stopping, because this installation of MeshCue has been removed.")
+    signal.raise_signal(signal.SIGTERM)
 
 
 def _announce(printer: Printer, home: Home, url: str) -> None:
@@ -71,8 +89,7 @@ def _announce(printer: Printer, home: Home, url: str) -> None:
         printer.answer(answer | (advice if needs_setup else {}), serving)
         # Only a terminal gets the link. A pipe or a file is a log, or an agent.
         if printer.for_people:
-            with suppress(UnicodeEncodeError):
-                print(qr_codes.as_text(shown), flush=True)
+            qr_codes.show(shown, sys.stdout)
             if needs_setup:
                 link = shown + accounts.setup_link().path
                 printer.answer({}, f"Open this link to set up the administrator. It works once, for a day.\n{link}")

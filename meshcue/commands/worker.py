@@ -1,6 +1,7 @@
 """Do geometry for the servers that share this REDIS_URL."""
 
 import signal
+import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -84,7 +85,7 @@ def _serve(home: Home, queue: str, tell: Any) -> None:
     from models3d.workers import process
 
     process.prepare(())
-    if os.name == "posix":
+    if sys.platform != "win32":
         # Ctrl-C reaches only the command, which then lets the work under way finish.
         os.setpgid(0, 0)
     data_folder.start_django(home)

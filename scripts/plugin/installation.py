@@ -89,6 +89,9 @@ class Installation:
             (source / file).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(ROOT / file, source / file)
         pins = ["--constraint", "source/requirements.lock"] if (source / "requirements.lock").exists() else []
+        if sys.platform == "darwin":
+            # Some locked releases have no wheel for older Macs, which get the newest that has one.
+            pins = ["--prefer-binary"]
         try:
             run(self._scripts / "python", "-m", "pip", "install", "--disable-pip-version-check", *pins, "./source")
         finally:
