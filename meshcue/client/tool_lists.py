@@ -20,7 +20,7 @@ _ALSO_USEFUL = ("precheck", "source", "section", "feature", "fit", "query", "exp
 # In the compact list a tool keeps only these of its optional fields; `help` has the others.
 _ESSENTIAL = {
     *("project", "version", "file", "sidecars", "summary", "agent_name", "units", "submission", "timeout"),
-    *("view", "marks", "profile", "mode"),
+    *("view", "marks", "profile", "mode", "parameters", "browser"),
 }
 # Outside the full list, `pick` is offered by picture id only, which spares a second copy of `render`'s fields.
 _BY_PICTURE = {"project", "picture", "pixel"}
@@ -71,6 +71,9 @@ def _tool(client: type[Client], name: str, which: ToolList) -> Json:
         kept = _BY_PICTURE if name == "pick" else _ESSENTIAL | set(schema.get("required", []))
         schema["properties"] = {field: value for field, value in schema["properties"].items() if field in kept}
     if which == "compact":
+        if name == "open":
+            # Without `name` beside it, it would be taken for the new version's name.
+            del schema["properties"]["version"]
         # A field's first sentence is enough to call it by.
         for field in schema["properties"].values():
             if "description" in field:
