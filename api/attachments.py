@@ -7,16 +7,25 @@ from api import downloads
 from api.call import Call
 from meshcue.contract.feedback.marks import LostMark
 from meshcue.contract.names import label_of, number_of
+from models3d.compiled import Compiled
 from reviews.feedback.attachments import Attachment
+from reviews.models import Mark
 
 MarkT = TypeVar("MarkT", bound=LostMark)
+_pictures = Compiled(
+    lambda project, first, last: Mark.objects.filter(
+        project=project, number__gte=first, number__lte=last, attachment__isnull=False
+    ).values_list("number", "attachment")
+)
 
 
 def offered(call: Call, marks: Sequence[MarkT]) -> list[MarkT]:
     """A picture's name starts with its mark's label, so that it can be told in a list of pictures."""
-    rows = call.project.marks.filter(number__in=[number_of(mark.label) for mark in marks], attachment__isnull=False)
+    numbers = [number_of(mark.label) for mark in marks]
     found = {}
-    for number, stored in rows.values_list("number", "attachment"):
+    for number, stored in _pictures(call.project, min(numbers), max(numbers)) if marks else ():
         label, picture = label_of(number), Attachment.model_validate(stored)
         found[label] = downloads.offer(call, picture.key, f"{label}-{picture.name}", picture.media_type)
-    return [mark.model_copy(update={"attachment": found.get(mark.label)}) for mark in marks]
+    return [
+        mark.model_copy(update={"attachment": found[mark.label]}) if mark.label in found else mark for mark in marks
+    ]

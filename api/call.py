@@ -18,6 +18,8 @@ class Call:
     """None for an operation without a project, and for one that may make its project."""
     running: Running | None = None
     idempotency_key: str = ""
+    session_key: str | None = None
+    """None with a token."""
 
     @property
     def project(self) -> Project:

@@ -1,21 +1,26 @@
 """The one path of every call: check access, compute, then commit the change with its receipt."""
 
+from collections.abc import Awaitable, Callable
+from contextvars import copy_context
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from importlib import import_module
 from inspect import iscoroutinefunction
 from typing import Any
 
-from asgiref.sync import sync_to_async
-from django.db import connection
+from django.conf import settings
 
+from api import errors, recall, shares
 from api.call import Call
 from api.handlers.job import follow
+from api.threads import in_thread
 from meshcue.contract import limits
 from meshcue.contract.errors import MeshCueError
 from meshcue.contract.jobs import JobAnswer
 from meshcue.contract.names import slug
 from meshcue.contract.operation import Input, Operation
 from models3d import jobs
+from models3d.models import Job
 from models3d.writing import writing
 from reviews.activity import background
 from reviews.activity.receipts import Once
@@ -23,6 +28,8 @@ from reviews.models import Project
 from reviews.people import access, ownership
 
 Answer = dict[str, Any]
+Waiting = Callable[[], Awaitable[tuple[int, Answer]]]
+"""The rest of a call, for the event loop. It gives the status and body."""
 
 
 @dataclass(frozen=True)
@@ -33,20 +40,44 @@ class Dispatch:
     in_batch: bool = False
     """The job is the batch's, and does not end with this call."""
 
-    @property
+    @cached_property
     def _handler(self) -> Any:
         return import_module(f"api.handlers.{self.operation.name}")
 
-    async def answer(self, call: Call, *, patient: bool) -> tuple[int, Answer]:
-        """The status and body. A long operation answers with its job unless it ends while a `patient` caller waits."""
+    def begin(self, call: Call, *, patient: bool) -> Answer | Waiting:
+        """All that needs a thread. A long operation answers with its job, unless a `patient` caller sees it end."""
         if self.waits:
-            call = await sync_to_async(self._admit_and_release)(call)
-            return 200, (await self._handler.handle(call, self.request)).wire()
+            return partial(self._wait, self._admit(call))
         if not self.operation.long:
-            return 200, await sync_to_async(self.perform)(call)
-        running = await sync_to_async(self._answer_or_start)(call)
-        if isinstance(running, dict):
-            return 200, running
+            return self.perform(call)
+        if not self._earlier_answer(call):
+            admitted = self._admit(call)
+            if hasattr(self._handler, "is_quick") and self._handler.is_quick(admitted, self.request):
+                return self.perform(call)
+        return partial(self._follow, call, self._start(call), patient)
+
+    def begin_encoded(self, call: Call, *, patient: bool) -> bytes | Waiting:
+        def answer() -> bytes | Waiting:
+            begun = self.begin(call, patient=patient)
+            return errors.encoded(begun) if isinstance(begun, dict) else begun
+
+        if not hasattr(self._handler, "stamp"):
+            return answer()
+        admitted = self._admit(call)
+        audience, stamp = self._handler.stamp(admitted, self.request)
+        question = self.operation.name, self.request.model_dump_json(), audience
+        return recall.recalled(admitted, question, stamp, answer)
+
+    async def answer(self, call: Call, *, patient: bool) -> tuple[int, Answer]:
+        """The status and body."""
+        begun = await in_thread(self.begin, call, patient=patient)
+        return (200, begun) if isinstance(begun, dict) else await begun()
+
+    async def _wait(self, call: Call) -> tuple[int, Answer]:
+        with shares.waits.held(call.caller.key):
+            return 200, (await self._handler.handle(call, self.request)).wire()
+
+    async def _follow(self, call: Call, running: jobs.Running, patient: bool) -> tuple[int, Answer]:
         job = await follow(call, running.id, limits.WAIT_SECONDS if patient else 0)
         if job.error:
             raise MeshCueError.of(job.error)
@@ -54,12 +85,13 @@ class Dispatch:
 
     def _admit(self, call: Call, *, lock: bool = False) -> Call:
         caller, request, project = call.caller, self.request, None
-        if "project" in self.operation.path_fields and (name := getattr(request, "project", None)):
+        if name := self._project_name:
             if not (self.operation.creates_project and access.may_create(caller, name)):
                 project = access.admit(caller, name, self.operation.needs, guests=self.operation.guests)
         else:
             access.require(caller, None, self.operation.needs, guests=self.operation.guests)
-        if project and lock:
+        # SQLite has one writer, so there the row that was just read cannot change.
+        if project and lock and settings.ON_POSTGRES:
             project = Project.objects.select_for_update().get(pk=project.pk)
         if project and call.running:
             call.running.projects.add(project.pk)
@@ -69,11 +101,9 @@ class Dispatch:
             ownership.require_owner(caller, project)
         return replace(call, found_project=project)
 
-    def _admit_and_release(self, call: Call) -> Call:
-        try:
-            return self._admit(call)
-        finally:
-            connection.close()
+    @property
+    def _project_name(self) -> str | None:
+        return getattr(self.request, "project", None) if "project" in self.operation.path_fields else None
 
     @property
     def waits(self) -> bool:
@@ -120,15 +150,17 @@ class Dispatch:
     @property
     def _scopes(self) -> list[str]:
         """Empty for a change that may reach beyond one project, such as a batch."""
-        name = getattr(self.request, "project", None)
-        if not name or "project" not in self.operation.path_fields:
+        if not (name := self._project_name):
             return []
         return [f"project {slug(name)}", *([f"receipt {self.once.key}"] if self.once else [])]
 
     def _earlier_answer(self, call: Call) -> Answer | None:
         earlier = self.once.earlier_answer() if self.once and not self.operation.read_only else None
-        if earlier:
-            self._admit(call)
+        # The project may since have changed hands, been archived or been deleted, perhaps by this very call.
+        if earlier and (name := self._project_name) and Project.objects.named(name).exists():
+            project = access.admit(call.caller, name, guests=self.operation.guests)
+            if call.running:
+                call.running.projects.add(project.pk)
         return earlier
 
     def _end_job(self, call: Call, answer: Answer) -> Answer:
@@ -136,12 +168,15 @@ class Dispatch:
             call.running.succeed(answer)
         return answer
 
-    def _answer_or_start(self, call: Call) -> Answer | jobs.Running:
-        admitted = self._admit(call)
-        if hasattr(self._handler, "is_quick") and self._handler.is_quick(admitted, self.request):
-            return self.perform(call)
-        running = background.start(
-            call.caller.reference, self.operation.name, lambda job: self.perform(replace(call, running=job))
-        )
-        connection.close()
-        return running
+    def _start(self, call: Call) -> jobs.Running:
+        def work(job: jobs.Running) -> None:
+            try:
+                self.perform(replace(call, running=job))
+            except Exception as error:
+                raise errors.named(error) from None
+
+        reference = call.caller.reference
+        with writing(f"jobs {reference}"):
+            shares.require_room("jobs", Job.objects.filter(status=Job.Status.RUNNING, caller=reference).count())
+            # In this request's context, so that what the job logs bears its id.
+            return background.start(reference, self.operation.name, partial(copy_context().run, work))

@@ -4,13 +4,13 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import NamedTuple
 
-from asgiref.sync import sync_to_async
 from django.core import signing
 from django.http import HttpRequest, HttpResponseBase, HttpResponseNotModified, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from ninja import Router
 
 from api.call import Call
+from api.threads import in_thread
 from meshcue.contract import limits
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.files.downloads import Download
@@ -75,5 +75,5 @@ def send(request: HttpRequest, path: Path, content_type: str = "application/octe
 async def _chunks(path: Path) -> AsyncIterator[bytes]:
     # Under ASGI, Django reads a FileResponse whole before it sends any of it.
     with path.open("rb") as file:
-        while chunk := await sync_to_async(file.read)(limits.MIB):
+        while chunk := await in_thread(file.read, limits.MIB):
             yield chunk

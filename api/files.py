@@ -4,6 +4,7 @@ import posixpath
 from typing import IO, Any
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.utils import timezone
 from ninja import Router
 
 from api import downloads
@@ -16,7 +17,7 @@ from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.files import uploads
 from meshcue.contract.names import Name
 from meshcue.contract.operation import ProjectInput, parse
-from models3d import artifacts, database, store
+from models3d import artifacts, database, integrity, store
 from models3d.models import Upload
 from models3d.writing import writing
 from reviews.models import VersionFile
@@ -60,13 +61,17 @@ def upload(request: HttpRequest) -> HttpResponse:
     name = posixpath.normpath(given.name.replace("\\", "/"))
     with writing(f"uploads {caller}"):
         # The same name and bytes give the same id, so a repeated upload needs no Idempotency-Key.
-        row, _ = Upload.objects.get_or_create(caller=caller, name=name, sha256=blob.sha256, bytes=blob.bytes)
+        row, _ = Upload.objects.update_or_create(
+            {"created": timezone.now()}, caller=caller, name=name, sha256=blob.sha256, bytes=blob.bytes
+        )
     return json_response(uploads.UploadAnswer(upload=uploads.Upload.model_validate(vars(row))).wire())
 
 
 def _known(caller: str, sha256: str) -> store.Blob:
     earlier = Upload.objects.filter(caller=caller, sha256=sha256).first()
-    if not earlier:
+    database.release()
+    # Otherwise the client sends the bytes, which mends a copy that is missing or damaged.
+    if not (earlier and store.touch(key := store.source_key(sha256)) and integrity.is_sound(key)):
         raise MeshCueError(Code.NOT_FOUND, "You have not uploaded these bytes.", "Send them as the body.")
     return store.Blob(earlier.sha256, earlier.bytes)
 

@@ -1,18 +1,15 @@
 """What every request and socket passes first: the Host and Origin checks, and the Content-Security-Policy."""
 
-from collections.abc import Awaitable, Callable
-
 from django.conf import settings
 from django.core.handlers.asgi import ASGIRequest
 from django.http import HttpRequest, HttpResponseBase
 from django.http.request import split_domain_port, validate_host
-from django.utils.decorators import async_only_middleware
+from django.utils.deprecation import MiddlewareMixin
 
 from api import errors
 from meshcue.contract.errors import Code, MeshCueError
 from reviews.people import addresses
 
-Respond = Callable[[HttpRequest], Awaitable[HttpResponseBase]]
 _POLICY = (
     "default-src 'self'; img-src 'self' blob: data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
     "frame-ancestors 'none'"
@@ -31,11 +28,12 @@ def refusal(host: str, origin: str | None) -> MeshCueError | None:
     return None
 
 
-@async_only_middleware
-def guard(respond: Respond) -> Respond:
-    async def guarded(request: HttpRequest) -> HttpResponseBase:
-        refused = refusal(request.headers.get("Host", ""), request.headers.get("Origin"))
-        response = errors.respond(request, refused) if refused else await respond(request)
+class Guard(MiddlewareMixin):
+    def process_request(self, request: HttpRequest) -> HttpResponseBase | None:
+        refused = refusal(request.META.get("HTTP_HOST", ""), request.META.get("HTTP_ORIGIN"))
+        return errors.respond(request, refused) if refused else None
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         if response.status_code == 405:
             allowed = response.get("Allow", "")
             wrong_method = MeshCueError(Code.METHOD_NOT_ALLOWED, f"This route takes {allowed}.", errors.SEE_ROUTES)
@@ -45,15 +43,12 @@ def guard(respond: Respond) -> Respond:
         response["Cross-Origin-Resource-Policy"] = "same-origin"
         return response
 
-    return guarded
 
-
-@async_only_middleware
-def behind_proxy(respond: Respond) -> Respond:
+class BehindProxy(MiddlewareMixin):
     """With a public URL this comes first, and gives a proxied request the scheme and host that its browser used."""
-    public_scheme = settings.PUBLIC_URL.partition(":")[0]
 
-    async def restored(request: HttpRequest) -> HttpResponseBase:
+    def process_request(self, request: HttpRequest) -> HttpResponseBase | None:
+        public_scheme = settings.PUBLIC_URL.partition(":")[0]
         if isinstance(request, ASGIRequest) and addresses.is_proxied(request):
             said = request.META.get("HTTP_X_FORWARDED_PROTO", public_scheme).partition(",")[0].strip().lower()
             request.scope = {**request.scope, "scheme": "https" if said == "https" else "http"}
@@ -63,6 +58,4 @@ def behind_proxy(respond: Respond) -> Respond:
             cause = f"The request was forwarded by {request.META['REMOTE_ADDR']}, which is not a trusted proxy."
             remedy = "If that is your proxy, add it to MESHCUE_TRUSTED_PROXIES."
             return errors.respond(request, MeshCueError(Code.FORBIDDEN, cause, remedy))
-        return await respond(request)
-
-    return restored
+        return None

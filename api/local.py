@@ -5,14 +5,11 @@ import threading
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
-from django.views.decorators.http import require_safe
 from ninja import Router
 
 from api.auth import caller_of
 from api.errors import json_response
-from meshcue import __version__
 from meshcue.contract.errors import Code, MeshCueError
-from meshcue.home import identity_proof
 from models3d.writing import writing
 from reviews.activity import presence
 from reviews.models import Invite
@@ -21,15 +18,6 @@ from reviews.people.addresses import origin_of
 from reviews.people.callers import Caller
 
 router = Router()
-
-
-@require_safe
-async def health(request: HttpRequest) -> HttpResponse:
-    """With `challenge`, it also proves to a local client that this is the server of that client's data folder."""
-    body = {"status": "ok", "version": __version__}
-    if challenge := request.GET.get("challenge"):
-        body["proof"] = identity_proof(settings.LOCAL_TOKEN, challenge, int(request.get_port()))
-    return json_response(body)
 
 
 @router.post("/link", include_in_schema=False)

@@ -7,7 +7,6 @@ from importlib import import_module
 from typing import Any
 from urllib.parse import urlsplit
 
-from asgiref.sync import ThreadSensitiveContext, sync_to_async
 from django.core.handlers.asgi import ASGIHandler, ASGIRequest
 from django.db import Error
 
@@ -18,7 +17,7 @@ from api.dispatch import Answer, Dispatch
 from api.threads import in_thread
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.operation import Input, Operation
-from models3d import database, store
+from models3d import store
 from reviews.people import addresses
 
 
@@ -37,14 +36,10 @@ class InProcess:
         return self._running.result()
 
     async def _answer(self, dispatch: Dispatch, patient: bool) -> tuple[int, Answer]:
-        async with ThreadSensitiveContext():
-            try:
-                return await dispatch.answer(self._call, patient=patient)
-            except Exception as error:
-                raise errors.named(error) from None
-            finally:
-                # No request ends here, so nothing else would give this thread's connection back.
-                await sync_to_async(database.release)()
+        try:
+            return await dispatch.answer(self._call, patient=patient)
+        except Exception as error:
+            raise errors.named(error) from None
 
     def fetch(self, url: str) -> bytes:
         return store.path(downloads.Offer.read(urlsplit(url).path.rpartition("/")[2]).key).read_bytes()
@@ -71,7 +66,10 @@ async def endpoint(scope: Any, receive: Any, send: Any) -> None:
     except (MeshCueError, Error) as error:
         await ASGIHandler.send_response(ASGIHandler, errors.respond(request, error), send)  # type: ignore[arg-type]
         return
-    call, loop = Call(caller, addresses.origin_of(request), addresses.public_origin_of(request)), asyncio.get_running_loop()
+    call, loop = (
+        Call(caller, addresses.origin_of(request), addresses.public_origin_of(request)),
+        asyncio.get_running_loop(),
+    )
     server = tools.Tools(tools.Client, lambda: InProcess(call, loop), listed).server()
     # Host and Origin were checked above, by the same rule as every other request.
     session = manager.StreamableHTTPSessionManager(server, stateless=True)

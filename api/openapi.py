@@ -31,6 +31,14 @@ _HEADERS = (
 
 class ContractAPI(NinjaAPI):
     def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
+        # Only now, because building every operation's schema would slow the server's start by a fifth.
+        declared = {operation.name: operation for operation in operations()}
+        declared |= {each.on_file_path().name: each for each in declared.values() if each.file_path}
+        for bound in self._get_bound_routers():
+            for view in bound.path_operations.values():
+                for route in view.operations:
+                    if route.operation_id in declared:
+                        route.openapi_extra = describe_input(declared[route.operation_id])
         document = super().get_openapi_schema(**options)
         messages: list[Any] = [*(operation.answer for operation in operations()), *_OTHER_MESSAGES]
         _, schemas = models_json_schema([(message, "serialization") for message in messages], ref_template=REF_TEMPLATE)

@@ -2,23 +2,21 @@
 
 import asyncio
 import logging
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from typing import Any
 
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
-from django.contrib.sessions.models import Session
 from django.db import Error
 from django.http import QueryDict
-from django.utils import timezone
 from pydantic import TypeAdapter, ValidationError
 
-from api import guard
+from api import guard, shares, stopping
 from api.auth import bearer_caller
 from api.cameras import Cameras
 from api.errors import UNAUTHENTICATED
-from api.threads import in_thread
+from api.threads import in_turn
 from api.throttle import Throttle
 from meshcue.contract.errors import MeshCueError
 from meshcue.contract.message import Message
@@ -28,6 +26,7 @@ from reviews.activity import events, hints, presence
 from reviews.models import Person, Project
 from reviews.people import access, trust
 from reviews.people.callers import Caller, caller_by
+from reviews.people.signed_in import stored_session
 
 _CLOSE_BASE = 4000
 # A page answers each of these hints with a request.
@@ -40,6 +39,7 @@ _FROM_PAGE: TypeAdapter[SocketLook | SocketFollow | SocketShowing] = TypeAdapter
 class ProjectSocket(AsyncJsonWebsocketConsumer):
     caller: Caller
     project: Project
+    held: ExitStack
     ticker: asyncio.Task[None] | None = None
     cameras: Cameras | None = None
     """An agent has none."""
@@ -47,6 +47,10 @@ class ProjectSocket(AsyncJsonWebsocketConsumer):
     seen = 0
     sees_drafts = False
     ended = False
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        with ExitStack() as self.held:
+            await super().__call__(scope, receive, send)
 
     async def dispatch(self, message: dict[str, Any]) -> None:
         # A client can ignore our closing frame, and must neither hear nor say anything after it.
@@ -75,10 +79,16 @@ class ProjectSocket(AsyncJsonWebsocketConsumer):
             await self.close()
             return
         await self.accept()
-        await in_thread(self._admit)
+        await in_turn(self._admit)
+        self.held.enter_context(shares.sockets.held(self.caller.key))
+        self.held.enter_context(stopping.awaited())
         self.presence_hints, self.draft_hints = Throttle(_HINT_SECONDS), Throttle(_HINT_SECONDS)
         self.ticker = asyncio.create_task(self._tick())
-        await self._join()
+        for group in self._groups:
+            await self.channel_layer.group_add(group, self.channel_name)
+        if stopping.has_begun():
+            await self._end(503)
+            return
         after = QueryDict(self.scope["query_string"]).get("after", "")
         latest = self.project.last_event
         self.seen = min(int(after[:12]), latest) if after.isdecimal() else latest
@@ -99,7 +109,8 @@ class ProjectSocket(AsyncJsonWebsocketConsumer):
         if self.cameras:
             await self.cameras.close()
             with suppress(Error):  # Its presence then runs out by itself.
-                await in_thread(presence.leave, self.channel_name, self.project)
+                await in_turn(presence.leave, self.channel_name, self.project)
+        self.held.close()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None, **unused: Any) -> None:
         try:
@@ -115,13 +126,13 @@ class ProjectSocket(AsyncJsonWebsocketConsumer):
             await self.cameras.follow(message.person)
         elif message != self.showing:
             self.showing = message
-            await in_thread(presence.enter, self.channel_name, self.project, self.caller, message)
+            await in_turn(presence.enter, self.channel_name, self.project, self.caller, message)
 
     async def hint_event(self, hint: hints.Hint) -> None:
         if hint["event"]["number"] == self.seen + 1:
             await self._forward(hint)
         elif hint["event"]["number"] > self.seen:
-            await self._forward(*await in_thread(events.after, self.project, self.seen))
+            await self._forward(*await in_turn(events.after, self.project, self.seen))
 
     async def hint_presence(self, hint: hints.Hint) -> None:
         self.presence_hints.offer(partial(self._tell, SocketPresence()))
@@ -130,12 +141,13 @@ class ProjectSocket(AsyncJsonWebsocketConsumer):
         await self._refresh()
 
     async def hint_access(self, hint: hints.Hint) -> None:
-        await in_thread(self._admit)
+        await in_turn(self._admit)
+
+    async def hint_stopping(self, hint: hints.Hint) -> None:
+        await self._end(503)
 
     async def hint_tick(self, hint: hints.Hint) -> None:
         await self._refresh(admit=True)
-        # The layer forgets a group's members after a day.
-        await self._join()
         if self.cameras:
             await self.cameras.renew()
 
@@ -155,10 +167,6 @@ class ProjectSocket(AsyncJsonWebsocketConsumer):
     def _groups(self) -> tuple[str, str]:
         return hints.project_group(self.project.pk), hints.ACCESS_GROUP
 
-    async def _join(self) -> None:
-        for group in self._groups:
-            await self.channel_layer.group_add(group, self.channel_name)
-
     async def _tick(self) -> None:
         while True:
             await asyncio.sleep(presence.RENEW_SECONDS)
@@ -173,7 +181,7 @@ class ProjectSocket(AsyncJsonWebsocketConsumer):
                 presence.enter(self.channel_name, self.project, self.caller, self.showing)
             return events.after(self.project, self.seen)
 
-        await self._forward(*await in_thread(stay_and_catch_up))
+        await self._forward(*await in_turn(stay_and_catch_up))
 
     async def _forward(self, *missed: hints.Hint) -> None:
         for hint in missed:
@@ -196,9 +204,8 @@ class ProjectSocket(AsyncJsonWebsocketConsumer):
         caller = None
         if "authorization" in self.headers:
             caller = bearer_caller(self.headers["authorization"])
-        elif isinstance(scope["user"], Person):
-            session = Session.objects.filter(pk=scope["session"].session_key, expire_date__gt=timezone.now())
-            caller = caller_by(Caller(scope["user"]).reference) if session.exists() else None
+        elif isinstance(scope["user"], Person) and stored_session(scope["session"].session_key):
+            caller = caller_by(Caller(scope["user"]).reference)
         if not caller:
             raise MeshCueError.of(UNAUTHENTICATED.problem)
         self.caller, self.project = caller, access.admit(caller, scope["url_route"]["kwargs"].get("project", ""))

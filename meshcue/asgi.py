@@ -7,14 +7,14 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from channels.auth import AuthMiddlewareStack
-from channels.routing import ProtocolTypeRouter, URLRouter
+from channels.routing import URLRouter
 from django.core.asgi import get_asgi_application
 from django.urls import re_path
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "meshcue.settings")
-_http = get_asgi_application()
+_pages = get_asgi_application()
 
-from api import mcp  # noqa: E402
+from api import mcp, observing, serving  # noqa: E402
 from api.requests import ENCODED_SLASH  # noqa: E402
 from api.socket import ProjectSocket  # noqa: E402
 from reviews.activity import hints  # noqa: E402
@@ -22,13 +22,16 @@ from reviews.activity import hints  # noqa: E402
 # Any other path reaches the socket too, which refuses it as an unknown project.
 _socket: Any = ProjectSocket.as_asgi()
 _socket_routes: list[Any] = [re_path(r"^(?:ws/projects/(?P<project>[^/]+)$)?", _socket)]
-_router = ProtocolTypeRouter({"http": _http, "websocket": AuthMiddlewareStack(URLRouter(_socket_routes))})
+_sockets = AuthMiddlewareStack(URLRouter(_socket_routes))
+_api = serving.Handler()
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:
     hints.use_loop(asyncio.get_running_loop())
     # ASGI decodes %2F before routing, which would cut a project's name such as `projects/sample` in two.
     scope["path"] = unquote(re.sub("(?i)%2f", quote(ENCODED_SLASH), scope["raw_path"].decode()))
-    await (mcp.endpoint if scope["type"] == "http" and scope["path"] in ("/mcp", "/mcp/") else _router)(
-        scope, receive, send
-    )
+    if scope["type"] != "http":
+        await _sockets(scope, receive, send)
+        return
+    handler = _api if serving.takes(scope["path"]) else mcp.endpoint if scope["path"] in ("/mcp", "/mcp/") else _pages
+    await observing.observed(handler, scope, receive, send)

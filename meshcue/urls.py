@@ -1,7 +1,7 @@
 from django.urls import include, path, re_path
 from django.views.generic import RedirectView
 
-from api import errors, local
+from api import errors, monitoring
 from api.routes import api
 from reviews.admin import site
 from reviews.pages import joining, notices, signing_in, single_sign_on, views
@@ -17,7 +17,8 @@ urlpatterns = [
     path("settings", RedirectView.as_view(url="/settings/tokens")),
     path("settings/", include("reviews.pages.settings.urls")),
     path("settings/webhooks/", include("reviews.webhooks.urls")),
-    path("healthz", local.health),
+    path("healthz", monitoring.health),
+    path("metrics", monitoring.metrics),
     # These two stand in front of the admin's own.
     path("admin/login/", signing_in.history_door),
     path("admin/logout/", signing_in.sign_out),
@@ -26,3 +27,4 @@ urlpatterns = [
     re_path("^api/", errors.no_route),
 ]
 handler404 = notices.not_found
+handler500 = errors.server_error

@@ -1,8 +1,15 @@
+from collections.abc import Hashable
+
 from api import paging
 from api.call import Call
 from meshcue.contract.operations.submissions import SubmissionEntry, SubmissionsAnswer, SubmissionsInput
+from reviews.activity import events
 from reviews.feedback import submissions
 from reviews.projects import versions
+
+
+def stamp(call: Call, request: SubmissionsInput) -> tuple[str, Hashable]:
+    return call.caller.key, events.latest_public(call.project)
 
 
 def handle(call: Call, request: SubmissionsInput) -> SubmissionsAnswer:

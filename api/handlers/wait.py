@@ -1,6 +1,7 @@
 import asyncio
 import secrets
 
+from api import stopping
 from api.call import Call
 from api.threads import in_thread
 from api.waiting import wait_for
@@ -9,17 +10,21 @@ from meshcue.contract.feedback.marks import SubmissionBrief
 from meshcue.contract.operations.wait import WaitAnswer, WaitInput
 from reviews.activity import hints, presence
 from reviews.feedback import submissions
+from reviews.people import access
 
 
 async def handle(call: Call, request: WaitInput) -> WaitAnswer:
     presence_id = secrets.token_hex(16)
     entering: list[asyncio.Task[None]] = []
 
+    def enter() -> None:
+        """Only an agent whose `read` is a receipt counts as listening."""
+        if call.caller.acts_as_owner(call.project) and access.may(call.caller, call.project, "reviewer"):
+            presence.enter(presence_id, call.project, call.caller, None)
+
     async def listen() -> None:
         if not call.caller.person:
-            entering.append(
-                asyncio.create_task(in_thread(presence.enter, presence_id, call.project, call.caller, None))
-            )
+            entering.append(asyncio.create_task(in_thread(enter)))
 
     async def leave() -> None:
         await entering[0]
@@ -42,4 +47,5 @@ async def handle(call: Call, request: WaitInput) -> WaitAnswer:
         # Shielded: a caller who hangs up cancels this coroutine, and must stop counting as a listener.
         if entering:
             await asyncio.shield(leave())
-    return WaitAnswer(submission=found, next="Call `read`." if found else "Nothing was sent yet. Call `wait` again.")
+    why = "The server is stopping." if stopping.has_begun() else "Nothing was sent yet."
+    return WaitAnswer(submission=found, next="Call `read`." if found else f"{why} Call `wait` again.")

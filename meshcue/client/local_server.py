@@ -4,13 +4,11 @@ import hmac
 import json
 import os
 import secrets
-import sys
 import time
 from dataclasses import dataclass
-from typing import Any
 
 from meshcue import __version__
-from meshcue.client.program import THIS_PROGRAM, shell_command
+from meshcue.client.program import DETACHED, THIS_PROGRAM, shell_command
 from meshcue.client.transport import Transport, UnreachableError
 from meshcue.contract import limits
 from meshcue.contract.errors import Code, Failure, MeshCueError
@@ -66,19 +64,16 @@ def _start(home: Home) -> Found:
     import tempfile
 
     home.create()
-    # Out of the client's process group, so that the server outlives it.
-    detached: dict[str, Any] = {"start_new_session": True}
-    if sys.platform == "win32":
-        detached = {"creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP}
     with tempfile.TemporaryFile() as output, home.log.open("ab") as log:
         server = subprocess.Popen(
             [*THIS_PROGRAM, "serve", "--json"],
-            env=os.environ | {"MESHCUE_HOME": str(home.path)},
+            env=os.environ
+            | {"MESHCUE_HOME": str(home.path), "MESHCUE_LOG_FILE": str(home.log), "PYTHONIOENCODING": "utf-8"},
             cwd=home.path,
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=log,
-            **detached,
+            **DETACHED,
         )
         deadline = time.monotonic() + _START_SECONDS
         while time.monotonic() < deadline:

@@ -20,3 +20,9 @@ REQUEST_BYTES = 16 * MIB
 
 # A call answers within 45 s; waiting stops early enough to leave time for the answer.
 WAIT_SECONDS = 40
+
+# For one caller. A laptop's agents all share one token, and stay far below these.
+AT_ONCE = {"uploads": 64, "jobs": 200, "sockets": 500, "waits": 500}
+# Docker kills a container 10 s after asking it to stop.
+DRAIN_SECONDS = 8
+LOG_BYTES = 5 * MIB

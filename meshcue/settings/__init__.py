@@ -3,5 +3,6 @@
 from meshcue.settings.accounts import *  # noqa: F403
 from meshcue.settings.base import *  # noqa: F403
 from meshcue.settings.logs import *  # noqa: F403
+from meshcue.settings.monitoring import *  # noqa: F403
 from meshcue.settings.security import *  # noqa: F403
 from meshcue.settings.services import *  # noqa: F403

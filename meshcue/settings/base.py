@@ -30,13 +30,22 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "api.guard.guard",
+    "api.guard.Guard",
     "servestatic.middleware.ServeStaticMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "axes.middleware.AxesMiddleware",
+    "api.outages.Outages",
+]
+# The API does without these. It checks the CSRF token of a session itself.
+MIDDLEWARE_OF_PAGES = [
+    "servestatic.middleware.ServeStaticMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "axes.middleware.AxesMiddleware",
+    "api.outages.Outages",
 ]
 ROOT_URLCONF = "meshcue.urls"
 TEMPLATES = [

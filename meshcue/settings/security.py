@@ -40,7 +40,7 @@ CSRF_FAILURE_VIEW = "reviews.pages.notices.stale_form"
 SECURE_CROSS_ORIGIN_OPENER_POLICY: str | None = None
 
 if PUBLIC_URL:
-    MIDDLEWARE.insert(0, "api.guard.behind_proxy")
+    MIDDLEWARE.insert(0, "api.guard.BehindProxy")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 if PUBLIC_URL.startswith("https:"):
     MIDDLEWARE.append("django.middleware.clickjacking.XFrameOptionsMiddleware")
@@ -48,7 +48,7 @@ if PUBLIC_URL.startswith("https:"):
     SECURE_SSL_REDIRECT = True
     SECURE_SSL_HOST = PUBLIC_HOST
     # Local clients and health checks call these on loopback. A redirect would come too late to protect a token.
-    SECURE_REDIRECT_EXEMPT = ["^api/", "^healthz$"]
+    SECURE_REDIRECT_EXEMPT = ["^api/", "^healthz$", "^metrics$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
     SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin"

@@ -6,7 +6,7 @@ from typing import Any
 from meshcue.contract import limits
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.extras import require_server_extra
-from meshcue.settings.base import HOME, MIDDLEWARE, SECRET_KEY, env
+from meshcue.settings.base import HOME, SECRET_KEY, env
 
 IMPORT_SECONDS: float = env.float("MESHCUE_IMPORT_SECONDS", default=600)
 INTERACTIVE_SECONDS: float = env.float("MESHCUE_INTERACTIVE_SECONDS", default=limits.WAIT_SECONDS)
@@ -49,21 +49,19 @@ _SQLITE = {
     "OPTIONS": {
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
     },
 }
 _DATABASE_URL = _address("DATABASE_URL", "postgres://", "postgresql://")
 ON_POSTGRES = bool(_DATABASE_URL)
 DATABASES = {"default": _postgres(_DATABASE_URL) if ON_POSTGRES else _SQLITE}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-if ON_POSTGRES:
-    MIDDLEWARE.append("api.outages.Outages")
 
 REDIS_URL = _address("REDIS_URL", "redis://", "rediss://")
 # Teams that share one Redis never see each other's hints or tasks.
 REDIS_PREFIX = "meshcue." + hashlib.sha256(f"{DATABASES['default']['NAME']} {SECRET_KEY}".encode()).hexdigest()[:12]
 REDIS_OPTIONS: dict[str, Any] = {"socket_connect_timeout": 2, "socket_keepalive": True}
-CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "reviews.activity.layer.LocalLayer"}}
 if REDIS_URL:
     require_server_extra("REDIS_URL", "celery", "channels_redis")
     CHANNEL_LAYERS["shared"] = {

@@ -45,6 +45,11 @@ def send(group: str, hint: Hint) -> None:
         send_from_outside(group, hint)
 
 
+async def send_here(group: str, hint: Hint) -> None:
+    """To this process's listeners alone."""
+    await _layer().group_send(group, hint)
+
+
 @asynccontextmanager
 async def subscribed(*groups: str) -> AsyncIterator[Callable[[float], Awaitable[Hint | None]]]:
     """Gives a function that waits so many seconds for the next hint."""
@@ -55,7 +60,8 @@ async def subscribed(*groups: str) -> AsyncIterator[Callable[[float], Awaitable[
 
     async def next_hint(seconds: float) -> Hint | None:
         try:
-            hint: Hint = await asyncio.wait_for(layer.receive(channel), seconds)
+            async with asyncio.timeout(seconds):
+                hint: Hint = await layer.receive(channel)
         except TimeoutError:
             return None
         return hint

@@ -1,7 +1,9 @@
 """Open pages and waiting agents."""
 
 import threading
+from collections.abc import Sequence
 from datetime import timedelta
+from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -9,6 +11,8 @@ from django.utils import timezone
 
 from meshcue.contract.presence import Notifier, Present
 from meshcue.contract.socket import SocketShowing
+from models3d import room
+from models3d.compiled import Compiled
 from models3d.writing import writing
 from reviews.activity import hints
 from reviews.models import Presence, Project
@@ -21,11 +25,30 @@ _GATHER_SECONDS = 0.2
 
 _open: set[str] = set()
 _gathering: dict[int, threading.Timer] = {}
+_expiry = Compiled(lambda key: Presence.objects.filter(pk=key).values_list("expires", flat=True))
+_in_project = Compiled(
+    lambda project, now: (
+        Presence.objects.filter(project=project, expires__gt=now)
+        .order_by("name", "caller", "loaded", "id")
+        .values_list("kind", "caller", "name", "version__name", "loaded")
+    )
+)
+_a_webhook = Compiled(lambda project: outbox.covering(project).values_list("pk")[:1])
+
+
+class Here(NamedTuple):
+    """A page or a wait."""
+
+    kind: str
+    caller: str
+    name: str
+    version: str | None
+    loaded: bool
 
 
 def enter(presence_id: str, project: Project, caller: Caller, showing: SocketShowing | None) -> None:
     """With `showing`, a page; without, a wait."""
-    with writing(f"presence {presence_id}"):
+    with room.unless_full(), writing(f"presence {presence_id}"):
         Presence(
             id=presence_id,
             project=project,
@@ -43,16 +66,16 @@ def enter(presence_id: str, project: Project, caller: Caller, showing: SocketSho
 
 def renew(presence_id: str) -> bool:
     """False when it is gone. The first page whose turn comes renews all of this process's, in one write."""
-    now, expires = timezone.now(), Presence.objects.filter(pk=presence_id).values_list("expires", flat=True).first()
+    now, expires = timezone.now(), _expiry.first(presence_id)
     if expires and expires - now < LIFETIME - timedelta(seconds=RENEW_SECONDS * 0.9):
-        with writing("renewing presence"):
+        with room.unless_full(), writing("renewing presence"):
             Presence.objects.filter(pk__in=_open.copy()).update(expires=now + LIFETIME)
     return bool(expires)
 
 
 def leave(presence_id: str, project: Project) -> None:
     _open.discard(presence_id)
-    with writing(f"presence {presence_id}"):
+    with room.unless_full(), writing(f"presence {presence_id}"):
         if Presence.objects.filter(pk=presence_id).delete()[0]:
             _announce(project.pk)
 
@@ -89,12 +112,15 @@ def pages() -> QuerySet[Presence]:
     return Presence.objects.filter(kind=Presence.Kind.PAGE, expires__gt=timezone.now())
 
 
-def people(project: Project, caller: Caller) -> list[Present]:
+def in_project(project: Project) -> list[Here]:
+    return [Here(*row) for row in _in_project(project, timezone.now())]
+
+
+def people(here: Sequence[Here], caller: Caller) -> list[Present]:
     """A person with several pages is listed once, by a page that shows a version; renewing does not change which."""
-    rows = pages().filter(project=project).order_by("name", "caller", "loaded", "id")
     by_person: dict[str, tuple[str, str | None]] = {}
-    for key, name, shown in rows.values_list("caller", "name", "version__name"):
-        if shown or key not in by_person:
+    for kind, key, name, shown, _ in here:
+        if kind == Presence.Kind.PAGE and (shown or key not in by_person):
             by_person[key] = name, shown
     return [
         Present(id=int(key.removeprefix("person:")), name=name, version=shown, you=key == caller.key or None)
@@ -102,7 +128,8 @@ def people(project: Project, caller: Caller) -> list[Present]:
     ]
 
 
-def notifier(project: Project) -> Notifier:
-    waits = project.presences.filter(kind=Presence.Kind.WAIT, expires__gt=timezone.now())
-    agents = sorted(set(waits.values_list("name", flat=True)))
-    return Notifier(listening=bool(agents), agents=agents, webhooks=outbox.summary(project))
+def notifier(project: Project, here: Sequence[Here] | None = None) -> Notifier:
+    here = in_project(project) if here is None else here
+    agents = sorted({each.name for each in here if each.kind == Presence.Kind.WAIT})
+    webhooks = outbox.summary(project) if _a_webhook(project) else None
+    return Notifier(listening=bool(agents), agents=agents, webhooks=webhooks)

@@ -21,7 +21,7 @@ _SENTENCES = {
     "checked": "ran the checks on {version}",
     "gated": "changed the checks",
     "finished": "finished the review",
-    "joined": "joined",
+    "joined": "joined, invited by {invited_by}",
     "resumed": "took over the project",
     "invited": "made an invite link",
     "role_changed": "gave {person} the role {role}",
@@ -29,7 +29,6 @@ _SENTENCES = {
     "approved": "approved {version}",
     "changes_requested": "requested changes to {version}",
     "imported": "imported the project",
-    "proposed": "proposed parameter values",
 }
 _EDITS = {
     ("archived", True): "archived the project",
@@ -69,4 +68,9 @@ def sentence(event: Event) -> str:
         return (
             f"renamed the project to {details['title']}" if "title" in details else _EDITS[next(iter(details.items()))]
         )
-    return _SENTENCES.get(event.kind, event.kind).format_map(defaultdict(str, details))
+    if event.kind == "replied" and "reply" not in details:
+        return f"took back something on {details.get('mark', '')}"
+    if event.kind == "joined" and not details.get("invited_by"):
+        return "joined"
+    told = _SENTENCES.get(event.kind, event.kind).format_map(defaultdict(str, details))
+    return f"{told} (does not count)" if details.get("counts") is False else told

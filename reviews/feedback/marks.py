@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Max, QuerySet
+from django.db.models import QuerySet
 
 from meshcue.contract import limits
 from meshcue.contract.errors import Code, MeshCueError
@@ -13,6 +13,7 @@ from meshcue.contract.feedback.requirements import RequirementInput
 from meshcue.contract.names import number_of
 from meshcue.contract.operations.edit_mark import EditMarkInput
 from meshcue.contract.operations.mark import MarkInput
+from models3d.compiled import Compiled
 from models3d.tasks.sides import Anchors
 from reviews.activity import events, presence
 from reviews.feedback import abridging, requirements
@@ -25,6 +26,12 @@ from reviews.projects import versions
 from reviews.shapes import drills
 
 _RECENT_EVENTS = 200
+_UNSENT = Mark.objects.filter(state=Mark.State.UNSENT)
+_highest = Compiled(lambda project: Mark.objects.filter(project=project).reverse().values_list("number", flat=True)[:1])
+_own_unsent = Compiled(lambda project, version, key: _UNSENT.filter(project=project, version=version, author_key=key))
+_an_unsent = Compiled(
+    lambda project, key: _UNSENT.filter(project=project, author_key=key).order_by().values_list("pk")[:1]
+)
 
 
 @dataclass(frozen=True)
@@ -63,9 +70,9 @@ def create(caller: Caller, project: Project, version: Version, request: MarkInpu
 
 def _next_number(caller: Caller, project: Project) -> int:
     # Submitted marks are never deleted, so counting on from the highest label never gives one of theirs again.
-    taken: list[int] = [project.marks.aggregate(highest=Max("number", default=0))["highest"]]
+    taken: list[int] = [_highest.first(project) or 0]
     # Another page of theirs may still have a deleted mark open, and its next edit must not land on a new one.
-    if presence.pages().filter(project=project, caller=caller.key).count() > 1:
+    if caller.person and sum(here.caller == caller.key for here in presence.in_project(project)) > 1:
         own = project.events.filter(kind="marked", private_to=caller.key).reverse()
         taken += [number_of(details["mark"]) for details in own.values_list("details", flat=True)[:_RECENT_EVENTS]]
     return max(taken) + 1
@@ -102,10 +109,18 @@ def own_unsent(caller: Caller, project: Project, label: str) -> Mark:
     return mark
 
 
+def all_own_unsent(caller: Caller, version: Version) -> list[Mark]:
+    return _own_unsent(version.project_id, version, caller.key)
+
+
 def others_unsent(caller: Caller, version: Version) -> QuerySet[Mark]:
     if not trust.is_trusted(require_person(caller)):
         return version.marks.none()
     return version.marks.filter(state=Mark.State.UNSENT).exclude(author_key=caller.key)
+
+
+def has_unsent(caller: Caller, project: Project) -> bool:
+    return bool(_an_unsent(project, caller.key))
 
 
 def _merged_note(mark: Mark, note: str, earlier: str | None) -> str:

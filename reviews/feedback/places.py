@@ -9,11 +9,16 @@ from meshcue.contract.feedback.marks import PlaceInput
 from meshcue.contract.shapes.features import split_id
 from meshcue.contract.shapes.reach import check_within_reach
 from models3d import pools
+from models3d.compiled import Compiled
+from models3d.models import Part
 from models3d.tasks import locating
 from reviews.models import Version, VersionFile
 from reviews.projects import versions
 
 WORKER_LOST = (Code.MODEL_LIMIT, Code.WORKER_FAILED)
+_part_name = Compiled(
+    lambda artifact, index: Part.objects.filter(artifact=artifact, index=index).values_list("name", flat=True)
+)
 
 
 def locate(version: Version, place: PlaceInput, *, version_named: bool) -> SurfaceAnchor:
@@ -69,7 +74,7 @@ def examine_files(
         vars(located)
         | {
             "part_id": file.first_part_id + located.part,
-            "part": artifact.parts.get(index=located.part).name or file.unnamed_part,
+            "part": _part_name(artifact, located.part)[0] or file.unnamed_part,
             "file": file.name if len(files) > 1 else None,
         }
     )

@@ -1,10 +1,13 @@
 """Finding words in what has been written and sent."""
 
+import glob
 import re
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
-from django.db.models import F, Q, QuerySet
+from django.conf import settings
+from django.db.models import Count, F, Field, Lookup, Max, Q, QuerySet
 
 from meshcue.contract.names import label_of
 from meshcue.contract.operations.search import Hit, HitKind
@@ -26,30 +29,76 @@ class _Kind:
     submission: str | None = None
 
 
+# Letters with more than two forms.
+_ALIKE = ("Σσς", "Iiİı", "ßẞ")
 _KINDS = (
     _Kind("mark", Mark.objects.exclude(state=Mark.State.UNSENT), mark="number"),
-    _Kind("reply", Reply.objects.filter(unsent=False, retracted=False), "text", "mark__project", mark="mark__number"),
-    _Kind("submission", Submission.objects.all(), time="sent", submission="number"),
+    _Kind("reply", Reply.objects.filter(retracted=False), "text", "mark__project", mark="mark__number"),
+    _Kind("submission", Submission.objects.filter(approval=None), time="sent", submission="number"),
     _Kind("version", Version.objects.all(), "summary", version="name", author="publisher", time="published"),
     _Kind("approval", Approval.objects.all(), project="version__project"),
 )
 
 
-def search(projects: QuerySet[Project], text: str, window: slice) -> tuple[list[Hit], int]:
-    """A window on the notes that hold every word of `text`, newest first, and how many there are."""
-    found: list[tuple[Any, _Kind, int]] = []
+def search(projects: QuerySet[Project] | None, text: str, window: slice) -> tuple[list[Hit], int]:
+    """A window on the notes that hold every word of `text`, newest first, and how many there are.
+
+    None stands for all projects, which spares a join.
+    """
+    found: list[tuple[datetime, _Kind, int]] = []
+    total = 0
     for kind in _KINDS:
-        holding = (holds(kind.text, word) for word in text.split())
-        rows = kind.rows.filter(*holding, **{f"{kind.project}__in": projects}).order_by()
-        found += [(time, kind, key) for time, key in rows.values_list(kind.time, "pk")]
+        rows = kind.rows.filter(*(holds(kind.text, word) for word in text.split()))
+        if projects is not None:
+            rows = rows.filter(**{f"{kind.project}__in": projects})
+        newest, count = _newest(rows, kind.time, window.stop)
+        found += [(time, kind, key) for time, key in newest]
+        total += count
     shown = sorted(found, key=lambda entry: entry[0], reverse=True)[window]
     hits = [hit for kind in _KINDS for hit in _hits(kind, [key for _, of, key in shown if of is kind])]
-    return sorted(hits, key=lambda hit: hit.time, reverse=True), len(found)
+    return sorted(hits, key=lambda hit: hit.time, reverse=True), total
+
+
+def _newest(rows: QuerySet[Any], time: str, wanted: int) -> tuple[list[tuple[datetime, int]], int]:
+    """The times and keys of at least the `wanted` newest rows, and the count of all, with the table read once.
+
+    Keys rise with time, except where a project was imported.
+    """
+    rows = rows.order_by("-pk")
+    last = list(rows.values_list(time, "pk")[:wanted])
+    if len(last) < wanted:
+        return last, len(last)
+    rest = rows.filter(pk__lt=last[-1][1])
+    summary = rest.aggregate(count=Count("*"), latest=Max(time))
+    if summary["count"] and summary["latest"] > min(last)[0]:
+        last += rest.order_by(f"-{time}", "-pk").values_list(time, "pk")[:wanted]
+    return last, wanted + summary["count"]
+
+
+@Field.register_lookup
+class _Glob(Lookup):  # type: ignore[type-arg]
+    lookup_name = "glob"
+    prepare_rhs = False
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+        column, parameters = self.process_lhs(compiler, connection)
+        return f"{column} GLOB %s", [*parameters, self.rhs]
 
 
 def holds(field: str, word: str) -> Q:
-    # SQLite's LIKE ignores case in ASCII only. Its regular expressions do so in every script, but are slower.
-    return Q((f"{field}__icontains", word) if word.isascii() else (f"{field}__iregex", re.escape(word)))
+    if word.isascii() or word.lower() == word.upper():
+        return Q((f"{field}__icontains", word))
+    if settings.ON_POSTGRES:
+        return Q((f"{field}__iregex", re.escape(word)))
+    # SQLite's LIKE ignores case in ASCII only, and its regular expressions call Python for each row. GLOB is quick
+    # when it starts with a plain character.
+    rest = "".join(f"[{''.join(cases)}]" if len(cases) > 1 else glob.escape(*cases) for cases in map(_cases, word[1:]))
+    return Q(*((f"{field}__glob", f"*{glob.escape(first)}{rest}*") for first in _cases(word[0])), _connector=Q.OR)
+
+
+def _cases(letter: str) -> list[str]:
+    forms = {letter, letter.lower(), letter.upper(), letter.upper().lower()}
+    return sorted({form for form in forms if len(form) == 1}.union(*(alike for alike in _ALIKE if letter in alike)))
 
 
 def _hits(kind: _Kind, keys: list[int]) -> list[Hit]:

@@ -1,16 +1,18 @@
 """Marks as they lie on a version: with their carry, their verdict and their thread."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from functools import cache
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import QuerySet, prefetch_related_objects
 
 from meshcue.contract.feedback import marks as contract
 from meshcue.contract.feedback.threads import Carry
 from meshcue.contract.operations.marks import MarksAnswer
+from models3d.compiled import Compiled
 from models3d.jobs import Running
 from models3d.writing import writing
-from reviews.activity import background
+from reviews.activity import follow_ups
 from reviews.feedback import carrying, marks, requirements, threads
 from reviews.models import Mark, Placement, Project, Reply, Version, VersionFile
 from reviews.people.callers import Caller
@@ -19,20 +21,39 @@ from reviews.projects.lineage import Lineage
 
 LIVE = (Mark.State.OPEN, Mark.State.ADDRESSED, Mark.State.VERIFIED)
 Tracked = contract.Mark | contract.LostMark
+_replies = Compiled(
+    lambda project, first, last: Reply.objects.filter(
+        mark__project=project, mark__number__gte=first, mark__number__lte=last, retracted=False
+    ).select_related("version")
+)
+_placements = Compiled(
+    lambda version, first, last: Placement.objects.filter(
+        version=version, mark__number__gte=first, mark__number__lte=last
+    )
+)
 
 
-def describe(found: QuerySet[Mark], version: Version, *, geometry: bool = False) -> list[Tracked]:
+def describe(found: QuerySet[Mark] | Sequence[Mark], version: Version, *, geometry: bool = False) -> list[Tracked]:
     """Those of `found` that are on `version` or have been carried to it."""
-    replies = Prefetch("replies", Reply.objects.filter(retracted=False).select_related("version"))
-    here = Prefetch("placements", Placement.objects.filter(version=version))
-    rows = found.select_related("version", "supersedes").prefetch_related(replies, here)
-    files_of = cache(versions.files_of)
-    described = []
+    rows = list(found)
+    if not rows:
+        return []
     for mark in rows:
-        placement = next(iter(mark.placements.all()), None)
-        if placement or mark.version_id == version.pk:
-            described.append(_on(mark, version, placement, files_of(version), files_of(mark.version), geometry))
-    return described
+        if mark.version_id == version.pk:
+            mark.version = version
+    prefetch_related_objects([mark for mark in rows if mark.version_id != version.pk], "version")
+    prefetch_related_objects([mark for mark in rows if mark.supersedes_id], "supersedes")
+    span = min(mark.number for mark in rows), max(mark.number for mark in rows)
+    placements = {placement.mark_id: placement for placement in _placements(version, *span)}
+    replies = defaultdict(list)
+    for reply in _replies(version.project_id, *span):
+        replies[reply.mark_id].append(reply)
+    files_of = cache(versions.files_of)
+    return [
+        _on(mark, version, placements.get(mark.pk), replies[mark.pk], files_of, geometry)
+        for mark in rows
+        if mark.pk in placements or mark.version_id == version.pk
+    ]
 
 
 def describe_one(mark: Mark, version: Version) -> Tracked:
@@ -45,21 +66,21 @@ def _on(
     mark: Mark,
     version: Version,
     placement: Placement | None,
-    files: Sequence[VersionFile],
-    marked_files: Sequence[VersionFile],
+    replies: Sequence[Reply],
+    files_of: Callable[[Version], Sequence[VersionFile]],
     geometry: bool,
 ) -> Tracked:
-    anchors = placement.anchors if placement else mark.anchors
+    anchors, files = placement.anchors if placement else mark.anchors, files_of(version)
     carry = Carry.model_validate(placement.carry) if placement else None
     fields: dict[str, object] = {
         "version": version.name,
         "made_on": mark.version.name if carry and carry.since != mark.version.name else None,
         "carry": carry,
-        "thread": [threads.describe(reply) for reply in mark.replies.all()] or None,
+        "thread": [threads.describe(reply) for reply in replies] or None,
     }
     if mark.requirement:
         units = marks.units_at(anchors, files) if anchors else ""
-        marked_units = marks.units_at(mark.anchors, marked_files)
+        marked_units = marks.units_at(mark.anchors, files_of(mark.version))
         fields["requirement"] = requirements.judge(mark.requirement, anchors, carry, units, marked_units)
     if anchors is None:
         return contract.LostMark.model_validate(marks.record_of(mark) | fields)
@@ -83,7 +104,9 @@ def settle(version: Version, job: Running | None = None) -> None:
 
 def _regressions(version: Version) -> list[tuple[Mark, str]]:
     """On the active version only, of marks that were verified on one of its ancestors and did not fail there."""
-    verified = Mark.objects.filter(project__active=version, state=Mark.State.VERIFIED, requirement__isnull=False)
+    verified = Mark.objects.filter(
+        project__active=version, project__archived=False, state=Mark.State.VERIFIED, requirement__isnull=False
+    )
     if not verified.exists():
         return []
     verified = verified.filter(verified_on__in=Lineage.of(version.project).ancestors(version.pk))
@@ -103,15 +126,15 @@ def _regressions(version: Version) -> list[tuple[Mark, str]]:
 
 def settle_later(caller: Caller, version: Version) -> str | None:
     """The id of a job that answers as `marks` does for the live marks, or None when there are none."""
-    live = carrying.marks_on(version, Lineage.of(version.project)).filter(state__in=LIVE).exclude(version=version)
-    if not live.exists():
-        return None
+    return follow_ups.promise(caller, "marks", version) if _live(version).exists() else None
 
-    def work(job: Running) -> None:
-        job.projects.add(version.project_id)
-        settle(version, job)
-        answer = MarksAnswer(version=version.name, marks=describe(live.all(), version))
-        with writing(f"project {version.project.slug}"):
-            job.succeed(answer.wire())
 
-    return background.start(caller.reference, "marks", work).id
+def follow_up(caller: Caller | None, version: Version, job: Running) -> None:
+    settle(version, job)
+    answer = MarksAnswer(version=version.name, marks=describe(_live(version), version))
+    with writing(f"project {version.project.slug}"):
+        job.succeed(answer.wire())
+
+
+def _live(version: Version) -> QuerySet[Mark]:
+    return carrying.marks_on(version, Lineage.of(version.project)).filter(state__in=LIVE).exclude(version=version)

@@ -37,6 +37,7 @@ OPERATIONS = _rows("""
     finish           1 4 + 3 + + +
     fit              1 4 + + + + +
     gate             1 4 3 3 + + +
+    gate_status      1 4 + + + + +
     import_project   1 + 3 + + 3 +
     inspect          1 + + + + + +
     invite           1 4 3 3 + + +
@@ -95,6 +96,7 @@ ROUTES = _rows("""
     GET /sign-in/oidc/callback                                      3 3 3 3 3 3 3
     GET /sign-out                                                   + + + + + + +
     GET /healthz                                                    + + + + + + +
+    GET /metrics                                                    4 4 4 4 4 4 4
     GET /settings                                                   + + + + + + +
     GET /settings/                                                  + + + + + + +
     GET /settings/tokens                                            1 + 3 + + 1 +
