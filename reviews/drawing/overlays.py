@@ -31,7 +31,9 @@ def overlay_of(anchors: Anchors) -> Overlay:
         case stored.SketchAnchor(shapes=shapes, normal=normal):
             paths = [_path_of(shape, normal) for shape in shapes]
         case stored.MeasureAnchor() as measured:
-            ends = measured.center_points or measured.points
+            # The centres of two flat faces lie as far apart as the faces do, but inside the material.
+            between_centers = measured.center_distance != measured.distance
+            ends = (measured.center_points if between_centers else None) or measured.points
             paths = [list(ends or ()), *(thing.outline for thing in (measured.a, measured.b) if thing)]
             if measured.file != anchors[0].get("file"):
                 # Its numbers are in the frame of the first file, which is the picture's own.
