@@ -27,7 +27,7 @@ async def follow(call: Call, job_id: str, seconds: float) -> Job:
         return None if latest.status == "running" else latest
 
     if seconds and latest.status == "running":
-        await wait_for(call, hints.job_group(latest.id), look, seconds)
+        await wait_for(call, hints.job_group(latest.id), look, seconds, outlasts_stop=True)
     return await _with_marks(call, latest, min(deadline - time.monotonic(), _MARKS_SECONDS) if seconds else 0)
 
 

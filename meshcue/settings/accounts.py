@@ -7,7 +7,8 @@ from meshcue.contract.errors import Code, MeshCueError
 from meshcue.settings.base import env
 
 AUTH_USER_MODEL = "reviews.Person"
-AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "reviews.people.signed_in.Backend"]
+SESSION_ENGINE = "reviews.people.signed_in"
 LOGIN_URL = "/sign-in"
 
 _VALIDATORS = "django.contrib.auth.password_validation"

@@ -6,9 +6,12 @@ from typing import Any
 
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.operation import Input
+from models3d.compiled import Compiled
 from reviews.models import Receipt
 from reviews.people.callers import Caller
 from reviews.people.tokens import digest
+
+_receipt = Compiled(lambda caller, key: Receipt.objects.filter(caller=caller, key=key))
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,7 @@ class Once:
         return cls(caller.key, digest(key), digest(json.dumps([operation, request.wire()])))
 
     def earlier_answer(self) -> dict[str, Any] | None:
-        receipt = Receipt.objects.filter(caller=self.caller, key=self.key).first()
+        receipt = _receipt.first(self.caller, self.key)
         if receipt and receipt.request != self.request:
             cause = "This Idempotency-Key was already used for a different request."
             raise MeshCueError(Code.CONFLICT, cause, "Use a new key for each new request.")

@@ -1,3 +1,4 @@
+from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from django.contrib.auth.models import AbstractUser
@@ -48,9 +49,9 @@ class Membership(models.Model):
 
 
 class TokenQuerySet(models.QuerySet["Token"]):
-    def valid(self) -> "TokenQuerySet":
+    def valid(self, now: datetime | None = None) -> "TokenQuerySet":
         return self.filter(
-            models.Q(expires=None) | models.Q(expires__gt=timezone.now()),
+            models.Q(expires=None) | models.Q(expires__gt=now or timezone.now()),
             models.Q(creator=None) | models.Q(creator__is_active=True),
             models.Q(person=None) | models.Q(person__is_active=True),
             revoked=None,

@@ -10,7 +10,10 @@ from models3d.models import Artifact
 
 class ProjectQuerySet(models.QuerySet["Project"]):
     def named(self, name: str) -> "ProjectQuerySet":
-        return self.filter(models.Q(slug=slug(name)) | models.Q(alias=slug(name)))
+        return self.with_slug(slug(name))
+
+    def with_slug(self, wanted: str) -> "ProjectQuerySet":
+        return self.filter(models.Q(slug=wanted) | models.Q(alias=wanted))
 
 
 class Project(models.Model):

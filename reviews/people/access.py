@@ -1,14 +1,22 @@
 """What a caller may see and do. REST, MCP, sockets, files, pictures, jobs, exports and pages all ask `admit`."""
 
 from collections.abc import Collection
+from functools import cache
 
 from meshcue.contract import roles
 from meshcue.contract.errors import Code, MeshCueError
+from meshcue.contract.names import slug
 from meshcue.contract.roles import Role
+from models3d.compiled import Compiled
 from reviews.activity import hints
-from reviews.models import Membership, Person, Project
+from reviews.models import Membership, Person, Project, Token
 from reviews.models.projects import ProjectQuerySet
 from reviews.people.callers import Caller
+
+_role = Compiled(
+    lambda person, project: Membership.objects.filter(person=person, project=project).values_list("role", flat=True)
+)
+_an_account = Compiled(lambda: Person.objects.filter(has_account=True).values_list("pk")[:1])
 
 
 def admit(caller: Caller, name: str, needs: Role = "viewer", *, guests: bool = True) -> Project:
@@ -36,11 +44,21 @@ def require(caller: Caller, project: Project | None, needs: Role, *, guests: boo
 
 
 def visible_projects(caller: Caller) -> ProjectQuerySet:
+    by_token, by_member = _bounds(caller)
+    return _within(caller.token if by_token else None, caller.principal if by_member else None)
+
+
+def _bounds(caller: Caller) -> tuple[bool, bool]:
+    """Whether its token's projects limit what it sees, and whether a person's memberships do."""
+    return caller.is_scoped, bool(caller.principal and not caller.principal.is_superuser)
+
+
+def _within(token: Token | None, member: Person | None) -> ProjectQuerySet:
     projects = Project.objects.all()
-    if caller.is_scoped:
-        projects = projects.filter(tokens=caller.token)
-    if caller.principal and not caller.principal.is_superuser:
-        projects = projects.filter(memberships__person=caller.principal)
+    if token:
+        projects = projects.filter(tokens=token)
+    if member:
+        projects = projects.filter(memberships__person=member)
     return projects
 
 
@@ -48,7 +66,7 @@ def role_in(caller: Caller, project: Project) -> Role | None:
     """In a project that `visible_projects` gave."""
     if not caller.principal or caller.principal.is_superuser:
         return _ceiling(caller)
-    member = Membership.objects.filter(person=caller.principal, project=project).values_list("role", flat=True).first()
+    member = _role.first(caller.principal, project)
     return roles.least(member, _ceiling(caller)) if member else None
 
 
@@ -80,7 +98,19 @@ def sees_all(caller: Caller, project_ids: Collection[int]) -> bool:
 
 
 def find_project(caller: Caller, name: str) -> Project | None:
-    return visible_projects(caller).named(name).first()
+    return _finder(*_bounds(caller)).first(slug(name), caller.token, caller.principal)
+
+
+@cache
+def _finder(by_token: bool, by_member: bool) -> Compiled[Project]:
+    return Compiled(
+        lambda wanted, token, member: (
+            _within(token if by_token else None, member if by_member else None)
+            .with_slug(wanted)
+            .select_related("active")
+            .order_by("pk")
+        )
+    )
 
 
 def no_project(caller: Caller, name: str) -> MeshCueError:
@@ -99,7 +129,7 @@ def require_person(caller: Caller) -> Person:
 
 
 def is_team_server() -> bool:
-    return Person.objects.filter(has_account=True).exists()
+    return bool(_an_account())
 
 
 def announce_change() -> None:

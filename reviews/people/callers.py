@@ -3,10 +3,15 @@
 from dataclasses import dataclass, replace
 
 from django.db.models import Q
+from django.utils import timezone
 
 from meshcue.contract import presence
 from meshcue.contract.errors import Code, MeshCueError
+from models3d.compiled import Compiled
 from reviews.models import Person, Project, Token
+from reviews.people.signed_in import active_person
+
+_valid = Compiled(lambda key, now: Token.objects.valid(now).select_related("person", "creator").filter(pk=key))
 
 _NAME_CHARACTERS = 150
 
@@ -100,7 +105,7 @@ def caller_by(reference: str) -> Caller | None:
     """None once that token or person is gone."""
     kind, _, number = reference.partition(":")
     if kind == "person":
-        person = Person.objects.filter(pk=number, is_active=True).first()
+        person = active_person.first(int(number))
         return Caller(person) if person else None
-    token = Token.objects.valid().select_related("person", "creator").filter(pk=number).first()
+    token = _valid.first(int(number), timezone.now())
     return Caller(token.person, token) if token else None

@@ -33,7 +33,7 @@ def visitor(request: HttpRequest) -> Person | None:
 
 def start(request: HttpRequest, person: Person) -> None:
     replaces_one = request.user.is_authenticated
-    auth.login(request, person, backend="django.contrib.auth.backends.ModelBackend")
+    auth.login(request, person, backend=settings.AUTHENTICATION_BACKENDS[-1])
     if replaces_one:
         access.announce_change()
 

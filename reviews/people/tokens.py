@@ -10,12 +10,14 @@ from django.utils import timezone
 from meshcue.contract.names import slug
 from meshcue.contract.roles import Role
 from models3d import room
+from models3d.compiled import Compiled
 from models3d.writing import writing
 from reviews.models import Person, Project, Token
 from reviews.people import access
 
 # `last_used` is this coarse, which spares a synced write a request.
 _USE_STEP = timedelta(minutes=1)
+_valid = Compiled(lambda key, now: Token.objects.valid(now).select_related("person", "creator").filter(digest=key))
 
 
 def digest(secret: str) -> str:
@@ -24,7 +26,7 @@ def digest(secret: str) -> str:
 
 
 def use(secret: str) -> Token | None:
-    token = Token.objects.valid().select_related("person", "creator").filter(digest=digest(secret)).first()
+    token = _valid.first(digest(secret), timezone.now())
     if token and (not token.last_used or timezone.now() - token.last_used > _USE_STEP):
         with room.unless_full(), writing(f"token {token.pk}"):
             Token.objects.filter(pk=token.pk).update(last_used=timezone.now())

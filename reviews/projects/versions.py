@@ -10,6 +10,7 @@ from meshcue.contract import rounding
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.versions import Model, ModelFile, PublishedVersion
 from models3d import store
+from models3d.compiled import Compiled
 from models3d.models import Artifact
 from reviews.activity import events, presence
 from reviews.drawing import stage
@@ -17,11 +18,14 @@ from reviews.models import Draft, Mark, Project, Source, Version, VersionFile
 from reviews.people.callers import Caller
 from reviews.sources import drafts
 
+_named = Compiled(lambda project, name: Version.objects.filter(project=project, name=name))
+_files = Compiled(lambda version: VersionFile.objects.filter(version=version).select_related("artifact"))
+
 
 def find(project: Project, name: str | None) -> Version:
     """By name, else the active one."""
-    found = project.versions.filter(name=name).first() if name else project.active
-    if found:
+    if found := _named.first(project, name) if name else project.active:
+        found.project = project
         return found
     latest = ", ".join(project.versions.reverse().values_list("name", flat=True)[:20])
     if not latest:
@@ -30,7 +34,10 @@ def find(project: Project, name: str | None) -> Version:
 
 
 def files_of(version: Version) -> list[VersionFile]:
-    return list(version.files.select_related("artifact"))
+    files = _files(version)
+    for file in files:
+        file.version = version
+    return files
 
 
 def file_named(files: Sequence[VersionFile], name: str) -> VersionFile:
