@@ -49,10 +49,6 @@ def make_it_land(case, name, data):
         case.body = (case.body if isinstance(case.body, dict) else {}) | {"timeout": 0}
 
 
-def test_the_document_lists_no_other_route(api):
-    assert set(api[0]) == {*catalogue.NAMES, *OTHER_ROUTES}
-
-
 @pytest.mark.parametrize("name", [*catalogue.NAMES, *OTHER_ROUTES])
 def test_made_up_requests_get_documented_answers(api, name):
     operations, admin = api

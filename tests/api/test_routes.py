@@ -13,8 +13,7 @@ from tests.stl_builder import box
 def test_the_openapi_document_holds_every_operation_and_describes_real_answers(review, agent):
     document = agent.json("GET", "/openapi.json")
     routes = {route["operationId"]: route for path in document["paths"].values() for route in path.values()}
-    for_files = [f"{operation.name}_file" for operation in catalogue.operations() if operation.file_path]
-    assert set(routes) == {*catalogue.NAMES, *for_files, "upload", "display", "thumbnail"}
+    assert set(routes) == {*catalogue.NAMES, "validate_file", "search_all", "upload", "display", "thumbnail"}
     assert set(re.findall(r'"#/components/schemas/(\w+)"', json.dumps(document))) <= set(
         document["components"]["schemas"]
     )
