@@ -45,7 +45,8 @@ A profile set with `gate` runs after every publish, and a `checked` event tells 
 
 Outside slicer projects, each part is judged alone, by its size and not its position. It lies on its lowest side, or on
 the `bed_face` that `gate` set, which the project remembers by the part's name. In a slicer project an object is judged
-with all its parts, as it stands; negative parts are not subtracted.
+with all its parts, as it stands. PRN and ASM checks first subtract its negative parts, which needs closed meshes; the
+thickness and overhang maps show it uncut.
 """
 
 
