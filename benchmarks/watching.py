@@ -7,6 +7,7 @@ import json
 import shutil
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from functools import partial
@@ -14,6 +15,7 @@ from pathlib import Path
 
 import psutil
 from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import TimeoutError as PageTimeoutError
 
 from benchmarks.harness import p95, print_table, running_server, seconds, verdict
 from tests.browser.conftest import FLAGS
@@ -35,7 +37,11 @@ WebSocket.prototype.send = function (text) {
 
 
 def loaded_at(page: Page, version: str) -> float:
-    page.wait_for_function("version => version in window.loadedAt", arg=version, polling=100)
+    try:
+        page.wait_for_function("version => version in window.loadedAt", arg=version, polling=100)
+    except PageTimeoutError:
+        loaded, shown = page.evaluate("Object.keys(window.loadedAt)"), page.inner_text("body")
+        raise SystemExit(f"The page did not load {version}. It loaded {loaded}, and shows:\n{shown}") from None
     return float(page.evaluate("version => window.loadedAt[version]", version))
 
 
@@ -79,6 +85,7 @@ def main() -> None:
         page = browser.new_page(viewport={"width": 1200, "height": 640}, reduced_motion="reduce")
         page.set_default_timeout(90_000)
         page.add_init_script(NOTE_LOADS)
+        page.on("pageerror", lambda error: print(f"The page failed: {error}", file=sys.stderr))
         print_table(
             (
                 "Design",

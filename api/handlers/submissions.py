@@ -6,6 +6,7 @@ from meshcue.contract.operations.submissions import SubmissionEntry, Submissions
 from reviews.activity import events
 from reviews.feedback import submissions
 from reviews.projects import versions
+from reviews.sources import proposals, storing
 
 
 def stamp(call: Call, request: SubmissionsInput) -> tuple[str, Hashable]:
@@ -16,6 +17,7 @@ def handle(call: Call, request: SubmissionsInput) -> SubmissionsAnswer:
     found = submissions.of(call.project).reverse()
     if request.version:
         found = found.filter(version=versions.find(call.project, request.version))
+    sees_source = storing.visible_to(call.caller, call.project)
     entries = [
         SubmissionEntry(
             **vars(submissions.brief(submission)),
@@ -26,6 +28,7 @@ def handle(call: Call, request: SubmissionsInput) -> SubmissionsAnswer:
             echo=submission.echo or None,
             echo_regions=submission.echo_regions or None,
             replied_to=[reply["mark"] for reply in submission.frozen_replies],
+            parameters=proposals.sent_with(submission) if sees_source else None,
             echo_answered=submission.echo_answered,
         )
         for submission in found[paging.window(request)]

@@ -1,7 +1,6 @@
 import { render } from "preact";
 import { project, root } from "./api/page";
 import { listenForShortcuts } from "./commands/shortcuts";
-import { ProjectList } from "./panels/ProjectList";
 import { Workbench } from "./panels/Workbench";
 import { report } from "./state/alert";
 import { beginDownloads } from "./state/head-start";
@@ -18,5 +17,5 @@ if (project) {
   listenForShortcuts();
   render(<Workbench attachViewer={attachViewer} />, root);
 } else {
-  render(<ProjectList />, root);
+  void import("./panels/ProjectList").then(({ ProjectList }) => render(<ProjectList />, root));
 }

@@ -31,7 +31,7 @@ def propose(caller: Caller, project: Project, version: Version, values: dict[str
         return earlier
     if earlier:
         earlier.delete()
-    events.record(project, "proposed", caller, version=version.name)
+    events.record(project, "proposed", caller, private=True, version=version.name)
     return Proposal.objects.create(version=version, author=author, values=changed) if changed else None
 
 
@@ -64,7 +64,7 @@ def describe(proposal: Proposal, watcher: Watcher | None) -> contract.Proposal:
 
 
 def sent_with(submission: Submission) -> list[ProposedValue] | None:
-    if not (proposal := Proposal.objects.filter(submission=submission).first()):
+    if not (proposal := getattr(submission, "proposal", None)):
         return None
     parameters = _parameters(proposal.version)
     return [

@@ -28,6 +28,14 @@ export type Status = Schemas["StatusAnswer"];
 export type SubmissionEntry = Schemas["SubmissionEntry"];
 export type Upload = Schemas["Upload"];
 
+export type Build = Schemas["BuildStatusAnswer"];
+export type Edit = Schemas["Edit"];
+export type Parameter = Schemas["Parameter"];
+export type Source = Schemas["SourceAnswer"];
+export type Value = Parameter["value"];
+export type Values = Record<string, Value>;
+
+export type EventKind = Schemas["SocketEvent"]["kind"];
 export type SocketMessage = Schemas[
   "SocketEvent" | "SocketPresence" | "SocketDrafts" | "SocketFollowed" | "SocketView"];
 export type SocketView = Schemas["SocketView"];

@@ -34,6 +34,7 @@ export const ROUTES = {
   preview: ["POST", "/projects/{project}/preview"],
   validate: ["POST", "/projects/{project}/validations"],
   gate: ["POST", "/projects/{project}/gate"],
+  gate_status: ["GET", "/projects/{project}/gate"],
   profiles: ["GET", "/profiles"],
   check_map: ["POST", "/projects/{project}/check-maps"],
   export: ["POST", "/projects/{project}/exports"],
@@ -56,6 +57,9 @@ export const ROUTES = {
   original: ["POST", "/projects/{project}/originals"],
   export_project: ["POST", "/projects/{project}/project-exports"],
   import_project: ["POST", "/project-imports"],
+  source: ["GET", "/projects/{project}/source"],
+  propose: ["POST", "/projects/{project}/proposal"],
+  build_status: ["GET", "/projects/{project}/build"],
   job: ["GET", "/jobs/{job}"],
   cancel: ["DELETE", "/jobs/{job}"],
 } as const satisfies { [Name in keyof operations]?: RouteOf<operations[Name]> };

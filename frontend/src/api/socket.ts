@@ -3,6 +3,9 @@ import { pauseBeforeRetry } from "./retry";
 
 const ACCESS_ENDED: Record<number, "signed-out" | "gone"> = { 4401: "signed-out", 4403: "gone", 4404: "gone" };
 
+/** A server that has too many sockets accepts one and closes it at once, which must not reset the pause. */
+const STEADY_MS = 5_000;
+
 interface Listener {
   opened(): void;
   received(message: SocketMessage): void;
@@ -30,8 +33,9 @@ export function followProject(project: string, after: number, listener: Listener
   const connect = () => {
     const origin = location.origin.replace(/^http/, "ws");
     socket = new WebSocket(`${origin}/ws/projects/${encodeURIComponent(project)}?after=${after}`);
+    let steady: ReturnType<typeof setTimeout> | undefined;
     socket.onopen = () => {
-      failures = 0;
+      steady = setTimeout(() => (failures = 0), STEADY_MS);
       say(showing);
       if (followed !== undefined) say({ type: "follow", person: followed });
       listener.opened();
@@ -42,6 +46,7 @@ export function followProject(project: string, after: number, listener: Listener
       listener.received(message);
     };
     socket.onclose = ({ code }) => {
+      clearTimeout(steady);
       listener.closed(ACCESS_ENDED[code]);
       if (!ACCESS_ENDED[code]) void pauseBeforeRetry(failures++).then(connect);
     };

@@ -1,8 +1,9 @@
 import { effect, signal } from "@preact/signals";
 import { Plane, Vector3 } from "three";
 import { colorByPart, ghosts, selectedParts, visibility } from "../state/parts";
-import { shading, theme } from "../state/preferences";
+import { shading } from "../state/preferences";
 import { graphicsLost } from "../state/scene";
+import { theme } from "../state/themes";
 import { explode, section } from "../state/view";
 import { partColor } from "../viewer/palette";
 import type { Viewer } from "../viewer/viewer";

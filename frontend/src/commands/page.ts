@@ -1,16 +1,19 @@
-import { CircleHelp, Download, Monitor, Moon, PanelLeft, PanelRight, Sun, Upload } from "lucide-preact";
+import { CircleHelp, Code, Download, Monitor, Moon, Palette, PanelLeft, PanelRight, Sun, Upload } from "lucide-preact";
 import { openDialog } from "../state/dialogs";
 import { chooseFiles } from "../state/dropped";
 import { leader, stopFollowing } from "../state/leading";
-import { helpOpen, panels, showPanel, theme, THEMES } from "../state/preferences";
+import { helpOpen, panels, showPanel } from "../state/preferences";
 import { publish } from "../state/publishing";
 import { mayChange } from "../state/rights";
 import { scene } from "../state/scene";
 import { canSend, send } from "../state/sending";
+import { hasSource, showSource, sideTab, sourceOpen } from "../state/side-tab";
+import { nextTheme, theme, THEMES } from "../state/themes";
 import { text } from "../text";
+import { buildWords } from "../text/parameters";
 import type { Command } from "./command";
 
-const THEME_ICONS = { auto: Monitor, light: Sun, dark: Moon };
+const THEME_ICONS: Record<string, Command["icon"]> = { auto: Monitor, light: Sun, dark: Moon };
 
 export const publishCommand: Command = {
   id: "publish",
@@ -35,15 +38,15 @@ export const stopFollowingCommand: Command = {
 export const themeCommand: Command = {
   id: "theme",
   get label() {
-    return `${text.commands.theme}: ${text.themes[theme.value]}`;
+    return `${text.commands.theme}: ${THEMES.get(theme.value) ?? theme.value}`;
   },
   group: "page",
   key: "t",
   get icon() {
-    return THEME_ICONS[theme.value];
+    return THEME_ICONS[theme.value] ?? Palette;
   },
   bar: "top",
-  run: () => (theme.value = THEMES[THEMES.indexOf(theme.value) + 1] ?? THEMES[0]),
+  run: nextTheme,
 };
 
 const panelCommand = (panel: "parts" | "review", key: string, icon: Command["icon"]): Command => ({
@@ -67,6 +70,17 @@ export const PAGE_COMMANDS: Command[] = [
     run: send,
     offered: () => mayChange.value,
     enabled: () => canSend.value,
+  },
+  {
+    id: "source",
+    label: buildWords.source,
+    group: "page",
+    key: "c",
+    shift: true,
+    icon: Code,
+    bar: "top",
+    run: () => (sourceOpen.value && panels.value.parts ? (sideTab.value = "parts") : showSource()),
+    offered: () => hasSource.value,
   },
   publishCommand,
   {

@@ -9,6 +9,7 @@ import { gridShown, mouseScheme, orthographic, shading, showPanel } from "../sta
 import { markable } from "../state/scene";
 import { cutAlong, flipSection, wantedFace } from "../state/section";
 import { explode, explodeOpen, section } from "../state/view";
+import { sideTab } from "../state/side-tab";
 import { text } from "../text";
 import type { Command } from "./command";
 
@@ -122,6 +123,7 @@ const partCommands: Draft[] = [
     label: text.parts.search,
     key: "/",
     run() {
+      sideTab.value = "parts";
       showPanel("parts", true);
       parts.searchWanted.value = true;
     },

@@ -1,8 +1,10 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { SubmissionEntry } from "../api/messages";
+import type { SubmissionEntry, Value } from "../api/messages";
 import { shownSubmission } from "../state/jumping";
-import { shownVersion, submissions } from "../state/project";
+import { baseOf } from "../state/previews";
+import { baseVersion, submissions } from "../state/project";
 import { text } from "../text";
+import { buildWords, valueChange } from "../text/parameters";
 import { threadWords } from "../text/threads";
 import { Echo } from "./Echo";
 import { formatClock, formatMoment } from "./format";
@@ -12,12 +14,13 @@ const words = text.exchange;
 
 function Message({ submission, latest }: { submission: SubmissionEntry; latest: boolean }) {
   const { yours, author, labels, replied_to, version, note, sent, answers, go_ahead, unfinished, echo } = submission;
-  const { id, decision, counts } = submission;
+  const { id, decision, counts, parameters } = submission;
   const facts = [
     decision && text.approval.states[decision],
     counts === false && text.approval.doesNotCount,
     answers && (go_ahead ? words.confirmed : words.corrected),
     labels.length > 0 && words.sent(labels, version),
+    parameters && !labels.length && buildWords.proposedOn(version),
     replied_to.length > 0 && threadWords.repliedTo(replied_to),
     unfinished && words.unfinished,
   ];
@@ -35,16 +38,21 @@ function Message({ submission, latest }: { submission: SubmissionEntry; latest: 
           {note}
         </p>
       )}
+      {parameters?.map(({ name, was, value }) => (
+        <p key={name} class="written">
+          {valueChange(name, was as Value, value as Value)}
+        </p>
+      ))}
       {latest && <Receipt submission={submission} />}
       {echo && <Echo submission={submission} />}
     </li>
   );
 }
 
-/** What was sent about the shown version, and whatever still waits to be read, with the newest last. */
+/** What was sent about the shown version and its previews, and whatever still waits to be read, with the newest last. */
 export function Exchange() {
   const listed = submissions.value
-    .filter(({ version, status: progress }) => version === shownVersion.value || progress === "waiting")
+    .filter(({ version, status: progress }) => baseOf(version) === baseVersion.value || progress === "waiting")
     .toReversed();
   const latest = listed.at(-1);
   const log = useRef<HTMLDivElement>(null);

@@ -39,7 +39,6 @@ function gesturesOf({ drags, wheel }: MouseScheme): Rows {
 }
 
 export function Help() {
-  if (!helpOpen.value) return null;
   return (
     <Dialog title={words.title} kind="help" closed={() => (helpOpen.value = false)}>
       <div class="help-groups">

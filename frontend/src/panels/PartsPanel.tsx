@@ -12,10 +12,14 @@ import {
   showAllParts,
 } from "../state/parts";
 import { showPanel } from "../state/preferences";
+import { hasSource, SIDE_TABS, sideTab, sourceOpen } from "../state/side-tab";
 import { text } from "../text";
+import { buildWords } from "../text/parameters";
 import { IconButton } from "./buttons";
 import { ModelFacts } from "./ModelFacts";
+import { onDemand } from "./onDemand";
 import { PartTree } from "./PartTree";
+import { Tabs } from "./Tabs";
 
 /** Enter selects the first part found and the down arrow goes to the list. */
 function PartSearch() {
@@ -47,19 +51,9 @@ function PartSearch() {
   );
 }
 
-export function PartsPanel() {
+function Parts() {
   return (
-    <aside class="panel parts-panel" aria-label={text.parts.title}>
-      <div class="panel-head">
-        <h2>{text.parts.title}</h2>
-        <span class="count">{partCount.value ? partCount.value.toLocaleString("en") : ""}</span>
-        {anyHidden.value && (
-          <button type="button" class="quiet-button" onClick={showAllParts}>
-            {text.parts.showAll}
-          </button>
-        )}
-        <IconButton icon={X} label={text.close} onClick={() => showPanel("parts", false)} />
-      </div>
+    <>
       {(partCount.value > 1 || partQuery.value) && <PartSearch />}
       {partQuery.value && !listedRows.value.length && <p class="no-match">{text.parts.noMatch}</p>}
       <PartTree />
@@ -74,6 +68,57 @@ export function PartsPanel() {
         </label>
       )}
       <ModelFacts />
+    </>
+  );
+}
+
+const SourcePane = onDemand(async () => (await import("./source/SourcePane")).SourcePane);
+
+/** It also holds the source, for a version that has any. */
+export function PartsPanel() {
+  const tab = sourceOpen.value ? "source" : "parts";
+  const amount = partCount.value ? partCount.value.toLocaleString("en") : "";
+  const titles = {
+    parts: (
+      <>
+        {text.parts.title} <span class="muted">{amount}</span>
+      </>
+    ),
+    source: buildWords.source,
+  };
+  const labelling = hasSource.value && ({ role: "tabpanel", "aria-labelledby": `${tab}-tab` } as const);
+  return (
+    <aside
+      class="panel parts-panel"
+      data-tab={tab}
+      aria-label={tab === "source" ? buildWords.source : text.parts.title}
+    >
+      <div class="panel-head">
+        {hasSource.value ? (
+          <Tabs
+            label={buildWords.sideTabs}
+            pane="side-pane"
+            tabs={SIDE_TABS}
+            chosen={tab}
+            choose={(chosen) => (sideTab.value = chosen)}
+            title={(each) => titles[each]}
+          />
+        ) : (
+          <>
+            <h2>{text.parts.title}</h2>
+            <span class="count">{amount}</span>
+          </>
+        )}
+        {anyHidden.value && (
+          <button type="button" class="quiet-button" onClick={showAllParts}>
+            {text.parts.showAll}
+          </button>
+        )}
+        <IconButton icon={X} label={text.close} onClick={() => showPanel("parts", false)} />
+      </div>
+      <div id="side-pane" class="side-pane" {...labelling}>
+        {tab === "source" ? <SourcePane /> : <Parts />}
+      </div>
     </aside>
   );
 }

@@ -6,7 +6,7 @@ import { report } from "../state/checks";
 import { legend } from "../state/maps";
 import { marks, selectedMark } from "../state/marks";
 import { showPanel } from "../state/preferences";
-import { isDecidedOn, shownStatus, submissions } from "../state/project";
+import { baseVersion, isDecidedOn, shownStatus, shownVersion, submissions } from "../state/project";
 import { REVIEW_TABS, reviewTab, type ReviewTab } from "../state/review-tab";
 import { canWalk, unrequested, waitingMarks, walkOffered } from "../state/walk";
 import { text } from "../text";
@@ -19,6 +19,7 @@ import { MarkList } from "./MarkList";
 import { onDemand } from "./onDemand";
 import { Result } from "./Result";
 import { SendBox } from "./SendBox";
+import { Tabs } from "./Tabs";
 
 const TITLES = { marks: text.marks.title, changes: versionWords.title, checks: checkWords.title };
 const PANES = {
@@ -36,37 +37,6 @@ function TabNews({ tab }: { tab: ReviewTab }) {
   }
   const verdict = report.answer.value?.verdict;
   return verdict ? <Result result={verdict} name={checkWords.verdicts[verdict]} /> : null;
-}
-
-function stepBetweenTabs(event: KeyboardEvent): void {
-  const index = REVIEW_TABS.indexOf(reviewTab.value);
-  const wanted = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: -1 }[event.key];
-  const tab = wanted === undefined ? undefined : REVIEW_TABS.at(wanted % REVIEW_TABS.length);
-  if (!tab) return;
-  event.preventDefault();
-  reviewTab.value = tab;
-  document.getElementById(`${tab}-tab`)?.focus();
-}
-
-function Tabs() {
-  return (
-    <div class="tabs" role="tablist" aria-label={versionWords.tabs} onKeyDown={stepBetweenTabs}>
-      {REVIEW_TABS.map((tab) => (
-        <button
-          key={tab}
-          id={`${tab}-tab`}
-          type="button"
-          role="tab"
-          aria-selected={tab === reviewTab.value}
-          aria-controls="review-pane"
-          tabIndex={tab === reviewTab.value ? 0 : -1}
-          onClick={() => (reviewTab.value = tab)}
-        >
-          {TITLES[tab]} <TabNews tab={tab} />
-        </button>
-      ))}
-    </div>
-  );
 }
 
 /** A receipt, an echo and a thread are on the Marks tab. Only the first two are worth ending a comparison or a map. */
@@ -88,7 +58,18 @@ export function ReviewPanel() {
   return (
     <aside class="panel review-panel" aria-label={text.marks.title}>
       <div class="panel-head">
-        <Tabs />
+        <Tabs
+          label={versionWords.tabs}
+          pane="review-pane"
+          tabs={REVIEW_TABS}
+          chosen={tab}
+          choose={(chosen) => (reviewTab.value = chosen)}
+          title={(each) => (
+            <>
+              {TITLES[each]} <TabNews tab={each} />
+            </>
+          )}
+        />
         <IconButton icon={X} label={text.close} onClick={() => showPanel("review", false)} />
       </div>
       <div key={tab} id="review-pane" class="review-body" role="tabpanel" aria-labelledby={`${tab}-tab`}>
@@ -106,10 +87,10 @@ export function ReviewPanel() {
             <KeyButton command={WALK_COMMANDS.begin} />
           </p>
         )}
-        {version && <Pane />}
+        {shownVersion.value && <Pane />}
       </div>
       {tab === "marks" && <Exchange />}
-      {version && <SendBox version={version.name} />}
+      {baseVersion.value && <SendBox version={baseVersion.value} />}
     </aside>
   );
 }

@@ -3,10 +3,12 @@ import { offline } from "../state/connection";
 import { openDialog } from "../state/dialogs";
 import { overallNote, overallNotes } from "../state/drafts";
 import { submitting } from "../state/outbox";
-import { agentName } from "../state/project";
+import { agentName, shownVersion } from "../state/project";
+import { proposedCount, proposedValues } from "../state/proposing";
 import { whyReadOnly } from "../state/rights";
-import { canSend, goAhead, send, unsentCount } from "../state/sending";
+import { canSend, goAhead, markedElsewhere, send, unsentCount } from "../state/sending";
 import { text } from "../text";
+import { buildWords } from "../text/parameters";
 import { KeptText } from "./KeptText";
 import { NoteBox } from "./NoteBox";
 
@@ -19,8 +21,18 @@ function ReadOnly({ why }: { why: "viewer" | "archived" }) {
   );
 }
 
+/** What Send takes along that is not in the list of marks. */
+function AlsoSent() {
+  const things = [
+    ...(proposedCount.value ? [buildWords.values(Object.keys(proposedValues.value))] : []),
+    ...(markedElsewhere.value.length ? [buildWords.marksOn(markedElsewhere.value)] : []),
+  ];
+  return things.length ? <p class="also-sent">{buildWords.alsoSent(things)}</p> : null;
+}
+
 export function SendBox({ version }: { version: string }) {
   if (whyReadOnly.value) return <ReadOnly why={whyReadOnly.value} />;
+  const amount = unsentCount.value + proposedCount.value;
   return (
     <div class="send-box">
       <NoteBox
@@ -41,12 +53,13 @@ export function SendBox({ version }: { version: string }) {
       <button type="button" class="filled-button" disabled={!canSend.value} onClick={send}>
         {submitting.value && <Hourglass aria-hidden="true" />}
         <span class="clipped">{text.send.button(agentName.value)}</span>
-        {unsentCount.value > 0 && (
+        {amount > 0 && (
           <span class="count" aria-hidden="true">
-            {unsentCount.value}
+            {amount}
           </span>
         )}
       </button>
+      <AlsoSent />
       {submitting.value && offline.value && <p role="status">{text.send.queued}</p>}
       <div class="deciding">
         {(["approve", "request"] as const).map((dialog) => (
@@ -55,6 +68,8 @@ export function SendBox({ version }: { version: string }) {
             type="button"
             class="quiet-button"
             aria-haspopup="dialog"
+            // A preview is not a version to decide on.
+            disabled={version !== shownVersion.value}
             onClick={() => (openDialog.value = dialog)}
           >
             {text.approval[dialog]}

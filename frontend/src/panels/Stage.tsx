@@ -10,7 +10,7 @@ import { Explanation } from "./Explanation";
 import { Gauge } from "./Gauge";
 import { Labels } from "./Labels";
 import { NoteEditor } from "./NoteEditor";
-import { ResultBanners, StageResults } from "./StageResults";
+import { BuildBanners, ResultBanners, StageResults } from "./StageResults";
 import { ToolStrip } from "./ToolStrip";
 import { SectionHandle, ViewControls } from "./ViewControls";
 import { ViewCube } from "./ViewCube";
@@ -68,6 +68,7 @@ export function Stage({ attachViewer }: StageProps) {
         <ViewControls />
         <Alerts />
         <FollowingBanner />
+        <BuildBanners />
         <VersionBanner />
         <ResultBanners />
         <Notices />

@@ -1,9 +1,11 @@
-// What threads, comparisons and checks put on the stage.
+// What threads, comparisons, checks and builds put on the stage.
 
 import { signal } from "@preact/signals";
 import { comparisonView } from "../state/beside";
 import { placeWanted } from "../state/places";
+import { baseVersion, proposal, shownVersion } from "../state/project";
 import { walkOffered } from "../state/walk";
+import { watcher } from "../state/watching";
 import { text } from "../text";
 import { Beacons } from "./Beacons";
 import { Arrival } from "./changes/Arrival";
@@ -11,6 +13,8 @@ import { Legend } from "./Legend";
 import { onDemand } from "./onDemand";
 
 const Comparing = onDemand(async () => (await import("./changes/Comparing")).Comparing);
+
+const LoadedBuildBanners = onDemand(async () => (await import("./source/BuildBanners")).BuildBanners);
 
 const hasCompared = signal(false);
 comparisonView.subscribe((view) => (hasCompared.value = hasCompared.peek() || view !== "off"));
@@ -23,6 +27,11 @@ export function StageResults() {
       {hasCompared.value && <Comparing />}
     </>
   );
+}
+
+export function BuildBanners() {
+  const hasNews = watcher.value?.error ?? proposal.value ?? baseVersion.value !== shownVersion.value;
+  return hasNews ? <LoadedBuildBanners /> : null;
 }
 
 export function ResultBanners() {

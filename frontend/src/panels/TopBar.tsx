@@ -1,11 +1,13 @@
-import { Ellipsis } from "lucide-preact";
+import { Ellipsis, RefreshCw } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { isOffered } from "../commands/command";
 import { COMMANDS } from "../commands/table";
 import { onPhone } from "../state/preferences";
 import { status } from "../state/project";
 import { whyReadOnly } from "../state/rights";
+import { watcher } from "../state/watching";
 import { text } from "../text";
+import { buildWords } from "../text/parameters";
 import { CommandButton } from "./buttons";
 import { Menu, MenuRow } from "./Menu";
 import { onDemand } from "./onDemand";
@@ -27,6 +29,17 @@ export function MoreMenu({ children }: { children?: ComponentChildren }) {
   );
 }
 
+function Watching() {
+  if (!watcher.value) return null;
+  const { status: progress } = watcher.value;
+  return (
+    <p class="watching" role="status" data-status={progress} title={buildWords.watchingDetail}>
+      <RefreshCw aria-hidden="true" />
+      <span>{buildWords.watching[progress]}</span>
+    </p>
+  );
+}
+
 export function TopBar() {
   const commands = COMMANDS.filter((command) => command.bar === "top" && isOffered(command));
   // A phone has room for the switches of its sheets, and the rest go into a menu.
@@ -43,6 +56,7 @@ export function TopBar() {
         </span>
       )}
       <VersionStrip />
+      <Watching />
       <Presence />
       <div class="top-commands">
         {commands

@@ -1,18 +1,28 @@
 import { useEffect, useRef } from "preact/hooks";
+import type { Status } from "../api/messages";
+import { parentVersion } from "../state/comparing";
 import { openNotes, overallNotes } from "../state/drafts";
-import { shownVersion, status } from "../state/project";
+import { baseOf } from "../state/previews";
+import { shownStatus, shownVersion, status } from "../state/project";
 import { showVersion } from "../state/versions";
 import { text } from "../text";
 import { versionWords } from "../text/versions";
 import { formatMoment } from "./format";
 import { APPROVAL_RESULTS, Result } from "./Result";
 
+type Entry = Partial<Status["versions"][number]> & { name: string; unsent: number };
+
 /** A version takes two grid columns, so that a link can start and end at its middle, and a third leads to the next. */
 const firstLine = (index: number) => 3 * index + 1;
 
 export function VersionStrip() {
-  const { versions = [], active } = status.value ?? {};
+  const { versions: listed = [], active } = status.value ?? {};
   const shown = shownVersion.value;
+  // A preview, or a save that another has replaced, is here only while it is shown.
+  const versions: Entry[] =
+    shown && !shownStatus.value
+      ? [...listed, { name: shown, parent: parentVersion.value ?? baseOf(shown), unsent: 0 }]
+      : listed;
   const strip = useRef<HTMLElement>(null);
   useEffect(() => {
     strip.current?.querySelector("[aria-pressed=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
@@ -21,7 +31,7 @@ export function VersionStrip() {
   const positions = new Map(versions.map(({ name }, index) => [name, index]));
   let branches = 0;
   const linkTo = (index: number, parent: number | undefined) => {
-    if (parent === undefined) return null;
+    if (parent === undefined || parent === index) return null;
     if (parent === index - 1) return <span class="link" style={{ gridColumn: `${firstLine(index) - 1} / span 1` }} />;
     const gridColumn = `${firstLine(parent) + 1} / ${firstLine(index) + 1}`;
     return <span class="branch" data-side={branches++ % 2 ? "above" : "below"} style={{ gridColumn }} />;
@@ -34,7 +44,7 @@ export function VersionStrip() {
           name === active && text.versions.current,
           approval && text.approval.states[approval],
           parent && versionWords.madeFrom(parent),
-          formatMoment(published),
+          published && formatMoment(published),
           unsent > 0 && text.versions.unsent(unsent),
           summary,
         ];

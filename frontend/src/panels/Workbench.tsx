@@ -1,15 +1,17 @@
 import { access } from "../state/connection";
-import { panels } from "../state/preferences";
+import { helpOpen, panels } from "../state/preferences";
 import { whyReadOnly } from "../state/rights";
 import { text } from "../text";
 import { Closed } from "./Closed";
 import { Dialogs } from "./Dialogs";
 import { DropZone } from "./DropZone";
-import { Help } from "./Help";
+import { onDemand } from "./onDemand";
 import { PartsPanel } from "./PartsPanel";
 import { ReviewPanel } from "./ReviewPanel";
 import { Stage, type StageProps } from "./Stage";
 import { TopBar } from "./TopBar";
+
+const Help = onDemand(async () => (await import("./Help")).Help);
 
 export function Workbench({ attachViewer }: StageProps) {
   if (access.value !== "granted") return <Closed />;
@@ -19,7 +21,7 @@ export function Workbench({ attachViewer }: StageProps) {
       {panels.value.parts && <PartsPanel />}
       <Stage attachViewer={attachViewer} />
       <ReviewPanel />
-      <Help />
+      {helpOpen.value && <Help />}
       <Dialogs />
       <DropZone prompt={text.publish.dropVersion} refusal={whyReadOnly.value && text.readOnly[whyReadOnly.value]} />
     </div>

@@ -4,7 +4,7 @@ import type { ComponentChildren } from "preact";
 import { alert } from "../state/alert";
 import { offline } from "../state/connection";
 import { leader, stopFollowing } from "../state/leading";
-import { shownVersion, status } from "../state/project";
+import { baseVersion, shownVersion, status } from "../state/project";
 import { publishing } from "../state/publishing";
 import { mayChange } from "../state/rights";
 import { declare, graphicsLost, scene } from "../state/scene";
@@ -21,7 +21,7 @@ interface BannerProps {
   children?: ComponentChildren;
 }
 
-function Banner({ icon: Icon, message, role = "status", action, dismiss, children }: BannerProps) {
+export function Banner({ icon: Icon, message, role = "status", action, dismiss, children }: BannerProps) {
   return (
     <div class="banner" role={role}>
       {Icon && <Icon aria-hidden="true" />}
@@ -66,8 +66,8 @@ export function Alerts() {
 }
 
 export function VersionBanner() {
-  const [active, shown] = [status.value?.active, shownVersion.value];
-  if (!active || !shown || active === shown || leader.value) return null;
+  const [active, shown] = [status.value?.active, baseVersion.value];
+  if (!active || !shown || [shown, shownVersion.value].includes(active) || leader.value) return null;
   return (
     <Banner
       icon={History}

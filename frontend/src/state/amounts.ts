@@ -27,7 +27,7 @@ const UNIT_NAMES: [RegExp, Unit][] = [
 ];
 const LARGEST = 1e12;
 
-function parseNumber(typed: string): number | Fault {
+export function parseNumber(typed: string): number | Fault {
   const fraction = /^(?:(\d+)[ -])?(\d+) ?\/ ?(\d+)$/.exec(typed);
   if (fraction) return Number(fraction[1] ?? 0) + Number(fraction[2]) / Number(fraction[3]);
   if (/^[1-9]\d{0,2},\d{3}$/.test(typed)) {

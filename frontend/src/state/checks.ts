@@ -11,7 +11,6 @@ import { downloadMap, overhangBands, thicknessBands, type PaintedMap } from "./m
 import { placeWanted } from "./places";
 import { shownVersion } from "./project";
 import { reviewTab } from "./review-tab";
-import { maySetGate } from "./rights";
 import { markable, sceneRevision } from "./scene";
 import { write } from "./writing";
 
@@ -24,10 +23,9 @@ export const chosenMap = signal<MapKind>("none");
 
 const isOpen = computed(() => reviewTab.value === "checks");
 
-/** Only those who may change it can ask for it. Without it a report still follows the project's profile. */
 export const gate = following(
-  () => markable.value && maySetGate.value && { project, version: shownVersion.value },
-  (input) => call("gate", input),
+  () => markable.value && { project, version: shownVersion.value },
+  (input) => call("gate_status", input),
 );
 
 export const profiles = following(
@@ -36,9 +34,7 @@ export const profiles = following(
 );
 
 /** Besides the model, what a report and a map depend on. */
-const conditions = computed(
-  () => (maySetGate.value ? gate.answer.value : markable.value) && [gate.answer.value, sceneRevision.value],
-);
+const conditions = computed(() => gate.answer.value && [gate.answer.value, sceneRevision.value]);
 
 export const report = following(
   () =>

@@ -8,9 +8,9 @@ import { versionWords } from "../text/versions";
 import { following } from "./answers";
 import { formatLength } from "./lengths";
 import { deviationBands, downloadMap, type PaintedMap } from "./maps";
-import { shownVersion, status } from "./project";
+import { shownStatus, shownVersion, status } from "./project";
 import { reviewTab } from "./review-tab";
-import { markable, sceneRevision } from "./scene";
+import { markable, scene, sceneRevision } from "./scene";
 import { sentMarks } from "./threads";
 
 export type ComparisonView = keyof typeof versionWords.views;
@@ -24,7 +24,7 @@ export const tolerance = signal<number | undefined>(undefined);
 shownVersion.subscribe(() => (chosenAgainst.value = undefined));
 
 export const parentVersion = computed(
-  () => status.value?.versions.find(({ name }) => name === shownVersion.value)?.parent ?? undefined,
+  () => (shownStatus.value ?? (markable.value ? scene.value?.version : undefined))?.parent ?? undefined,
 );
 
 export const otherVersions = computed(() => {

@@ -4,7 +4,7 @@ import { computed } from "@preact/signals";
 import type { Point, View } from "../api/messages";
 import type { Figure, Kind, Pointing, Spot } from "../api/pointing";
 import type { Picture } from "./pictures";
-import { shownVersion } from "./project";
+import { baseVersion, shownVersion } from "./project";
 import { mayChange } from "./rights";
 import { storedByKey } from "./stored";
 import type { Wish } from "./wishes";
@@ -44,12 +44,13 @@ export interface OpenNote extends Draft {
 }
 
 export const openNotes = storedByKey<OpenNote>("open-drafts");
+/** A version shares its text with its previews. */
 export const overallNotes = storedByKey<string>("overall-notes");
 /** By the id of the submission whose echo they correct. */
 export const corrections = storedByKey<string>("corrections");
 
 export const openNote = computed(() => (mayChange.value ? openNotes.get(shownVersion.value) : undefined));
-export const overallNote = computed(() => overallNotes.get(shownVersion.value) ?? "");
+export const overallNote = computed(() => overallNotes.get(baseVersion.value) ?? "");
 
 /** Strokes are added to these for as long as the note is open. */
 export const isDrawn = ({ pointing }: Form): boolean => Boolean(pointing.sketch ?? pointing.coverage);

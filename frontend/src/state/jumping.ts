@@ -8,11 +8,11 @@ import { stopFollowing } from "./leading";
 import { allMarks, showMark } from "./marks";
 import { flyTo } from "./places";
 import { showPanel } from "./preferences";
-import { marksLoaded, shownVersion, status, submissions } from "./project";
+import { marksLoaded, shownVersion, submissions } from "./project";
 import { reviewTab } from "./review-tab";
 import { markable, webGlMissing } from "./scene";
 import { siteOf } from "./threads";
-import { showVersion } from "./versions";
+import { isOnOffer, showVersion } from "./versions";
 
 /** The message that was jumped to. */
 export const shownSubmission = signal<{ id: number } | undefined>(undefined);
@@ -47,7 +47,7 @@ export function jumpTo({ version, mark, submission }: Destination): void {
   stopFollowing();
   const sent = submissions.peek().find(({ id }) => id === submission);
   const wanted = version ?? sent?.version;
-  if (status.peek()?.versions.some(({ name }) => name === wanted)) showVersion(wanted ?? "");
+  if (wanted && isOnOffer(wanted)) showVersion(wanted);
   else if (wanted) report(text.jump.noVersion(wanted));
   if (submission && !sent) report(text.jump.noSubmission(submission));
 

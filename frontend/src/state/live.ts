@@ -1,5 +1,5 @@
 import { computed, effect, untracked } from "@preact/signals";
-import type { SocketMessage } from "../api/messages";
+import type { EventKind, SocketMessage } from "../api/messages";
 import { project } from "../api/page";
 import { followProject } from "../api/socket";
 import { text } from "../text";
@@ -9,9 +9,44 @@ import { jumpToAddress } from "./jumping";
 import { audience, leader, leadersView, ownView } from "./leading";
 import { startOutbox } from "./outbox";
 import { showPanel } from "./preferences";
-import { refresh, refreshPresence, shownVersion, status, submissions } from "./project";
+import { refresh, refreshAfter, refreshDrafts, shownVersion, status, submissions, type Part } from "./project";
 import { markable, reloadScene } from "./scene";
 import { followActiveVersion, loadVersion } from "./versions";
+import { followWatcher } from "./watching";
+
+/** What an event changes in the page's copy. Any other kind may change all of it. */
+const CHANGED_BY: Partial<Record<EventKind, Part[]>> = {
+  published: ["status"],
+  activated: ["status"],
+  retained: ["status"],
+  checked: ["status"],
+  gated: ["status"],
+  resumed: ["status"],
+  invited: ["status"],
+  joined: ["status"],
+  removed: ["status"],
+  edited: ["status", "build"],
+  role_changed: ["status", "build"],
+  marked: ["status", "unsent", "sent"],
+  replied: ["status", "sent"],
+  read: ["submissions"],
+  echoed: ["submissions"],
+  built: ["build"],
+  proposed: ["build"],
+};
+
+/** Every page that loads a version changes who is where twice, and nothing waits for that news. */
+const PRESENCE_PAUSE_MS = 700;
+let presenceDue = false;
+
+function refreshPresenceSoon(): void {
+  if (presenceDue) return;
+  presenceDue = true;
+  setTimeout(() => {
+    presenceDue = false;
+    void refresh("status");
+  }, PRESENCE_PAUSE_MS);
+}
 
 function receive(message: SocketMessage): void {
   if ("followers" in message) {
@@ -20,12 +55,14 @@ function receive(message: SocketMessage): void {
     if (message.person !== leader.peek()?.id) return;
     leadersView.value = message;
     if (message.version) loadVersion(message.version);
-  } else if (message.type === "presence") {
-    void refreshPresence();
+  } else if ("kind" in message) {
+    if (message.kind === "declared") reloadScene();
+    if (message.kind === "gated") gate.renew();
+    refreshAfter(message.number, CHANGED_BY[message.kind]);
+  } else if (message.type === "drafts") {
+    void refreshDrafts();
   } else {
-    if ("kind" in message && message.kind === "declared") reloadScene();
-    if ("kind" in message && message.kind === "gated") gate.renew();
-    void refresh();
+    refreshPresenceSoon();
   }
 }
 
@@ -55,6 +92,7 @@ function listen(after: number): void {
 export function goLive(): void {
   jumpToAddress();
   followActiveVersion();
+  followWatcher();
   startOutbox();
   void refresh();
 

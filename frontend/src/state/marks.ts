@@ -58,7 +58,7 @@ const isNear = (one: Spot | undefined, other: Spot) =>
   one?.part_id === other.part_id && (other.face === undefined || one.face === other.face);
 
 function overlay(marks: ShownMark[], entry: Entry): ShownMark[] {
-  if (entry.operation === "submit") return marks;
+  if (entry.operation === "submit" || entry.operation === "propose") return marks;
   if (entry.operation === "delete") return marks.filter((mark) => mark.key !== entry.draftKey);
   const { draft, refusal } = entry;
   const { key, note, view, wish, picture } = draft;

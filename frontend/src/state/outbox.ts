@@ -4,6 +4,7 @@
 import { batch, computed, effect, untracked } from "@preact/signals";
 import { call, newKey } from "../api/client";
 import { messageOf, refusedWith } from "../api/failure";
+import type { Values } from "../api/messages";
 import { project } from "../api/page";
 import { text } from "../text";
 import { report } from "./alert";
@@ -12,12 +13,14 @@ import { forgetOrigins, originOf, removeMark, saveMark, type Saving } from "./de
 import { corrections, overallNotes } from "./drafts";
 import { forgetHistory } from "./history";
 import { releasePicture, uploadPicture } from "./pictures";
-import { refresh } from "./project";
+import { baseOf } from "./previews";
+import { refresh, type Part } from "./project";
 import { storedForProject } from "./stored";
 
 export type Write = { version: string } & (
   | ({ operation: "save" } & Saving)
   | { operation: "delete"; draftKey: string }
+  | { operation: "propose"; values: Values }
   | { operation: "submit"; note: string; go_ahead: boolean; answers?: number }
 );
 
@@ -59,6 +62,9 @@ async function deliver(entry: Entry): Promise<void> {
       return saveMark(await withPicture(entry), key);
     case "delete":
       return removeMark(entry.draftKey, key);
+    case "propose":
+      await call("propose", { project, version, values: entry.values }, { key });
+      return;
     case "submit": {
       const { note, go_ahead, answers } = entry;
       const answer = await call("submit", { project, version, note, go_ahead, answers }, { key });
@@ -76,7 +82,7 @@ export function forgetSent(version: string): void {
 /** A submission's text stays in its box until it has arrived. */
 function settle(entry: Entry): void {
   if (entry.operation === "submit") {
-    const [drafts, key] = entry.answers ? [corrections, String(entry.answers)] : [overallNotes, entry.version];
+    const [drafts, key] = entry.answers ? [corrections, String(entry.answers)] : [overallNotes, baseOf(entry.version)];
     if (drafts.get(key) === entry.note) drafts.set(key, undefined);
     forgetSent(entry.version);
   }
@@ -110,6 +116,13 @@ function turnBack(entry: Entry, error: unknown): void {
     .map((other) => (other.key === entry.key ? { ...other, refusal: messageOf(error) } : other));
 }
 
+const CHANGED_BY: Record<Write["operation"], Part[]> = {
+  save: ["status", "unsent"],
+  delete: ["status", "unsent"],
+  propose: ["build"],
+  submit: ["status", "submissions", "unsent", "sent", "build"],
+};
+
 const nextEntry = () => outbox.value.find((entry) => !entry.refusal);
 
 async function drain(): Promise<void> {
@@ -118,7 +131,7 @@ async function drain(): Promise<void> {
     if (!entry) return;
     try {
       await persistently(() => deliver(entry));
-      await refresh();
+      await refresh(...CHANGED_BY[entry.operation]);
       batch(() => settle(entry));
     } catch (error) {
       if (!refusedWith(error, "UNAUTHENTICATED")) batch(() => turnBack(entry, error));

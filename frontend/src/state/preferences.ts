@@ -1,18 +1,12 @@
-import { effect, signal } from "@preact/signals";
+import { signal } from "@preact/signals";
 import type { SchemeName } from "../mouse-schemes";
 import { stored } from "./stored";
 
-export const THEMES = ["auto", "light", "dark"] as const;
-export const theme = stored<(typeof THEMES)[number]>("theme", "auto");
 export const shading = signal<"edges" | "shaded" | "wireframe" | "xray">("edges");
 export const gridShown = stored("grid", false);
 export const mouseScheme = stored<SchemeName>("mouse", "default");
 export const orthographic = stored("orthographic", false);
 export const helpOpen = signal(false);
-
-effect(() => {
-  document.documentElement.dataset.theme = theme.value;
-});
 
 // The width at which styles/phone.css turns the panels into sheets.
 const phone = matchMedia("(max-width: 820px)");

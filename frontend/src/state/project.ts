@@ -1,18 +1,26 @@
 // The page's copy of what the server holds.
 
 import { batch, computed, signal } from "@preact/signals";
-import { callPages } from "../api/client";
+import { call, callPages } from "../api/client";
 import { refusedWith } from "../api/failure";
-import type { ListedMark, Status, SubmissionEntry } from "../api/messages";
+import type { Build, ListedMark, Status, SubmissionEntry } from "../api/messages";
 import { project } from "../api/page";
 import { report } from "./alert";
 import { access, persistently } from "./connection";
+import { baseOf, noteBase } from "./previews";
 
 export const status = signal<Status | undefined>(undefined);
 /** Newest first. */
 export const submissions = signal<SubmissionEntry[]>([]);
 /** The version that the page shows, or is loading. */
 export const shownVersion = signal<string | undefined>(undefined);
+/** The shown version or, for a preview, the one that it is a preview of. */
+export const baseVersion = computed(() => baseOf(shownVersion.value));
+export const build = signal<(Build & { version: string }) | undefined>(undefined);
+/** This person's unsent values, as the server has them. */
+export const proposal = computed(
+  () => (build.value?.version === baseVersion.value && build.value?.proposal) || undefined,
+);
 export const agentName = computed(() => status.value?.agent_name ?? "");
 
 /** Sent marks wait for the server to find them on a new version, and the rest of the page waits only this long. */
@@ -50,11 +58,8 @@ async function fetchMarks(version: string | undefined, state?: "unsent"): Promis
   return { version, marks: pages.flatMap((page) => page.marks) };
 }
 
-/** Someone who works alone never has to ask. */
-async function fetchDrafts({ versions }: Status, { version, marks: own }: MarksOn): Promise<MarksOn> {
-  const everyones = versions.find(({ name }) => name === version)?.unsent ?? 0;
-  const pages = everyones > own.length ? await callPages("drafts", { project, version, geometry: true }) : [];
-  return { version, marks: pages.flatMap((page) => page.marks) };
+async function fetchBuild(version: string | undefined) {
+  return version === undefined ? undefined : { ...(await call("build_status", { project, version })), version };
 }
 
 function reportFailure(error: unknown): void {
@@ -86,26 +91,74 @@ const refreshSentMarks = coalesced(async () => {
   sent.value = await fetchMarks(shownVersion.peek());
 });
 
-/** Only who is here, which changes several times as a page loads. */
-export const refreshPresence = coalesced(async () => {
-  const { present, notifier } = await fetchStatus();
-  const known = status.peek();
-  if (known) status.value = { ...known, present, notifier };
-});
+const unsentOn = (version: string | undefined) => status.peek()?.versions.find(({ name }) => name === version)?.unsent;
 
-/** Settles once the copy is no older than this call. */
-export const refresh = coalesced(async () => {
-  const [latest, pages, marks] = await Promise.all([
-    fetchStatus(),
-    callPages("submissions", { project }),
-    fetchMarks(shownVersion.peek(), "unsent"),
-    Promise.race([refreshSentMarks(), new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]),
-  ]);
-  const drafts = await fetchDrafts(latest, marks);
+/** Only other people's unsent marks, and so the shown version's count of them. */
+export const refreshDrafts = coalesced(async () => {
+  const version = shownVersion.peek();
+  const pages = version === undefined ? [] : await callPages("drafts", { project, version, geometry: true });
+  const [marks, own, known] = [pages.flatMap((page) => page.marks), unsent.peek(), status.peek()];
   batch(() => {
-    unsent.value = marks;
-    theirs.value = drafts;
-    submissions.value = pages.flatMap((page) => page.submissions);
-    status.value = latest;
+    theirs.value = { version, marks };
+    if (!known || own.version !== version) return;
+    const counted = own.marks.length + marks.length;
+    const versions = known.versions.map((each) => (each.name === version ? { ...each, unsent: counted } : each));
+    status.value = { ...known, versions };
   });
 });
+
+const PARTS = ["status", "submissions", "unsent", "sent", "build"] as const;
+/** Each costs one request. */
+export type Part = (typeof PARTS)[number];
+
+const stale = new Set<Part>();
+/** The latest event that changed the status. An answer that already includes it spares the next request. */
+let statusEvent = 0;
+
+async function fetchParts(parts: Set<Part>): Promise<void> {
+  const version = shownVersion.peek();
+  if (statusEvent > (status.peek()?.event ?? 0)) parts.add("status");
+  const hasNoUnsent = !parts.has("status") && unsentOn(version) === 0;
+  const [latest, pages, marks, built] = await Promise.all([
+    parts.has("status") && fetchStatus(),
+    parts.has("submissions") && callPages("submissions", { project }),
+    parts.has("unsent") && (hasNoUnsent ? { version, marks: [] } : fetchMarks(version, "unsent")),
+    parts.has("build") && fetchBuild(baseVersion.peek()),
+    parts.has("sent") && Promise.race([refreshSentMarks(), new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]),
+  ]);
+  batch(() => {
+    if (marks) unsent.value = marks;
+    if (pages) submissions.value = pages.flatMap((page) => page.submissions);
+    if (built) build.value = built;
+    if (built && built.proposal?.preview) noteBase(built.proposal.preview, built.version);
+    if (latest) status.value = latest;
+  });
+  // Someone who works alone never has to ask.
+  if (marks && ((unsentOn(version) ?? 0) > marks.marks.length || theirs.peek().marks.length)) await refreshDrafts();
+}
+
+const catchUp = coalesced(async () => {
+  const parts = new Set(stale);
+  stale.clear();
+  try {
+    await fetchParts(parts);
+  } catch (error) {
+    for (const part of parts) stale.add(part);
+    throw error;
+  }
+});
+
+/** Settles once these parts of the copy, or else all of them, are no older than this call. */
+export function refresh(...parts: Part[]): Promise<void> {
+  for (const part of parts.length ? parts : PARTS) stale.add(part);
+  return catchUp();
+}
+
+/** For the parts that the event with this number has changed. */
+export function refreshAfter(event: number, parts: readonly Part[] = PARTS): void {
+  for (const part of parts) {
+    if (part === "status") statusEvent = event;
+    else stale.add(part);
+  }
+  void catchUp();
+}

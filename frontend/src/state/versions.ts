@@ -2,14 +2,22 @@
 
 import { batch, effect, signal, untracked } from "@preact/signals";
 import { openDialog } from "./dialogs";
+import { openNotes, overallNotes } from "./drafts";
 import { leader, stopFollowing } from "./leading";
 import { selectedMark } from "./marks";
+import { baseOf } from "./previews";
 import { refresh, shownVersion, status } from "./project";
 import { inProgress } from "./sending";
 
 const PARAMETER = "version";
 
 export const askedVersion = (): string | undefined => new URLSearchParams(location.search).get(PARAMETER) ?? undefined;
+
+/** A preview or a replaced save is not in the strip, but the person may have begun to write on it. */
+export const isOnOffer = (version: string | undefined): boolean =>
+  Boolean(
+    status.value?.versions.some(({ name }) => name === version) || openNotes.get(version) || overallNotes.get(version),
+  );
 
 /** The active version changed while the person was marking, so the page stayed where it was. */
 export const heldBack = signal(false);
@@ -21,25 +29,26 @@ export function showVersion(version: string): void {
 }
 
 export function loadVersion(version: string): void {
-  if (version === shownVersion.peek()) return;
+  const left = shownVersion.peek();
+  if (version === left) return;
   batch(() => {
     shownVersion.value = version;
     selectedMark.value = undefined;
-    heldBack.value = false;
+    if (baseOf(version) !== baseOf(left)) heldBack.value = false;
   });
-  void refresh();
+  void refresh("unsent", "sent", "build");
 }
 
 export function followActiveVersion(): void {
   let known: string | undefined;
   effect(() => {
-    const { active, versions = [] } = status.value ?? {};
+    const active = status.value?.active;
     if (!active || active === known) return;
     const first = known === undefined;
     known = active;
     untracked(() => {
       const asked = askedVersion();
-      if (first) showVersion(versions.find(({ name }) => name === asked)?.name ?? active);
+      if (first) showVersion(asked && isOnOffer(asked) ? asked : active);
       else if (inProgress.value) heldBack.value = true;
       else if (!leader.value && !["approve", "request"].includes(openDialog.value ?? "")) showVersion(active);
     });
@@ -47,9 +56,9 @@ export function followActiveVersion(): void {
 
   // The address names any version but the active one, so that a reload comes back to it.
   effect(() => {
-    const version = shownVersion.value;
-    if (version === undefined) return;
-    const query = version === status.value?.active ? "" : `?${PARAMETER}=${encodeURIComponent(version)}`;
+    if (shownVersion.value === undefined) return;
+    const version = [shownVersion.value, baseOf(shownVersion.value)].find(isOnOffer);
+    const query = !version || version === status.value?.active ? "" : `?${PARAMETER}=${encodeURIComponent(version)}`;
     if (query !== location.search) history.replaceState(null, "", location.pathname + query);
   });
 }

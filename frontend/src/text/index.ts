@@ -166,8 +166,6 @@ export const text = {
     pin: "Click the model to pin a note",
   },
 
-  themes: { auto: "Auto", light: "Light", dark: "Dark" },
-
   help: {
     title: "Controls",
     groups: {

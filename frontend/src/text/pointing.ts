@@ -1,6 +1,7 @@
 // The words of the marking tools, the note editor and the mark list.
 
 export const words = {
+  forTouch: (hint: string) => hint.replace(/\bClick\b/g, "Tap").replace(/\bclick\b/g, "tap"),
   tools: { region: "Region", edge: "Edge", part: "Part", arrow: "Arrow", sketch: "Sketch", measure: "Measure" },
   options: (tool: string) => `${tool} options`,
   history: "History",

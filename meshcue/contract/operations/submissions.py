@@ -1,6 +1,6 @@
 from datetime import datetime
 
-from meshcue.contract.feedback.marks import Highlight, SubmissionBrief
+from meshcue.contract.feedback.marks import Highlight, ProposedValue, SubmissionBrief
 from meshcue.contract.names import Name
 from meshcue.contract.operation import Operation, Paged, PagedInput, ProjectInput
 
@@ -18,6 +18,7 @@ class SubmissionEntry(SubmissionBrief):
     echo: str | None = None
     echo_regions: list[Highlight] | None = None
     replied_to: list[str]
+    parameters: list[ProposedValue] | None = None
     echo_answered: bool
     """Someone has confirmed or corrected the latest echo."""
 

@@ -9,6 +9,7 @@ import { Explanation } from "../Explanation";
 import { MarkButton, PlaceRow } from "../PlaceRow";
 import { Progress } from "../Progress";
 import { Result } from "../Result";
+import { SourceChanges } from "../source/SourceChanges";
 import { Figures } from "./Figures";
 import { Settings } from "./Settings";
 
@@ -83,6 +84,7 @@ export function ChangesPane() {
   return (
     <>
       <Settings />
+      <SourceChanges />
       <Progress of={comparison} doing={words.comparing} />
       {answer && <Progress of={deviationMap} doing={words.comparing} />}
       {answer && <Differences answer={answer} />}

@@ -37,7 +37,7 @@ function InviteForm() {
   const [link, setLink] = useState<Answer<"invite">>();
   const { onSubmit, failure } = useAttempt();
   const create = async () => {
-    setLink(await call("invite", { project, name: name.trim() || undefined, role }));
+    setLink(await call("invite", { project, name: name.trim() || undefined, role, qr: true }));
     setName("");
     people.renew();
   };
@@ -50,6 +50,7 @@ function InviteForm() {
         <button class="button">{words.create}</button>
       </form>
       {failure}
+      {link?.qr && !isLoopback(link.url) && <img class="qr-code" src={link.qr} alt={words.code} />}
       {link && <Copyable words={link.url} />}
       <p class="aside">{link ? words.once(formatMoment(link.expires)) : words.rolesDetail}</p>
       {link && isLoopback(link.url) && <p class="aside caution">{words.onlyHere}</p>}

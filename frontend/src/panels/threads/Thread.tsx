@@ -1,3 +1,4 @@
+import type { ListedMark } from "../../api/messages";
 import { isClosed } from "../../state/layers";
 import { selectedMark } from "../../state/marks";
 import { status } from "../../state/project";
@@ -26,6 +27,12 @@ function keepClick(event: Event): void {
 }
 
 /** Of a sent mark. Until the mark is selected, it shows only the last reply and those that are not sent. */
+/** It goes with the answer, so that Accept cannot take numbers that the agent has proposed since. */
+const asShown = ({ quantity, min, max, unit }: NonNullable<ListedMark["requirement"]>) =>
+  quantity === "keep"
+    ? { quantity }
+    : { quantity, min: min ?? undefined, max: max ?? undefined, unit: unit ?? undefined };
+
 export function Thread({ label }: { label: string }) {
   const mark = sentMarks.value.get(label);
   if (!mark) return null;
@@ -42,7 +49,12 @@ export function Thread({ label }: { label: string }) {
       {requirement?.proposed && mayChange.value && (
         <div class="actions">
           {[true, false].map((accept) => (
-            <button key={accept} type="button" class="button small" onClick={() => void reply(label, { accept })}>
+            <button
+              key={accept}
+              type="button"
+              class="button small"
+              onClick={() => void reply(label, { accept, requirement: asShown(requirement) })}
+            >
               {accept ? words.accept : words.reject}
             </button>
           ))}
