@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from meshcue.client.program import DETACHED
 from meshcue.contract import limits
 from meshcue.contract.errors import Code, MeshCueError
 
@@ -42,7 +43,7 @@ def run(
             stdin=given,
             stdout=output,
             stderr=output,
-            start_new_session=True,
+            **DETACHED,
         ) as process,
         _ended_afterwards(process),
     ):

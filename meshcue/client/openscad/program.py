@@ -40,7 +40,7 @@ class Program:
 def find_program() -> Program:
     if setting := os.environ.get("MESHCUE_OPENSCAD", "").strip().strip('"'):
         given = Path(setting).expanduser()
-        if path := shutil.which(given / "Contents/MacOS/OpenSCAD" if given.suffix == ".app" else given):
+        if path := shutil.which(str(given / "Contents/MacOS/OpenSCAD" if given.suffix == ".app" else given)):
             return _probe(str(Path(path).absolute()))
         raise MeshCueError(Code.COMPILER_MISSING, f"MESHCUE_OPENSCAD is {setting}, which is no program.", _INSTALL)
     installed = (

@@ -49,7 +49,7 @@ class Files:
         now = time.time_ns()
         first_seen = {path: stamp(path) for path in paths - self.stamps.keys()}
         self.stamps = {path: before for path, before in self.stamps.items() if path in paths} | {
-            path: None if found and read_since < found[0] <= now else found for path, found in first_seen.items()
+            path: None if found and read_since < max(found[:2]) <= now else found for path, found in first_seen.items()
         }
         # Folders, because a save by rename replaces the file, and a missing file cannot be watched.
         places = {place for path in paths for place in (path, Path(os.path.realpath(path)))}

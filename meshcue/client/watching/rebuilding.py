@@ -55,7 +55,7 @@ def triggers(command: str, named: Sequence[Path], models: Sequence[Path]) -> set
 
 
 def rebuild(command: str, root: SourceRoot, tick: Report) -> None:
-    with TemporaryDirectory(prefix="meshcue-") as scratch:
+    with TemporaryDirectory(prefix="meshcue-", ignore_cleanup_errors=True) as scratch:
         finished = processes.run("Running the command", command, Path.cwd(), Path(scratch, "log"), tick, None)
     if not finished.status:
         return
