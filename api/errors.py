@@ -21,7 +21,7 @@ SEE_ROUTES = f"{API_ROOT}/openapi.json lists the routes."
 UNAUTHENTICATED = MeshCueError(
     Code.UNAUTHENTICATED,
     "The request has no valid token or session.",
-    "Send `Authorization: Bearer TOKEN`; `meshcue token --name NAME` on the server makes one.",
+    "Send `Authorization: Bearer TOKEN`. Make one at /settings/tokens; yours may have expired or been revoked.",
 )
 
 

@@ -7,8 +7,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+import psutil
+
 from benchmarks.harness import print_table, seconds, verdict
 from benchmarks.seeding import seed
+from benchmarks.starting import cpu_seconds
 from meshcue.contract import catalogue
 from tests.servers import Rest, Server
 
@@ -41,10 +44,13 @@ def calls(admin: Rest) -> Iterator[tuple[str, Callable[[int], object]]]:
 
 
 def measure(server: Server) -> Iterator[tuple[str, ...]]:
+    web = psutil.Process(server.process.pid)
     for what, call in calls(server.rest("admin", "--admin")):
         # The first call of an operation loads its code.
-        first, *later = [seconds(partial(call, run)) for run in range(_RUNS + 1)]
-        shown = (f"{value * 1000:.0f} ms" for value in (first, statistics.median(later), max(later)))
+        first, before = seconds(partial(call, 0)), cpu_seconds(web)
+        later = [seconds(partial(call, run + 1)) for run in range(_RUNS)]
+        cpu = (cpu_seconds(web) - before) / _RUNS
+        shown = (f"{value * 1000:.0f} ms" for value in (first, statistics.median(later), max(later), cpu))
         yield what, *shown, verdict(max(later) < TARGET_SECONDS)
 
 
@@ -59,7 +65,9 @@ def main() -> None:
             seed(home)
         server = Server(home).start()
         try:
-            print_table(("Over HTTP", "First", "Median", f"Slowest of {_RUNS}", "Under 100 ms"), measure(server))
+            print_table(
+                ("Over HTTP", "First", "Median", f"Slowest of {_RUNS}", "Server's CPU", "Under 100 ms"), measure(server)
+            )
         finally:
             server.stop()
 

@@ -10,11 +10,21 @@ from importlib import import_module
 
 from meshcue import data_folder
 from meshcue.home import Home, ServerRecord
+from models3d import room
 
 _OPEN_FILES = 10_240
 
 
 def serve(home: Home, hosts: Sequence[str], ports: Sequence[int], announce: Callable[[int], None]) -> None:
+    try:
+        _serve(home, hosts, ports, announce)
+    except Exception as error:
+        if room.is_full(error):
+            raise room.refusal() from None
+        raise
+
+
+def _serve(home: Home, hosts: Sequence[str], ports: Sequence[int], announce: Callable[[int], None]) -> None:
     data_folder.prepare_for_geometry()
     _allow_many_connections()
     # Starting makes many objects that last, and none that needs collecting.
@@ -70,7 +80,8 @@ def serve(home: Home, hosts: Sequence[str], ports: Sequence[int], announce: Call
         gc.enable()
         Launcher(application, hosts, ports, ready).run()
     finally:
-        home.record_stop()
+        with room.unless_full():
+            home.record_stop()
         sender.stop()
         with suppress(Error):
             jobs.fail_own()

@@ -10,7 +10,7 @@ from reviews.sources import proposals, storing
 
 
 def stamp(call: Call, request: SubmissionsInput) -> tuple[str, Hashable]:
-    return call.caller.key, events.latest_public(call.project)
+    return call.caller.key, (events.latest_public(call.project), storing.visible_to(call.caller, call.project))
 
 
 def handle(call: Call, request: SubmissionsInput) -> SubmissionsAnswer:

@@ -18,6 +18,16 @@ MARK_SECONDS = 2
 MARKS_A_SEND = 10
 _PAGED = "offset=0&limit=5000"
 _DRAWN = f"{_PAGED}&version=v1&geometry=true"
+_PATHS = {
+    "status": f"?{_PAGED}",
+    "submissions": f"/submissions?{_PAGED}",
+    "unsent": f"/marks?{_DRAWN}&state=unsent",
+    "sent": f"/marks?{_DRAWN}",
+    "build": "/build?version=v1",
+}
+# Of the events that occur here. A submission changes every part.
+_CHANGED_BY = {"marked": ("status", "unsent", "sent"), "read": ("submissions",)}
+_PRESENCE_SECONDS = 0.7
 
 
 @contextmanager
@@ -53,10 +63,10 @@ class Page:
         self.awaited: dict[bytes, float] = {}
         """Others' marks that it has yet to hold: when each was due, by its note as JSON."""
         self.listening = asyncio.Event()
-        self._event = 0
-        self._has_drafts = False
-        self.refresh = Coalesced(self._refresh, self.tally)
-        self._refresh_presence = Coalesced(self._fetch_presence, self.tally)
+        self._event = self._status_event = self._unsent = 0
+        self._has_drafts = self._presence_due = False
+        self._stale: set[str] = set()
+        self._catch_up = Coalesced(self._fetch_stale, self.tally)
         self._refresh_drafts = Coalesced(self._fetch_drafts, self.tally)
 
     async def listen(self) -> None:
@@ -70,23 +80,42 @@ class Page:
             ) as socket:
                 await socket.send(json.dumps({"version": "v1", "loaded": True}))
                 self.listening.set()
-                answers = {"presence": self._refresh_presence, "drafts": self._refresh_drafts}
                 async for message in socket:
-                    answers.get(json.loads(message)["type"], self.refresh)()
+                    self._receive(json.loads(message))
             raise FailedCallError("a socket was closed")
         self.listening.set()
 
-    async def _refresh(self) -> None:
-        paths = (f"?{_PAGED}", f"/submissions?{_PAGED}", f"/marks?{_DRAWN}&state=unsent", f"/marks?{_DRAWN}")
-        status, _, unsent, sent = await asyncio.gather(*map(self.calls.get, paths))
-        self._note_arrivals(sent)
-        latest = json.loads(status)
-        self._event = latest["event"]
-        if self._has_drafts or latest["versions"][0]["unsent"] > unsent.count(b'"label"'):
-            await self._refresh_drafts()
+    def refresh(self, *parts: str) -> "asyncio.Task[None]":
+        self._stale.update(parts or _PATHS)
+        return self._catch_up()
 
-    async def _fetch_presence(self) -> None:
-        await self.calls.get(f"?{_PAGED}")
+    def _receive(self, message: dict[str, Any]) -> None:
+        if message["type"] == "event":
+            parts = set(_CHANGED_BY.get(message["kind"], _PATHS))
+            if "status" in parts:
+                self._status_event = message["number"]
+            self.refresh(*parts - {"status"})
+        elif message["type"] == "drafts":
+            self._refresh_drafts()
+        elif not self._presence_due:
+            self._presence_due = True
+            asyncio.get_running_loop().call_later(_PRESENCE_SECONDS, self._refresh_presence)
+
+    def _refresh_presence(self) -> None:
+        self._presence_due = False
+        self.refresh("status")
+
+    async def _fetch_stale(self) -> None:
+        parts, self._stale = self._stale, set()
+        if self._status_event > self._event:
+            parts.add("status")
+        answers = dict(zip(parts, await asyncio.gather(*(self.calls.get(_PATHS[part]) for part in parts)), strict=True))
+        self._note_arrivals(answers.get("sent", b""))
+        if "status" in answers:
+            status = json.loads(answers["status"])
+            self._event, self._unsent = status["event"], status["versions"][0]["unsent"]
+        if "unsent" in answers and (self._has_drafts or self._unsent > answers["unsent"].count(b'"label"')):
+            await self._refresh_drafts()
 
     async def _fetch_drafts(self) -> None:
         drafts = await self.calls.get(f"/drafts?{_DRAWN}")
@@ -114,7 +143,7 @@ async def mark_steadily(own: Page, others: Sequence[Page], seed: int, until: flo
             place = {"version": "v1", "part_id": 0, "face": chance.randrange(12), "barycentric": (0.2, 0.3, 0.5)}
             await own.calls.post("/marks", note=note, geometry=True, **place)
             own.tally.acknowledged.append((due, time.monotonic() - due))
-            await own.refresh()
+            await own.refresh("status", "unsent")
             if number % MARKS_A_SEND == first_send:
                 await own.calls.post("/submissions", version="v1")
                 await own.refresh()

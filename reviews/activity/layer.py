@@ -7,14 +7,13 @@ Here a listener's queue ends when it leaves its last group, which sockets and wa
 import asyncio
 import secrets
 from collections import Counter
-from contextlib import suppress
 from typing import Any
 
 from channels.layers import BaseChannelLayer
 
 
 class LocalLayer(BaseChannelLayer):
-    """Listeners share a message, and must not change it. One that has fallen `capacity` behind misses the next."""
+    """Listeners share a message, and must not change it. One that is far behind is told to look for itself instead."""
 
     extensions = ("groups",)
 
@@ -29,9 +28,13 @@ class LocalLayer(BaseChannelLayer):
         return f"local.{secrets.token_hex(12)}"
 
     async def send(self, channel: str, message: dict[str, Any]) -> None:
-        if channel in self._queues:
-            with suppress(asyncio.QueueFull):
-                self._queues[channel].put_nowait(message)
+        if (queue := self._queues.get(channel)) is None:
+            return
+        if queue.full():
+            while not queue.empty():
+                queue.get_nowait()
+            queue.put_nowait({"type": "hint.tick"})
+        queue.put_nowait(message)
 
     async def receive(self, channel: str) -> dict[str, Any]:
         self._use(channel)

@@ -30,6 +30,8 @@ _SENTENCES = {
     "changes_requested": "requested changes to {version}",
     "imported": "imported the project",
 }
+_VERBS = {"open": "reopened", "withdrawn": "withdrew"}
+"""For the states whose name is not the verb."""
 _EDITS = {
     ("archived", True): "archived the project",
     ("archived", False): "restored the project",
@@ -39,7 +41,10 @@ _EDITS = {
 
 
 def of(project: Project) -> QuerySet[Event]:
-    return project.events.filter(private_to="", kind__in=[*_SENTENCES, "edited"]).order_by("-number")
+    told = project.events.filter(private_to="", kind__in=[*_SENTENCES, "edited"]).order_by("-number")
+    # A decision reaches the agent as a submission, but is one moment.
+    decisions = list(project.submissions.filter(approval__isnull=False).values_list("number", flat=True))
+    return told.exclude(kind="submitted", details__submission__in=decisions) if decisions else told
 
 
 def tell(project: Project, events: Sequence[Event]) -> list[Moment]:
@@ -50,7 +55,9 @@ def tell(project: Project, events: Sequence[Event]) -> list[Moment]:
     def quote(event: Event) -> str | None:
         if event.kind == "published":
             return summaries.get(event.details["version"])
-        return notes.get(event.details["submission"]) if event.kind == "submitted" else event.details.get("summary")
+        if event.kind in ("submitted", "approved", "changes_requested"):
+            return notes.get(event.details.get("submission"))
+        return event.details.get("summary")
 
     return [
         Moment.model_validate(
@@ -70,6 +77,8 @@ def sentence(event: Event) -> str:
         )
     if event.kind == "replied" and "reply" not in details:
         return f"took back something on {details.get('mark', '')}"
+    if event.kind == "replied" and (state := details.get("state")):
+        return f"{_VERBS.get(state, state)} {details.get('mark', '')}"
     if event.kind == "joined" and not details.get("invited_by"):
         return "joined"
     told = _SENTENCES.get(event.kind, event.kind).format_map(defaultdict(str, details))

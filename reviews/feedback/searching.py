@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Count, F, Field, Lookup, Max, Q, QuerySet
+from django.db.models import Count, F, Field, Lookup, Min, Q, QuerySet
 
 from meshcue.contract.names import label_of
 from meshcue.contract.operations.search import Hit, HitKind
@@ -69,9 +69,10 @@ def _newest(rows: QuerySet[Any], time: str, wanted: int) -> tuple[list[tuple[dat
     if len(last) < wanted:
         return last, len(last)
     rest = rows.filter(pk__lt=last[-1][1])
-    summary = rest.aggregate(count=Count("*"), latest=Max(time))
-    if summary["count"] and summary["latest"] > min(last)[0]:
-        last += rest.order_by(f"-{time}", "-pk").values_list(time, "pk")[:wanted]
+    summary = rest.aggregate(count=Count("*"), straggler=Min("pk", filter=Q((f"{time}__gt", min(last)[0]))))
+    if summary["straggler"]:
+        stragglers = rest.filter(pk__gte=summary["straggler"])
+        last += stragglers.order_by(f"-{time}", "-pk").values_list(time, "pk")[:wanted]
     return last, wanted + summary["count"]
 
 
