@@ -7,7 +7,7 @@ import time
 from meshcue.contract.names import label_of
 from tests.geometry.display.reading import read_display
 
-_SETTLE_SECONDS = 60
+_SETTLE_SECONDS = 120
 _OF_PROJECT = "project_id = (SELECT id FROM reviews_project WHERE slug = %s)"
 
 

@@ -1,5 +1,6 @@
 """SIGKILL at random moments, under the workload."""
 
+import math
 import random
 import time
 from dataclasses import dataclass
@@ -34,28 +35,31 @@ def kill_and_find_orphans(server):
     return [f"process {orphan.pid} outlived the server" for orphan in orphans]
 
 
-def run_kills(folder, kills, seed, **settings):
-    chance, orphans, early = random.Random(seed), [], 0
+def run_kills(folder, kills, seed, seconds=math.inf, **settings):
+    """After `seconds` it makes no more kills, and audits those that it has made."""
+    chance, orphans, done, early = random.Random(seed), [], 0, 0
+    deadline = time.monotonic() + seconds
     server = Server(folder / "home", **settings).start()
     try:
         with Workload(server, folder, seed=seed) as workload:
             workload.await_progress()
-            for number in range(kills):
+            while done < kills and time.monotonic() < deadline:
                 # Every fifth falls while the server starts, or takes up what the last one left.
-                if number % 5 == 1:
+                if done % 5 == 1:
                     early += 1
                     server.process = server.spawn("serve", "--port", server.port)
                     time.sleep(chance.uniform(0, 3))
                 else:
-                    if number:
+                    if done:
                         server.start(server.port)
                         workload.await_progress(chance.choice(["marks", "versions"]))
                     time.sleep(chance.uniform(0, 1.5))
                 orphans += kill_and_find_orphans(server)
-            if kills:
+                done += 1
+            if done:
                 server.start(server.port)
             faults = orphans + audit(workload)
-            counts = {"kills": kills, "kills during start-up": early} | workload.acknowledged() | _counted(server)
+            counts = {"kills": done, "kills during start-up": early} | workload.acknowledged() | _counted(server)
         return Outcome(counts, faults)
     finally:
         if not server.process.stdout.closed:

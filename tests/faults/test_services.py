@@ -69,9 +69,9 @@ def test_killed_geometry_processes_fail_only_their_own_calls(start, tmp_path):
 
 
 def test_an_import_that_runs_out_of_memory_leaves_no_version(start):
-    server, _ = start(MESHCUE_WORKER_MIB="200")
+    server, _ = start(MESHCUE_WORKER_MIB="120")
     vertices, triangles = lumpy_torus(1_500_000)
-    with refused("MODEL_LIMIT", saying="200 MiB"):
+    with refused("MODEL_LIMIT", saying="120 MiB"):
         publish(server.local, "large", stl(vertices[triangles]))
     assert not server.sql("SELECT 1 FROM models3d_artifact")
     assert publish(server.local, "large")["active"] == "v1"

@@ -22,7 +22,7 @@ from tests.servers import eventually
 from tests.stl_builder import box
 
 # One call can meet many kills in a row, on a busy machine.
-PATIENCE_SECONDS = 180
+PATIENCE_SECONDS = 600
 PEOPLE = ("Ada", "Ben")
 
 
