@@ -146,7 +146,7 @@ def assert_whole(server, tokens, answers):
     agent, person = (InProject(Rest(server, tokens[name]), "cube") for name in ("agent", "person"))
     for file in person.scene()["files"]:
         assert person.rest.raw("GET", file["url"].removeprefix(server.url)).status == 200
-    hole = agent.rest.measure(project="Plate 支架", a="face:23.3,10,3")
+    hole = agent.rest.measure(project="Plate 支架", a="edge:23.3,10,6")
     assert "6.6" in str(hole)
     assert person.mark(point=(10, 5, 5), part="cube")["mark"]["label"] == "B"
     assert agent.open(file=[agent.rest.upload(box(12), "cube.stl")], replace=True)["version"]["name"] == "v2"
