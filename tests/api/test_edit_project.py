@@ -6,9 +6,14 @@ from tests.servers import refused
 from tests.stl_builder import box
 
 
+@pytest.fixture(scope="module")
+def administrator(server):
+    return server.rest("administrator", "--admin")
+
+
 @pytest.fixture
-def admin(server, project):
-    return InProject(server.rest("administrator", "--admin"), project)
+def admin(administrator, project):
+    return InProject(administrator, project)
 
 
 def names(rest, **fields):

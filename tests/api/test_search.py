@@ -34,3 +34,13 @@ def test_without_a_project_it_searches_those_that_the_caller_sees(review, outsid
     review.publish(summary=f"Only in {review.project}")
     assert [hit["project"] for hit in review.person.rest.search(text=review.project)["hits"]] == [review.project]
     assert outsider.search(text=review.project)["hits"] == []
+
+
+def test_a_page_holds_the_newest_notes_also_where_older_ones_were_stored_later(review, server):
+    review.publish()
+    for note in ("late rib", "early rib", "earlier rib"):
+        review.pin(note=note)
+    review.person.submit()
+    server.sql("UPDATE reviews_mark SET created = '2999-01-01 00:00:00' WHERE note = 'late rib'")
+    page = review.person.search(text="rib", limit=1)
+    assert ([hit["text"] for hit in page["hits"]], page["more"]["left_out"]) == (["late rib"], 2)

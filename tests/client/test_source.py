@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 from tests.scad_builder import BLOCK, BOX, ENDLESS, write
-from tests.servers import eventually, refused
+from tests.servers import eventually, has_ended, refused
 from tests.stl_builder import box
 
 
@@ -17,13 +17,6 @@ def cli(server, project, tmp_path):
 
 def compilers(process):
     return [child for child in psutil.Process(process).children(recursive=True) if child.name() == "openscad"]
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 @pytest.fixture

@@ -12,16 +12,9 @@ import pytest
 
 from meshcue.contract.errors import Code, MeshCueError
 from models3d.workers.pool import Pool
-from tests.servers import eventually, refused
+from tests.servers import eventually, has_ended, refused
 from tests.stl_builder import box
 from tests.worker_tasks import hang_holding_the_gil, hoard
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 @pytest.fixture
