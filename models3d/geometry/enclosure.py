@@ -86,7 +86,7 @@ def shell_labels(triangles: Triangles, vertex_count: int) -> NDArray[np.int32]:
     from models3d.geometry.topology import connected_labels
 
     columns = np.ascontiguousarray(triangles.T)
-    return connected_labels(vertex_count, columns[:2].ravel(), columns[1:].ravel()).take(columns[0])
+    return connected_labels(vertex_count, columns[:2].ravel(), columns[1:].ravel()).take(triangles[:, 0])
 
 
 def _has_negative_shell(mesh: Mesh, labels: NDArray[np.int32]) -> bool:

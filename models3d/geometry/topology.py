@@ -12,6 +12,7 @@ from scipy.sparse.csgraph import connected_components
 
 from models3d.geometry.areas import chunks
 from models3d.geometry.scene import Triangles
+from models3d.geometry.weld import Scalar
 
 Indices = NDArray[np.int32]
 
@@ -75,8 +76,8 @@ def _sides_by_edge(triangles: Triangles) -> tuple[Indices, NDArray[np.int64]]:
     return sides, ordered
 
 
-def following_corners(triangles: Triangles) -> Triangles:
-    """(m, 3): the vertex at which each side ends. One shifted copy is several times faster than choosing columns."""
+def following_corners(triangles: NDArray[Scalar]) -> NDArray[Scalar]:
+    """(m, 3): what is at the end of each side. One shifted copy is several times faster than choosing columns."""
     following = np.empty(triangles.shape, triangles.dtype)
     following.reshape(-1)[:-1] = triangles.reshape(-1)[1:]
     following[:, 2] = triangles[:, 0]

@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 from meshcue.contract.errors import Code, MeshCueError
 from models3d.geometry.fitting.evaluation import as_batch
 from models3d.geometry.fitting.guessing import guess
-from models3d.geometry.fitting.refining import linearised, refine
+from models3d.geometry.fitting.refining import normal_equations, refine
 from models3d.geometry.fitting.shapes import FREEDOMS, as_primitive, gaps, normalised, rescaled
-from models3d.geometry.fitting.starts import scatter
 from models3d.geometry.placements import Floats
 from models3d.geometry.primitives import Kind, Primitive
 from models3d.geometry.scene import Points
@@ -121,6 +120,6 @@ def _require_determined(kind: Kind, shape: Floats, points: Floats, residual: flo
         straight = refine("cylinder", guess("cylinder", points, None, robust=False), points, settled=1e-3)[1][0]
         if straight <= 1.05 * residual + rounding:
             raise undetermined(kind, "they lie on a cylinder", "Fit a cylinder.")
-    strengths = np.linalg.eigvalsh(scatter(linearised(kind, shape, points)[0][:, :7])[0])
+    strengths = np.linalg.eigvalsh(normal_equations(kind, shape, points)[0][0, :7, :7])
     if strengths[-FREEDOMS[kind]] <= 1e-13 * strengths[-1]:
         raise undetermined(kind, "many different ones fit them equally well")

@@ -5,6 +5,7 @@ SciPy's solver takes one problem a call and spends a millisecond on it; a mesh b
 
 import numpy as np
 
+from models3d.geometry.areas import chunks
 from models3d.geometry.fitting.shapes import TINY, frames, profile
 from models3d.geometry.fitting.starts import direct_start, scatter
 from models3d.geometry.placements import Floats
@@ -36,6 +37,15 @@ def linearised(kind: Kind, shapes: Floats, points: Floats) -> tuple[Floats, Floa
     return rows, frame
 
 
+def normal_equations(kind: Kind, shapes: Floats, points: Floats) -> tuple[Floats, Floats]:
+    """(b, 8, 8) products of the linearised rows, and their frames. In chunks, so that the rows stay in the cache."""
+    products = np.zeros((len(shapes), 8, 8))
+    for chunk in chunks(max(points.shape[2], 1)):
+        rows, frame = linearised(kind, shapes, points[:, :, chunk])
+        products += scatter(rows)
+    return products, frame
+
+
 def refine(
     kind: Kind,
     shapes: Floats,
@@ -53,8 +63,7 @@ def refine(
     if kind in ("plane", "line"):
         shapes, steps = direct_start(kind, points), 0
     shapes = shapes.copy()
-    rows, frame = linearised(kind, shapes, points)
-    products = scatter(rows)
+    products, frame = normal_equations(kind, shapes, points)
     count = points.shape[2]
     floor = np.broadcast_to(np.square(enough) * count, len(shapes))
     damping = np.full(len(shapes), 1e-11 if leaps else 1e-8)
@@ -69,8 +78,7 @@ def refine(
         if not len(active):
             break
         trial = _stepped(shapes[active], frame[active], step)
-        rows, trial_frame = linearised(kind, trial, points[active])
-        system = scatter(rows)
+        system, trial_frame = normal_equations(kind, trial, points[active])
         better = system[:, 7, 7] < (0.1 * count if number < leaps else products[active, 7, 7])
         taken = active[better]
         shapes[taken], frame[taken], products[taken] = trial[better], trial_frame[better], system[better]

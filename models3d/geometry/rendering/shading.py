@@ -78,7 +78,7 @@ def _smoothstep(low: float, high: float, values: Reals) -> Reals:
 def _tint(look: Material | None) -> list[float]:
     if look is None:
         return [*colors.MATTE, 1]
-    *color, alpha = np.clip(look.color, 0, 1).tolist()
+    *color, alpha = (min(max(channel, 0), 1) for channel in look.color)
     lift = 0 if look.unlit or any(look.emissive) else max(_DARKEST - max(color), 0)
     return [*(255 * (channel + lift) for channel in color), alpha]
 

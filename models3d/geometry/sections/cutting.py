@@ -133,7 +133,7 @@ def _segments(mesh: Mesh, heights: Floats, above: NDArray[np.bool_], rows: Float
     upper, lower = heights.take(ends)
     share = (upper / (upper - lower))[..., None]
     start, end = _along(mesh.vertices.take(ends, axis=0)[..., None, :], rows)
-    return np.where(share == 1, end, start + share * (end - start))
+    return np.asarray(np.where(share == 1, end, start + share * (end - start)))
 
 
 def _united(regions: list[list[Floats]]) -> list[Floats]:
