@@ -10,6 +10,7 @@ from models3d.geometry.scene import Mesh, Part, Scene
 from tests.cad_builder import box, cut, cylinder, moved, write_iges, write_step
 from tests.designs.building import read, write_stl
 from tests.designs.solids import polygon
+from tests.geometry import meshes
 
 
 def askew(shape):
@@ -47,3 +48,8 @@ def test_a_cad_sheet_has_no_volume_and_loose_faces_around_a_space_have_one(tmp_p
     sheet = mass_of(read(write_step(tmp_path / "a.step", polygon([(0, 0, 5), (4, 0, 5), (4, 3, 5), (0, 3, 5)]))), 0)
     assert (sheet.area, sheet.volume, sheet.center) == (approx(12), None, None)
     assert mass_of(read(write_iges(tmp_path / "a.igs", box())), 0).volume == approx(6000)
+
+
+def test_a_part_that_is_scaled_alike_all_ways_grows_by_the_square_and_the_cube():
+    mass = mass_of(meshes.alone(meshes.box((1, 2, 4)), meshes.placement((-3, 3, 3), (5, 6, 7), (0, 0, 30))), 0)
+    assert (mass.volume, mass.area, *mass.size, *mass.center) == approx((8 * 27, 28 * 9, 12, 6, 3, 5, 6, 7))
