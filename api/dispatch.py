@@ -179,4 +179,5 @@ class Dispatch:
         with writing(f"jobs {reference}"):
             shares.require_room("jobs", Job.objects.filter(status=Job.Status.RUNNING, caller=reference).count())
             # In this request's context, so that what the job logs bears its id.
-            return background.start(reference, self.operation.name, partial(copy_context().run, work))
+            context = copy_context()
+            return background.start(reference, self.operation.name, lambda job: context.run(work, job))

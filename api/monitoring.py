@@ -2,9 +2,10 @@
 
 import logging
 from importlib import import_module
+from pathlib import Path
 
 from django.conf import settings
-from django.db import Error
+from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.http import require_safe
@@ -36,7 +37,7 @@ def _database_is_readable() -> bool:
     try:
         # An open SQLite connection goes on reading a file that has been deleted.
         if not settings.ON_POSTGRES:
-            settings.DATABASES["default"]["NAME"].stat()  # type: ignore[attr-defined]
+            Path(connection.settings_dict["NAME"]).stat()
         return Installation.objects.exists()
     except (Error, OSError) as error:
         logging.getLogger(__name__).error("The database cannot be read: %s", error)

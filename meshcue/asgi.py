@@ -22,7 +22,7 @@ from reviews.activity import hints  # noqa: E402
 # Any other path reaches the socket too, which refuses it as an unknown project.
 _socket: Any = ProjectSocket.as_asgi()
 _socket_routes: list[Any] = [re_path(r"^(?:ws/projects/(?P<project>[^/]+)$)?", _socket)]
-_sockets = AuthMiddlewareStack(URLRouter(_socket_routes))
+_sockets: Any = AuthMiddlewareStack(URLRouter(_socket_routes))
 _api = serving.Handler()
 
 

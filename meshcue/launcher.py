@@ -262,7 +262,7 @@ class Launcher(Server):  # type: ignore[misc]
             settings.HOME.record_stop()
         for port in reactor.getReaders():
             if isinstance(port, tcp.Port):
-                port.stopListening()
+                port.stopListening()  # type: ignore[no-untyped-call]
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: stopping.hurry())
         return Deferred.fromFuture(asyncio.ensure_future(stopping.drain())).addBoth(self._cancel_the_rest)
