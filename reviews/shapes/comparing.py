@@ -15,6 +15,7 @@ from reviews.feedback import tracking
 from reviews.models import Mark, Placement, Version
 from reviews.projects import versions
 from reviews.projects.lineage import Lineage, side_of
+from reviews.sources import fulfilling
 
 _ASK_NOTHING = (Mark.State.UNSENT, Mark.State.WITHDRAWN, Mark.State.SUPERSEDED)
 
@@ -42,7 +43,11 @@ def compare(version: Version, against: Version, order: Order, job: Running) -> t
     for one in (against, version):
         tracking.settle(one, job)
     _build(order.key("json"), partial(comparing.compare, order), order, job)
-    return pools.interactive.run(partial(comparing.tied, order, _claims(version, against)), check=job.check)
+    found, stages = pools.interactive.run(partial(comparing.tied, order, _claims(version, against)), check=job.check)
+    if fulfilling.is_as_proposed(version, against):
+        requested = [change.model_copy(update={"unrequested": None}) for change in found.changes]
+        found = found.model_copy(update={"changes": requested})
+    return found, stages
 
 
 def map_key(order: Order, job: Running) -> str:
@@ -51,7 +56,7 @@ def map_key(order: Order, job: Running) -> str:
 
 def _build(key: str, task: Callable[[], None], order: Order, job: Running) -> str:
     with one_at_a_time(key):
-        if not store.exists(key):
+        if not store.touch(key):
             # The worker that carried the marks has matched these versions already.
             pools.imports.run(task, about=order.old[0].artifact, check=job.check)
     return key

@@ -163,3 +163,22 @@ def test_a_preview_is_in_the_strip_only_once_it_is_marked(review):
     assert review.person.submit(version="preview-1")["submission"]["parameters"][0]["value"] == 20
     assert review.agent.read()["notices"][0]["code"] == "SENT_FROM_PREVIEW"
     assert strip(review) == ["v1", "preview-1", "v2"]
+
+
+@pytest.mark.parametrize(
+    ("code", "width", "unrequested"),
+    [
+        ("width = 20; // wide\ncube(width);", 20, False),
+        ("width = 21; // wide\ncube(width);", 21, True),
+        ("width = 20; // wide\ncube(width + 1);", 20, True),
+    ],
+)
+def test_a_change_is_requested_when_it_comes_from_proposed_values_alone(review, code, width, unrequested):
+    publish(review, "width = 10; // wide\ncube(width);")
+    review.person.propose(values={"width": 20})
+    review.person.submit()
+    build = BUILD | {"parameters": [PARAMETERS[0] | {"value": width}, *PARAMETERS[1:]]}
+    publish(review, code, box(20), build=build)
+    compared = review.agent.compare()
+    assert compared["changes"]
+    assert bool(compared["unrequested"]) == unrequested

@@ -27,7 +27,7 @@ class CompareAnswer(Paged, Differences):
     version: str
     against: str
     unrequested: int
-    """How many changes no mark asked for."""
+    """How many changes nobody asked for."""
     against_stages: list[list[float]] | None = None
     """For each file of `against`: 4 × 4, column-major, from its own frame to this version's stage."""
     download: Download | None = None
@@ -35,7 +35,7 @@ class CompareAnswer(Paged, Differences):
 
 OPERATION = Operation(
     name="compare",
-    description="Say what changed since another version, and which changes no mark asked for.",
+    description="Say what changed since another version, and which changes nobody asked for.",
     method="POST",
     path="/projects/{project}/compare",
     input=CompareInput,
