@@ -8,6 +8,7 @@ from tests.browser.inbox import next_submission
 from tests.browser.test_seeing import AXE, COMPLAINTS
 from tests.client.test_watch import watching
 from tests.scad_builder import BLOCK, write
+from tests.servers import eventually
 from tests.stl_builder import box
 
 DESIGN = """\
@@ -33,8 +34,14 @@ def publish(server, review, tmp_path):
     return publish_one
 
 
-def allow_guests(server, review):
-    server.local.edit_project(project=review.project, guests_see_source=True)
+@pytest.fixture(scope="module")
+def keeper(server):
+    return server.rest("source-keeper", "--admin")
+
+
+@pytest.fixture
+def allow_guests(keeper, project):
+    return lambda: keeper.edit_project(project=project, guests_see_source=True)
 
 
 def open_source(tab, view="Code"):
@@ -50,12 +57,12 @@ def type_value(tab, name, typed):
     field.press("Enter")
 
 
-def test_code_is_shown_with_its_changes_and_values_are_sent_without_marks(server, review, visit, publish):
+def test_code_is_shown_with_its_changes_and_values_are_sent_without_marks(review, visit, allow_guests, publish):
     publish({"case.scad": DESIGN})
     publish({"case.scad": DESIGN.replace("width = 10", "width = 12")})
     tab = visit(AXE.read_text(encoding="utf-8")).showing("v2")
     expect(tab.page.get_by_role("tab", name="Source")).to_have_count(0)
-    allow_guests(server, review)
+    allow_guests()
 
     tab.page.get_by_role("tab", name="Changes").click()
     expect(tab.page.get_by_role("list", name="Changes in the source")).to_contain_text("width 10 → 12")
@@ -87,12 +94,12 @@ def test_code_is_shown_with_its_changes_and_values_are_sent_without_marks(server
     expect(tab.send).to_be_disabled()
 
 
-def test_a_long_script_is_drawn_only_where_it_is_read(server, review, visit, publish, tmp_path):
+def test_a_long_script_is_drawn_only_where_it_is_read(visit, allow_guests, publish, tmp_path):
     lines = [f"hole_{number} = {number}  # mm" for number in range(10_000)]
     for _ in range(2):
         publish({"part.stl": box()}, "--source", write(tmp_path, {"part.py": "\n".join(lines)}))
         lines[9_000] = "def lid(): pass"
-    allow_guests(server, review)
+    allow_guests()
     panel = open_source(visit().showing("v2"))
     expect(panel.locator("ins [data-kind=keyword]").first).to_be_in_viewport()
     expect(panel).to_contain_text("Same shape as v1")
@@ -100,10 +107,10 @@ def test_a_long_script_is_drawn_only_where_it_is_read(server, review, visit, pub
     assert panel.locator(".line").count() <= 400
 
 
-def test_values_are_previewed_and_no_mark_is_left_behind(server, review, visit, tmp_path):
+def test_values_are_previewed_and_no_mark_is_left_behind(server, review, visit, allow_guests, tmp_path):
     with watching(server, review.project, tmp_path, write(tmp_path, {"case.scad": DESIGN})) as printed:
         printed()
-        allow_guests(server, review)
+        allow_guests()
         tab = visit().showing("v1")
         tab.pin("on the version")
         open_source(tab, "Parameters")
@@ -118,17 +125,18 @@ def test_values_are_previewed_and_no_mark_is_left_behind(server, review, visit, 
         type_value(tab, "width", "16")
         expect(tab.showing("preview-2").text("your marks on v1, preview-1")).to_be_visible()
         tab.send.click()
+        eventually(lambda: len(review.person.submissions()["submissions"]) == 2)
         first, second = next_submission(review), next_submission(review)
     assert (first["version"], first["marks"][0]["note"]) == ("v1", "on the version")
     assert first["parameters"] == [{"name": "width", "value": 16, "was": 10}]
     assert (second["version"], second["marks"][0]["note"]) == ("preview-1", "on the preview")
 
 
-def test_saves_arrive_with_few_requests_and_an_error_goes_when_mended(server, review, visit, tmp_path):
+def test_saves_arrive_with_few_requests_and_an_error_goes_when_mended(server, review, visit, allow_guests, tmp_path):
     main = write(tmp_path, {"block.scad": BLOCK})
     with watching(server, review.project, tmp_path, main) as printed:
         printed()
-        allow_guests(server, review)
+        allow_guests()
         tab = visit().showing("v1")
         expect(tab.text("Watching")).to_be_visible()
         main.write_text(BLOCK + "cubbe(1);\n")

@@ -93,6 +93,7 @@ export function PartsPanel() {
       data-tab={tab}
       aria-label={tab === "source" ? buildWords.source : text.parts.title}
     >
+      {hasSource.value && <h2 class="unseen">{buildWords.sideTabs}</h2>}
       <div class="panel-head">
         {hasSource.value ? (
           <Tabs

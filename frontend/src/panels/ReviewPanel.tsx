@@ -8,9 +8,11 @@ import { marks, selectedMark } from "../state/marks";
 import { showPanel } from "../state/preferences";
 import { baseVersion, isDecidedOn, shownStatus, shownVersion, submissions } from "../state/project";
 import { REVIEW_TABS, reviewTab, type ReviewTab } from "../state/review-tab";
+import { markedElsewhere } from "../state/sending";
 import { canWalk, unrequested, waitingMarks, walkOffered } from "../state/walk";
 import { text } from "../text";
 import { checkWords } from "../text/checks";
+import { buildWords } from "../text/parameters";
 import { versionWords } from "../text/versions";
 import { IconButton } from "./buttons";
 import { KeyButton } from "./changes/KeyButton";
@@ -86,6 +88,9 @@ export function ReviewPanel() {
           <p class="pane-line">
             <KeyButton command={WALK_COMMANDS.begin} />
           </p>
+        )}
+        {tab === "marks" && markedElsewhere.value.length > 0 && (
+          <p class="pane-line">{buildWords.stayed(markedElsewhere.value)}</p>
         )}
         {shownVersion.value && <Pane />}
       </div>

@@ -1,5 +1,6 @@
 import { Hourglass } from "lucide-preact";
 import { offline } from "../state/connection";
+import { origins } from "../state/delivery";
 import { openDialog } from "../state/dialogs";
 import { overallNote, overallNotes } from "../state/drafts";
 import { submitting } from "../state/outbox";
@@ -32,7 +33,8 @@ function AlsoSent() {
 
 export function SendBox({ version }: { version: string }) {
   if (whyReadOnly.value) return <ReadOnly why={whyReadOnly.value} />;
-  const amount = unsentCount.value + proposedCount.value;
+  const elsewhere = origins.value.filter((origin) => markedElsewhere.value.includes(origin.version));
+  const amount = unsentCount.value + elsewhere.length + proposedCount.value;
   return (
     <div class="send-box">
       <NoteBox
@@ -50,6 +52,7 @@ export function SendBox({ version }: { version: string }) {
         />
         {text.send.goAhead}
       </label>
+      <AlsoSent />
       <button type="button" class="filled-button" disabled={!canSend.value} onClick={send}>
         {submitting.value && <Hourglass aria-hidden="true" />}
         <span class="clipped">{text.send.button(agentName.value)}</span>
@@ -59,7 +62,6 @@ export function SendBox({ version }: { version: string }) {
           </span>
         )}
       </button>
-      <AlsoSent />
       {submitting.value && offline.value && <p role="status">{text.send.queued}</p>}
       <div class="deciding">
         {(["approve", "request"] as const).map((dialog) => (

@@ -1,8 +1,10 @@
+import { computed } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { leader } from "../state/leading";
 import { shownVersion, status } from "../state/project";
 import { markable, reloadScene, scene, sceneFailure, webGlMissing } from "../state/scene";
 import { wantedFace } from "../state/section";
+import { explode, explodeOpen, section } from "../state/view";
 import { text } from "../text";
 import { activeTool } from "../tools/table";
 import { Alerts, FollowingBanner, Notices, VersionBanner } from "./banners";
@@ -10,11 +12,17 @@ import { Explanation } from "./Explanation";
 import { Gauge } from "./Gauge";
 import { Labels } from "./Labels";
 import { NoteEditor } from "./NoteEditor";
+import { onDemand } from "./onDemand";
 import { BuildBanners, ResultBanners, StageResults } from "./StageResults";
 import { ToolStrip } from "./ToolStrip";
-import { SectionHandle, ViewControls } from "./ViewControls";
 import { ViewCube } from "./ViewCube";
 import { ViewRail } from "./ViewRail";
+
+const ViewControls = onDemand(async () => (await import("./ViewControls")).ViewControls);
+const SectionHandle = onDemand(async () => (await import("./ViewControls")).SectionHandle);
+const hasViewControls = computed(
+  () => Boolean(section.value ?? wantedFace.value) || explodeOpen.value || explode.value > 0,
+);
 
 export interface StageProps {
   attachViewer: (canvas: HTMLCanvasElement) => void;
@@ -62,10 +70,10 @@ export function Stage({ attachViewer }: StageProps) {
       <Gauge />
       <Labels />
       <StageResults />
-      <SectionHandle />
+      {hasViewControls.value && <SectionHandle />}
       <Obstacle />
       <div class="banners">
-        <ViewControls />
+        {hasViewControls.value && <ViewControls />}
         <Alerts />
         <FollowingBanner />
         <BuildBanners />

@@ -2,16 +2,17 @@
 
 import { signal } from "@preact/signals";
 import { comparisonView } from "../state/beside";
+import { legend } from "../state/maps";
 import { placeWanted } from "../state/places";
 import { baseVersion, proposal, shownVersion } from "../state/project";
 import { walkOffered } from "../state/walk";
 import { watcher } from "../state/watching";
 import { text } from "../text";
 import { Beacons } from "./Beacons";
-import { Arrival } from "./changes/Arrival";
-import { Legend } from "./Legend";
 import { onDemand } from "./onDemand";
 
+const Arrival = onDemand(async () => (await import("./changes/Arrival")).Arrival);
+const Legend = onDemand(async () => (await import("./Legend")).Legend);
 const Comparing = onDemand(async () => (await import("./changes/Comparing")).Comparing);
 
 const LoadedBuildBanners = onDemand(async () => (await import("./source/BuildBanners")).BuildBanners);
@@ -23,7 +24,7 @@ export function StageResults() {
   return (
     <>
       <Beacons />
-      <Legend />
+      {legend.value && <Legend />}
       {hasCompared.value && <Comparing />}
     </>
   );

@@ -20,7 +20,10 @@ export const buildWords = {
   watchingDetail: "meshcue watch is running, so each save appears here.",
   proposedOn: (version: string) => `Values for ${version}`,
   alsoSent: (things: string[]) => `With ${things.join(" and ")}.`,
+  stayed: (versions: string[]) => `Your unsent marks are on ${versions.join(", ")}. Send takes them along.`,
   marksOn: (versions: string[]) => `your marks on ${versions.join(", ")}`,
   values: (names: string[]) =>
-    names.length > 3 ? `${names.length} proposed values` : `your proposed ${names.join(", ")}`,
+    names.length > 3
+      ? `${names.length} proposed values`
+      : `your ${names.length > 1 ? "values" : "value"} for ${names.join(", ")}`,
 } as const;
