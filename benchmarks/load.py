@@ -8,7 +8,7 @@ import statistics
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -99,11 +99,19 @@ async def import_steadily(agent: Rest, model: bytearray, every: float, until: fl
         await asyncio.sleep(min(began + every, until) - time.monotonic())
 
 
+def usage(group: Sequence[psutil.Process]) -> tuple[float, float]:
+    """MiB and CPU seconds. Where the system can tell, memory that processes share counts once."""
+    mib = cpu = 0.0
+    for process in group:
+        with suppress(psutil.Error):
+            memory = process.memory_full_info()
+            mib += getattr(memory, "pss", memory.rss) / 2**20
+            cpu += sum(process.cpu_times()[:4])
+    return mib, cpu
+
+
 def sample(stack: Stack, run: Run) -> None:
-    used = {
-        name: (sum(each.memory_info().rss for each in group) / 2**20, sum(sum(each.cpu_times()[:4]) for each in group))
-        for name, group in stack.processes().items()
-    }
+    used = {name: usage(group) for name, group in stack.processes().items()}
     run.samples.append((time.monotonic(), run.tally.requests, used))
 
 
@@ -124,10 +132,10 @@ async def apply_load(stack: Stack, options: argparse.Namespace) -> Run:
     for number, own in enumerate(pages[:PEOPLE]):
         others = [page for page in pages if page.calls.project == own.calls.project and page is not own]
         working.append(asyncio.create_task(mark_steadily(own, others, number, until)))
-    sample(stack, run)
+    await asyncio.to_thread(sample, stack, run)
     for left in range(_SAMPLES, 0, -1):
         await asyncio.sleep((until - time.monotonic()) / left)
-        sample(stack, run)
+        await asyncio.to_thread(sample, stack, run)
     await asyncio.gather(*working)
     await asyncio.sleep(_SETTLE_SECONDS)
     if missing := sum(len(page.awaited) for page in pages):

@@ -213,7 +213,13 @@ class Launcher(Server):  # type: ignore[misc]
         on_ready: Callable[[int], None],
     ) -> None:
         """Listens on all of `hosts`, at the first of `ports` that is free. Port 0 is any free one."""
-        super().__init__(application, endpoints=[None], ready_callable=lambda: on_ready(self._listen(hosts, ports)))
+        super().__init__(
+            application,
+            endpoints=[None],
+            ready_callable=lambda: on_ready(self._listen(hosts, ports)),
+            # After a restart every page connects at once, and on a busy machine Daphne's 5 s would turn some away.
+            websocket_handshake_timeout=20,
+        )
         self.endpoints: list[str] = []
 
     def _listen(self, hosts: Sequence[str], ports: Sequence[int]) -> int:
