@@ -111,7 +111,7 @@ def _check_fits(steps: list[Dispatch], *, atomic: bool) -> None:
     for number, other in enumerate(earlier, 1):
         if other.operation.name in blocking and _project(other) == _project(step):
             cause = f"It would not see what call {number} (`{other.operation.name}`) writes, as geometry runs first."
-            remedy = f"Send calls 1 to {len(earlier)} as one batch and the rest as another, or set `atomic` to false."
+            remedy = f"Split the batch before call {len(steps)}, or set `atomic` to false."
             raise MeshCueError(Code.INVALID_INPUT, cause, remedy)
 
 

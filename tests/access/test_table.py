@@ -11,7 +11,7 @@ from websockets.sync.client import connect
 
 from meshcue.contract import catalogue
 from tests.access import table
-from tests.servers import RefusedError, Rest, Server
+from tests.servers import RefusedError, Server
 from tests.stl_builder import box
 from tests.teams import Team
 
@@ -77,7 +77,7 @@ def outcome_of(caller, operation):
     if "project" in operation.path_fields:
         fields["project"] = PROJECT
     try:
-        Rest.__getattr__(caller, operation.name)(**fields)  # a visitor has a `submit` of its own
+        getattr(caller, operation.name)(**fields)
     except RefusedError as error:
         lacks_something_else = error.status == 404 and "no project named" not in error.message
         return "+" if lacks_something_else else cell(error.status)

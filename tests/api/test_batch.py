@@ -49,7 +49,7 @@ def test_without_atomic_earlier_writes_stand_once_even_when_retried(review, pers
 
 def test_geometry_after_a_write_that_it_depends_on_is_refused_up_front(review, agent):
     calls = [call("open", file=[agent.upload(box(12), "box.stl")]), call("describe")]
-    with refused("INVALID_INPUT", saying="calls 1 to 1"):
+    with refused("INVALID_INPUT", saying="before call 2"):
         review.agent.batch(calls=calls)
     assert review.agent.status()["active"] == "v1"
     assert review.agent.batch(calls=calls, atomic=False)["results"][1]["answer"]["version"] == "v2"

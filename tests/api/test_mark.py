@@ -98,3 +98,10 @@ def test_an_agents_mark_shows_at_once_and_wakes_nobody(review):
     review.agent.mark(point=[0, 0, 0], note="Is this edge visible?")
     assert review.person.marks()["marks"][0]["by_agent"] is True
     assert review.agent.wait(timeout=0)["submission"] is None
+
+
+def test_a_place_from_the_checks_is_taken_as_it_is(review):
+    place = {"part": "box", "part_id": 0, "point": [5, 5, 10], "value": 0.4, "other_part_id": 1}
+    review.publish(marks=[place | {"note": "Thin"}])
+    review.agent.mark(**place)
+    assert [mark["point"] for mark in review.agent.marks()["marks"]] == [[5, 5, 10]] * 2

@@ -29,6 +29,11 @@ def labels(browser, query):
     )
 
 
+def test_the_first_page_searches_decisions_too(owner):
+    (address,) = page(owner, "/admin/").xpath("//button[text()='Approvals']/@formaction")
+    assert "Good to print" in page(owner, f"{address}?q=print").text_content()
+
+
 def test_marks_are_found_by_word_person_state_version_and_date(owner):
     today = datetime.now(UTC).date()
     assert labels(owner, "") == labels(owner, f"q=&state=&by=&from={today - timedelta(1)}&to={today}") == "HGFEDCBA"

@@ -110,7 +110,8 @@ def test_bcf_passes_its_schemas_in_metres(story):
     assert Image.open(io.BytesIO(found["A"]["snapshot.png"])).format == "PNG"
     assert found["B"]["markup.bcf"].findtext("Topic/Description").startswith(SHOWN)
     assert found["B"]["markup.bcf"].findtext("Topic/DocumentReference/ReferencedDocument") in found["B"]
-    assert not found["B"]["markup.bcf"].findall("Comment") + found["C"]["markup.bcf"].findall("Comment")
+    assert found["B"]["markup.bcf"].xpath("Comment/Comment/text()") == ["Not needed now\nMarked as withdrawn."]
+    assert not found["C"]["markup.bcf"].findall("Comment")
     cut = found["D"]["viewpoint.bcfv"]
     assert float(cut.findtext("OrthogonalCamera/ViewToWorldScale")) == approx(0.04)
     assert vector(cut, "ClippingPlanes/ClippingPlane/Location") == approx((0.02, 0.01, 0.003))

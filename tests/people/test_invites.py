@@ -33,7 +33,7 @@ def test_the_history_names_the_agent_that_invited_a_guest_and_who_answers_for_it
     query = "SELECT kind, details FROM reviews_event JOIN reviews_project p ON p.id = project_id WHERE slug = ?"
     events = {kind: json.loads(details) for kind, details in rows(team, query, project)}
     maker = f"night shift (token night shift of {colleague.name})"
-    assert events["invited"] == {"name": name, "role": "reviewer", "invited_by": maker}
+    assert events["invited"] == {"name": name, "role": "reviewer", "invited_by": maker, "signed": maker}
     assert events["joined"] == {"role": "reviewer", "invited_by": maker}
 
 

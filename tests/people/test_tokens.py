@@ -1,9 +1,11 @@
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from websockets.sync.client import connect
 
-from tests.people.conftest import names_in, publish
-from tests.servers import Rest, refused
+from tests.people.conftest import close_code, names_in, publish
+from tests.servers import Rest, eventually, refused
 from tests.teams import fresh_name, shown_once
 
 
@@ -45,6 +47,31 @@ def test_its_creator_or_an_administrator_revokes_a_token(team, colleague, by_adm
     agent = colleague.make_token(name)
     revoker.post(re.search('action="(.*?)"', row_of(name, revoker))[1])
     with refused("UNAUTHENTICATED"):
+        agent.inspect()
+
+
+@pytest.mark.parametrize(("ending", "status"), [("revoked", 401), ("creator removed", 404)])
+def test_an_agents_open_wait_and_socket_end_with_its_access(team, shared, colleague, ending, status):
+    team.admin.set_member(project=shared, member=colleague.name)
+    agent = colleague.make_token(name := fresh_name("agent"))
+    agent.open(project=shared)
+    address = f"ws://127.0.0.1:{team.server.port}/ws/projects/{shared}"
+    with connect(address, additional_headers=agent.headers, proxy=None) as socket, ThreadPoolExecutor() as threads:
+        waiting = threads.submit(agent.wait, project=shared, timeout=40)
+        eventually(lambda: team.admin.status(project=shared)["notifier"]["listening"])
+        if ending == "revoked":
+            colleague.post(re.search('action="(.*?)"', row_of(name, colleague))[1])
+        else:
+            team.admin.remove_member(project=shared, member=colleague.name)
+        assert close_code(socket) == 4000 + status
+        assert waiting.exception(timeout=4).status == status
+
+
+def test_an_expired_token_is_refused(team, colleague):
+    agent = colleague.make_token(name := fresh_name("agent"), days=7)
+    assert agent.inspect()["caller"]["name"] == name
+    team.server.sql("UPDATE reviews_token SET expires = created WHERE name = %s", name)
+    with refused("UNAUTHENTICATED", 401):
         agent.inspect()
 
 

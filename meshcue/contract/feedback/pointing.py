@@ -21,11 +21,14 @@ from meshcue.contract.feedback.marks import Kind, PlaceInput
 from meshcue.contract.feedback.sketches import SketchInput
 from meshcue.contract.message import Point
 from meshcue.contract.names import FileName, Name
+from meshcue.contract.operation import Input
+from meshcue.contract.quality.checks import CheckPlace
 from meshcue.contract.schemas import UNLISTED
 from meshcue.contract.shapes.things import ThingText
 
 Length = Annotated[float, Field(gt=0, lt=1e100)]
 
+_DESCRIPTIONS = CheckPlace.model_fields.keys() - {"part_id", "point"}
 _OWN_FIELDS: dict[Kind, tuple[str, ...]] = {
     "pin": (),
     "edge": ("tangent",),
@@ -52,7 +55,17 @@ class ChoiceInput(PlaceInput):
         return self
 
 
-class PointingInput(ChoiceInput):
+class TakesFinding(Input):
+    # A place from `validate` can be given as it is, so what only describes it is dropped.
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_description(cls, given: object) -> object:
+        if not isinstance(given, dict) or given.get("part_id") is None:
+            return given
+        return {name: each for name, each in given.items() if name not in _DESCRIPTIONS}
+
+
+class PointingInput(ChoiceInput, TakesFinding):
     part: FileName | None = None
     """Name or id. Enough for a part mark."""
     coverage: Annotated[list[Patch], Field(min_length=1, max_length=limits.PARTS)] | None = Field(
@@ -89,8 +102,6 @@ class PointingInput(ChoiceInput):
         if strangers := [name for name in self.kind_fields if name not in _OWN_FIELDS[kind]]:
             owners = " or ".join(other for other, own in _OWN_FIELDS.items() if strangers[0] in own)
             return f"`{strangers[0]}` needs `kind` {owners}, not {kind}"
-        if self.part is not None and self.part_id is not None:
-            return "Give `part` or `part_id`, not both"
         if kind == "sketch":
             return None if self.sketch else "A sketch needs `sketch`, with its `shapes`"
         if kind == "measure":

@@ -3,19 +3,20 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from meshcue.contract.errors import Diagnostic
+from meshcue.contract.feedback.pointing import TakesFinding
 from meshcue.contract.feedback.requirements import Requirement
 from meshcue.contract.feedback.threads import Carry, State, Topic
 from meshcue.contract.message import Message, Point
 from meshcue.contract.names import Name, Note
 from meshcue.contract.notices import Notice
-from meshcue.contract.operation import ONE_OR_MANY, Index, Input, Operation, VersionInput
+from meshcue.contract.operation import ONE_OR_MANY, Index, Operation, VersionInput
 from meshcue.contract.schemas import UNLISTED
 from meshcue.contract.shapes.groups import GroupInput
 from meshcue.contract.sources import MOST_FILES, Build
 from meshcue.contract.versions import FilesInput, PublishedVersion
 
 
-class OpenMark(Input):
+class OpenMark(TakesFinding):
     point: Point
     note: Note
     topic: Topic = "note"
