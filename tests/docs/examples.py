@@ -106,6 +106,7 @@ def originals(stage):
 @example("history.md#project-archives")
 def moving_a_project(stage):
     stage.publish("bracket", stage.samples.plates[0])
+    stage.as_person()
     stage.replace("https://review.example", stage.server.url)
     stage.give("token", stage.server.local.token)
     stage.says = ["bracket-2026"]

@@ -2,8 +2,8 @@
 
 import os
 import shutil
+import signal
 import subprocess
-import threading
 import time
 from contextlib import suppress
 
@@ -80,25 +80,29 @@ class Stage:
         self._meanwhile = act
 
     def when(self, look):
-        """Waits for `look` to give something, through refusals such as that of a project which is not there yet."""
+        """Waits for `look` to give something, also while its project or version is not there yet."""
 
         def patiently():
-            with suppress(RefusedError):
+            try:
                 return look()
+            except RefusedError as error:
+                assert error.code == "NOT_FOUND", error  # noqa: PT017
             time.sleep(0.1)
             return None
 
         return eventually(patiently, 120)
 
     def run(self):
-        person = threading.Thread(target=self._meanwhile, daemon=True)
-        person.start()
         command = ["bash", "-c", _PREAMBLE + self.text]
         options = {"cwd": self.folder, "env": self.env, "stdin": subprocess.DEVNULL, "encoding": "utf-8"}
-        finished = subprocess.run(command, stdout=subprocess.PIPE, timeout=180, **options)
-        output = finished.stdout
+        with subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True, **options) as shell:
+            try:
+                self._meanwhile()
+                output = shell.communicate(timeout=180)[0]
+            finally:
+                with suppress(ProcessLookupError):
+                    os.killpg(shell.pid, signal.SIGKILL)
         assert [line for line in output.splitlines() if line.startswith('{"error"')] == [], output
-        assert finished.returncode == self.status, output
+        assert shell.returncode == self.status, output
         assert [words for words in self.says if words not in output] == [], output
         assert [name for name in self.writes if not (self.folder / name).exists()] == []
-        person.join(10)

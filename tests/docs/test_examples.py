@@ -44,7 +44,7 @@ def samples(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def cast(tmp_path_factory):
-    """A server of their own, since the examples' projects have fixed names; its administrator; and a webhook receiver."""
+    """A server of their own, as their projects have fixed names; its administrator; and a webhook receiver."""
     with closing(Receiver().up()) as receiver:
         server = Server(tmp_path_factory.mktemp("home")).start()
         try:
