@@ -66,7 +66,7 @@ class Request(WebRequest):  # type: ignore[misc]
 
     def _credential(self) -> object:
         """As it was sent: a body arrives before the application can tell whose it is."""
-        ticket = parse_qs(self.channel._path.partition(b"?")[2]).get(b"ticket", [b""])[0]
+        ticket = parse_qs(self.channel._path.decode("latin-1").partition("?")[2]).get("ticket", [""])[0]
         session = parse_cookie((self.getHeader(b"cookie") or b"").decode("latin-1")).get(settings.SESSION_COOKIE_NAME)
         return ticket or self.getHeader(b"authorization") or session
 
