@@ -126,7 +126,7 @@ def test_values_are_previewed_and_no_mark_is_left_behind(server, review, visit, 
         expect(tab.showing("preview-2").text("your marks on v1, preview-1")).to_be_visible()
         tab.send.click()
         eventually(lambda: len(review.person.submissions()["submissions"]) == 2)
-        first, second = next_submission(review), next_submission(review)
+        first, second = (review.agent.read(submission=number)["submission"] for number in (1, 2))
     assert (first["version"], first["marks"][0]["note"]) == ("v1", "on the version")
     assert first["parameters"] == [{"name": "width", "value": 16, "was": 10}]
     assert (second["version"], second["marks"][0]["note"]) == ("preview-1", "on the preview")
