@@ -153,7 +153,8 @@ def main() -> None:
             record(page, Path(home, "samples"), places_in_demo(page))
             page.emulate_media(color_scheme="dark")
             page.get_by_role("button", name="Step through").click()
-            page.locator(".other-spot").wait_for()
+            page.get_by_role("region", name="Before and after").wait_for()
+            page.locator(".other-spot", has_text="A").wait_for(state="attached")
             settle(page)
             page.screenshot(path=PICTURES / "before-and-after.png")
         finally:
