@@ -29,5 +29,8 @@ def handle(call: Call, request: EditMarkInput, located: tuple[Mark, marks.Prepar
     mark = marks.own_unsent(call.caller, call.project, request.mark)
     if mark != earlier:
         raise MeshCueError(Code.CONFLICT, f"Mark {mark.label} was deleted meanwhile.", "`marks` lists them.")
+    if prepared.anchors and mark.anchors != earlier.anchors:
+        # The new shape was worked out from the old one, so saving it would undo the other change.
+        raise MeshCueError(Code.CONFLICT, f"Mark {mark.label} was moved or reshaped meanwhile.", "Edit it again.")
     marks.edit(call.caller, call.project, mark, request, prepared)
     return MarkAnswer(mark=attachments.offered(call, [marks.describe(mark, geometry=request.geometry)])[0])

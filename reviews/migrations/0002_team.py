@@ -1,9 +1,18 @@
 import django.db.models.deletion
 import django.utils.timezone
+from django.apps.registry import Apps
 from django.conf import settings
 from django.db import migrations, models
 
 import models3d.fields
+
+
+def keep_scopes(apps: Apps, schema_editor: object) -> None:
+    for token in apps.get_model("reviews", "Token").objects.exclude(project=None):
+        token.projects.add(token.project)
+        token.is_scoped = True
+        token.save()
+    apps.get_model("reviews", "Invite").objects.filter(is_local=True).update(kind="local")
 
 
 class Migration(migrations.Migration):
@@ -185,14 +194,6 @@ class Migration(migrations.Migration):
             model_name="token",
             name="one_local_token",
         ),
-        migrations.RemoveField(
-            model_name="invite",
-            name="is_local",
-        ),
-        migrations.RemoveField(
-            model_name="token",
-            name="project",
-        ),
         migrations.AddField(
             model_name="invite",
             name="kind",
@@ -268,6 +269,11 @@ class Migration(migrations.Migration):
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
+            model_name="reply",
+            name="replaced",
+            field=models.JSONField(help_text="If it changed the requirement: the earlier one, or {}.", null=True),
+        ),
+        migrations.AddField(
             model_name="token",
             name="creator",
             field=models.ForeignKey(
@@ -336,9 +342,25 @@ class Migration(migrations.Migration):
             field=models3d.fields.VerbatimJSONField(),
         ),
         migrations.AlterField(
+            model_name="reply",
+            name="unsent",
+            field=models.BooleanField(
+                db_index=True, default=False, help_text="All see it, but the agent is not yet told."
+            ),
+        ),
+        migrations.AlterField(
             model_name="token",
             name="is_local",
             field=models.BooleanField(default=False, help_text="It is the one in a data folder's token file."),
+        ),
+        migrations.RunPython(keep_scopes),
+        migrations.RemoveField(
+            model_name="invite",
+            name="is_local",
+        ),
+        migrations.RemoveField(
+            model_name="token",
+            name="project",
         ),
         migrations.AddConstraint(
             model_name="invite",

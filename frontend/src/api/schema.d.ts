@@ -187,8 +187,8 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Say what changed since another version, and which changes no mark asked for
-         * @description Say what changed since another version, and which changes no mark asked for.
+         * Say what changed since another version, and which changes nobody asked for
+         * @description Say what changed since another version, and which changes nobody asked for.
          */
         post: operations["compare"];
         delete?: never;
@@ -436,11 +436,15 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
+        /**
+         * Show a project's profile, limits and bed faces
+         * @description Show a project's profile, limits and bed faces.
+         */
+        get: operations["gate_status"];
         put?: never;
         /**
          * Set a project's profile, limits or a part's bed face for `validate`
-         * @description Set a project's profile, limits or a part's bed face for `validate`. With none of them, show them.
+         * @description Set a project's profile, limits or a part's bed face for `validate`.
          */
         post: operations["gate"];
         delete?: never;
@@ -1886,7 +1890,7 @@ export interface components {
             against: string;
             /**
              * Unrequested
-             * @description How many changes no mark asked for.
+             * @description How many changes nobody asked for.
              */
             unrequested: number;
             /**
@@ -2910,6 +2914,12 @@ export interface components {
         InviteAnswer: {
             /** Url */
             url: string;
+            /**
+             * Qr
+             * @description As an SVG data URL.
+             * @default null
+             */
+            qr?: string | null;
             /**
              * Expires
              * Format: date-time
@@ -5980,6 +5990,11 @@ export interface components {
             /** Replied To */
             replied_to: string[];
             /**
+             * Parameters
+             * @default null
+             */
+            parameters?: components["schemas"]["ProposedValue"][] | null;
+            /**
              * Echo Answered
              * @description Someone has confirmed or corrected the latest echo.
              */
@@ -6652,11 +6667,6 @@ export interface operations {
         requestBody?: {
             content: {
                 "application/json": {
-                    /**
-                     * @description The id of the last one that you took.
-                     * @default 0
-                     */
-                    after?: number;
                     /** @default 15 */
                     timeout?: number;
                 };
@@ -7730,6 +7740,39 @@ export interface operations {
             };
         };
     };
+    gate_status: {
+        parameters: {
+            query?: {
+                version?: string;
+            };
+            header?: never;
+            path: {
+                project: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GateAnswer"];
+                };
+            };
+            /** @description A failure. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
     gate: {
         parameters: {
             query?: never;
@@ -7873,6 +7916,11 @@ export interface operations {
                      * @enum {string}
                      */
                     role?: "reviewer" | "viewer";
+                    /**
+                     * @description Also give the link's QR code.
+                     * @default false
+                     */
+                    qr?: boolean;
                 };
             };
         };
@@ -9154,7 +9202,7 @@ export interface operations {
                         /** @enum {string} */
                         unit?: "mm" | "cm" | "m" | "in" | "ft" | "deg";
                     };
-                    /** @description People only: accept or remove the requirement. */
+                    /** @description People only: accept or remove the requirement. With `requirement`, only if it still is that one. */
                     accept?: boolean;
                     /** @description People only: the newer mark, with the state `superseded`. */
                     superseded_by?: string;
