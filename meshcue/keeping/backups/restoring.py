@@ -44,6 +44,8 @@ class Restored:
 class _Present:
     has_data: bool
     installation: str = ""
+    revoked: tuple[str, ...] = ()
+    """The digests of its revoked tokens."""
 
 
 def restore(home: Home, backup: Backup, database: Path, report: Report, *, replace: bool) -> Restored:
@@ -67,6 +69,7 @@ def restore(home: Home, backup: Backup, database: Path, report: Report, *, repla
                 store.delete(file.key)
         # A new id, so that the database which these files came with can no longer be served with them, or collect them.
         installation = _renamed(database)
+        _keep_revoked(database, present.revoked)
         notices = _put_secrets(home, backup)
         if postgres:
             from meshcue.keeping.backups.postgres import copy_in
@@ -91,7 +94,9 @@ def _alone_at_postgres(home: Home) -> Iterator[Any]:
 
 def _present_in(database: Any) -> _Present:
     row = database.execute("SELECT id FROM models3d_installation").fetchone()
-    return _Present(bool(database.execute(_ANY_DATA).fetchone()), row[0] if row else "")
+    revoked = database.execute("SELECT digest FROM reviews_token WHERE revoked IS NOT NULL").fetchall()
+    has_data = bool(database.execute(_ANY_DATA).fetchone())
+    return _Present(has_data, row[0] if row else "", tuple(digest for (digest,) in revoked))
 
 
 def _present_in_sqlite() -> _Present:
@@ -128,6 +133,13 @@ def _renamed(database: Path) -> str:
         # The first process to start adds the digest of its key.
         copy.execute("INSERT INTO models3d_installation (id, key_digest) VALUES (?, '')", [installation])
     return installation
+
+
+def _keep_revoked(database: Path, digests: tuple[str, ...]) -> None:
+    """A token may have been revoked because it leaked, and going back in time does not undo that."""
+    with snapshots.open_sqlite(database) as copy:
+        revoke = "UPDATE reviews_token SET revoked = datetime('now') WHERE digest = ? AND revoked IS NULL"
+        copy.executemany(revoke, [(digest,) for digest in digests])
 
 
 def _put_secrets(home: Home, backup: Backup) -> list[str]:
