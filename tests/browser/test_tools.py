@@ -291,3 +291,14 @@ def test_a_tangent_chain_takes_the_faces_or_edges_that_run_on_smoothly(review, v
     marks = sent(tab, review)
     assert marks["rim"]["edge"]["length"] == approx(40 + 8 * pi, rel=1e-3)
     assert marks["wall"]["region"]["area"] == approx(6 * (40 + 8 * pi), rel=0.01)
+
+
+def test_a_pin_on_the_cap_of_a_section_says_why_it_is_not_placed(tab):
+    tab.press("Shift+S")
+    tab.page.get_by_role("group", name="Section").get_by_role("button", name="Z", exact=True).click()
+    tab.press("5")
+    tab.button("Pin").click()
+    x, y = tab.pixel_on_model()
+    tab.page.mouse.click(x, y)
+    expect(tab.page.get_by_role("alert")).to_contain_text("That is the cut")
+    expect(tab.note).to_be_hidden()

@@ -164,6 +164,7 @@ export const text = {
   hints: {
     select: "Choose a part to find it in the list",
     pin: "Click the model to pin a note",
+    onCap: "That is the cut, not a surface of the model. Choose a face beside it.",
   },
 
   help: {
@@ -316,7 +317,7 @@ export const text = {
     unfinished: "Sealed unfinished",
     woke: (agent: string) => `Sent. ${agent} was waiting for it.`,
     read: (agent: string) => `${agent} has read it.`,
-    nobody: "Sent, but no agent is waiting. Paste this to yours:",
+    nobody: "Sent, but no agent is waiting. Whoever runs it can paste this:",
     announcing: () => "Sent. A webhook is announcing it.",
     announced: (agent: string) => `Announced by webhook. ${agent} has not read it yet.`,
     failing: "Sent, but a webhook is failing, so the agent may not know. Paste this to it:",

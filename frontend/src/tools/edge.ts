@@ -23,6 +23,7 @@ export const edge: Tool = {
   icon: Spline,
   key: "e",
   cursor: "crosshair",
+  needsSurface: true,
   options: () => [
     choice(words.edge.reach, taken.value, words.edge, REACHES, (value) => {
       taken.value = value;

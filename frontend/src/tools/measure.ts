@@ -52,6 +52,7 @@ export const measure: Tool = {
   icon: Ruler,
   key: "m",
   cursor: "crosshair",
+  needsSurface: true,
   hover(aim) {
     const centre = centreAt(aim);
     const place = centre ? undefined : aim.sight.surfaceNear(aim.pixel)?.place;

@@ -11,6 +11,7 @@ export const pin: Tool = {
   icon: MapPin,
   key: "p",
   cursor: "crosshair",
+  needsSurface: true,
   hover: hoverFeature,
   click({ sight, pixel }) {
     const touch = sight.surface(pixel);

@@ -30,6 +30,8 @@ export interface Tool {
   icon: LucideIcon;
   key: string;
   cursor: "default" | "crosshair";
+  /** A click on a section's cap is of no use to it. */
+  needsSurface?: true;
   options?(): Option[];
   /** A press that no gesture took and that was no drag, or Enter. */
   click(aim: Aim): void;

@@ -1,6 +1,7 @@
 // Hands the pointer to the active tool.
 
 import { batch, effect, untracked } from "@preact/signals";
+import { alert } from "../../state/alert";
 import { openNote } from "../../state/drafts";
 import { labelDragger } from "../../state/dragging";
 import { relocating, reshapeOpenNote } from "../../state/editing";
@@ -8,6 +9,7 @@ import { cursor, showHighlight } from "../../state/hover";
 import { dragged } from "../../state/marks";
 import { partMarker } from "../../state/parts";
 import { markable } from "../../state/scene";
+import { text } from "../../text";
 import { dragMark, movedTo } from "../../tools/moving";
 import { markPart } from "../../tools/part";
 import { activeTool } from "../../tools/table";
@@ -54,9 +56,16 @@ export function bindTools(viewer: Viewer): void {
     relocating.value = open !== undefined && !form;
   };
 
+  const click = (aim: Aim) => {
+    const tool = activeTool.peek();
+    const onCap = tool.needsSurface && viewer.pickSection(aim.pixel)?.part && !sight.surfaceNear(aim.pixel);
+    if (onCap) alert.value = text.hints.onCap;
+    else if (alert.peek() === text.hints.onCap) alert.value = undefined;
+    tool.click(aim);
+  };
+
   viewer.pointer = {
-    click: (pixel, event) =>
-      finish(() => (relocating.peek() ? relocate(aimAt(pixel, event)) : activeTool.peek().click(aimAt(pixel, event)))),
+    click: (pixel, event) => finish(() => (relocating.peek() ? relocate : click)(aimAt(pixel, event))),
     press(pixel, event) {
       clicked = pixel;
       // Shift turns any drag into a pan.
