@@ -1,9 +1,9 @@
 """What is declared about an operation. Routes, subcommands, tools and the reference all derive from it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Any, Generic, Literal, TypeVar
+from typing import Annotated, Any, Generic, Literal, TypeVar, get_args
 from urllib.parse import quote
 
 from pydantic import BeforeValidator, ConfigDict, Field, ValidationError
@@ -122,7 +122,8 @@ def parse(model: type[InputT], values: Mapping[str, Any]) -> InputT:
         return _validate(model, given)
     except ValidationError as error:
         faults = "; ".join(_describe(fault) for fault in error.errors()[:5])
-        valid = ", ".join(model.model_fields) or "none"
+        unknown = next((fault["loc"] for fault in error.errors() if fault["type"] == "extra_forbidden"), ())
+        valid = ", ".join(_holder(model, unknown[:-1]).model_fields) or "none"
         raise MeshCueError(Code.INVALID_INPUT, f"{faults}. Valid fields: {valid}.", "Mend it and call again.") from None
 
 
@@ -131,6 +132,21 @@ def _validate(model: type[InputT], given: dict[str, Any]) -> InputT:
         return model.model_validate(given)
     except ValidationError as error:
         return model.model_validate(mended(given, error.errors()))
+
+
+def _holder(model: type[Message], path: Sequence[str | int]) -> type[Message]:
+    """The message that `path` leads to, through fields and lists."""
+    for step in path:
+        if step in model.model_fields:
+            model = next(_messages_in(model.model_fields[str(step)].annotation), model)
+    return model
+
+
+def _messages_in(annotation: Any) -> Iterator[type[Message]]:
+    if isinstance(annotation, type) and issubclass(annotation, Message):
+        yield annotation
+    for argument in get_args(annotation):
+        yield from _messages_in(argument)
 
 
 def _describe(fault: ErrorDetails) -> str:

@@ -26,11 +26,8 @@ and otherwise in the query. An answer leaves out most fields that have no value.
 _FAILURES = """\
 A failure is `{"error": {"code", "message", "next"}}`: `message` names the cause and `next` says what to do. It comes
 with the HTTP status below, with exit status 1, or as an MCP tool error."""
-_CALLERS = {
-    "anyone": "anyone with access",
-    "people": "people with access, not agents",
-    "owner": "people with access, and the agent that owns the project",
-}
+_ROLES = {"viewer": "anyone with access", "reviewer": "reviewers", "admin": "administrators"}
+_CALLERS = {"anyone": "", "people": ", not agents", "owner": "; of agents, the one that owns the project"}
 _TRAITS = {
     "read_only": "It changes nothing.",
     "destructive": "It can remove or replace something.",
@@ -48,6 +45,7 @@ _MEANINGS = {
     "RESUME_REQUIRED": "Another agent owns the project.",
     "REVIEW_BUSY": "The server was asked to stop while a review is open.",
     "NOTHING_TO_SEND": "The submission would have no mark and no note.",
+    "TOO_MANY": "This caller has too many uploads, jobs, sockets or waits at once.",
     "CANCELLED": "The job was cancelled.",
     "REQUEST_TOO_LARGE": "The request is over its size limit.",
     "FILE_UNREADABLE": "A file on the client's computer could not be used.",
@@ -55,10 +53,13 @@ _MEANINGS = {
     "MODEL_EMPTY": "The file holds no surface to show.",
     "MODEL_LIMIT": "The model is over a limit.",
     "TEXTURE_LIMIT": "The textures are over a limit.",
+    "COMPILE_FAILED": "The source did not compile; `diagnostics` says where.",
+    "COMPILER_MISSING": "OpenSCAD was not found on the client's computer.",
     "NO_SURFACE": "There is no surface at that place.",
     "UNDETERMINED": "The places given do not determine what was asked for.",
     "WORKER_FAILED": "The process that handles geometry failed.",
     "SERVER_UNAVAILABLE": "The server could not be reached or started.",
+    "STORAGE_FULL": "The server's disk is full. Nothing was changed.",
     "SERVER_RELEASE": "The local server and the client are different releases.",
     "DATA_FOLDER": "The data folder cannot be used.",
     "INTERNAL": "A fault in MeshCue.",
@@ -75,6 +76,8 @@ _MEANINGS = {
     "NOTE_CHARACTERS": "Characters in a note",
     "NAME_CHARACTERS": "Characters in a name",
     "REQUEST_BYTES": "A request, other than an upload",
+    "DRAIN_SECONDS": "Seconds for which a stopping server finishes its work",
+    "LOG_BYTES": "The background server's log, before it is rotated",
     "WAIT_SECONDS": "Seconds for which one call waits",
 }
 
@@ -90,6 +93,7 @@ def page() -> str:
         blocks += _operation(operation, fields.definitions[name], fields)
     codes = [(f"`{code}`", str(MeshCueError(code, "", "").status), _meaning(code)) for code in Code]
     stated = [(_meaning(name), _amount(name, value)) for name, value in vars(limits).items() if _is_limit(name)]
+    stated += [(f"One caller's {kind} at once", f"{most:,}") for kind, most in limits.AT_ONCE.items()]
     blocks += ["## Objects in answers", *_objects(fields)]
     blocks += ["## Error codes", _FAILURES, table(("Code", "Status", "Meaning"), codes)]
     blocks += ["## Limits", table(("What", "Limit"), stated)]
@@ -98,7 +102,7 @@ def page() -> str:
 
 def _operation(operation: Operation[Any, Any], answer: Schema, fields: Fields) -> list[str]:
     traits = [text for trait, text in _TRAITS.items() if getattr(operation, trait)]
-    route = f"`{operation.method} {API_ROOT}{operation.path}`, for {_CALLERS[operation.callers]}."
+    route = f"`{operation.method} {API_ROOT}{operation.path}`, for {_who(operation)}."
     return [
         f"## {operation.name}",
         operation.description,
@@ -107,6 +111,10 @@ def _operation(operation: Operation[Any, Any], answer: Schema, fields: Fields) -
         fields.of_answer(answer),
         f"```sh\n{example_command(operation)}\n```",
     ]
+
+
+def _who(operation: Operation[Any, Any]) -> str:
+    return _ROLES[operation.needs] + ("" if operation.guests else ", not guests") + _CALLERS[operation.callers]
 
 
 def _objects(fields: Fields) -> list[str]:
@@ -125,7 +133,7 @@ def _meaning(name: str) -> str:
 
 
 def _is_limit(name: str) -> bool:
-    return name.isupper() and name not in ("MIB", "GIB")
+    return name.isupper() and name not in ("MIB", "GIB", "AT_ONCE")
 
 
 def _amount(name: str, value: float) -> str:

@@ -24,3 +24,8 @@ def test_a_list_may_be_json_text_or_one_bare_item(calls):
 def test_what_is_no_point_is_still_refused(point):
     with pytest.raises(MeshCueError, match="`point"):
         parsed("mark", point=point)
+
+
+def test_an_unknown_field_inside_another_is_refused_with_that_ones_fields():
+    with pytest.raises(MeshCueError, match=r"Unknown field `calls.0.name`. Valid fields: operation, input\.$"):
+        parse(catalogue.operation("batch").input, {"calls": [{"operation": "status", "name": "a"}]})
