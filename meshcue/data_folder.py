@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-import django
 from filelock import FileLock, Timeout
 
 from meshcue import __version__
@@ -65,6 +64,8 @@ def prepare_for_geometry() -> None:
 
 
 def start_django(home: Home) -> None:
+    import django
+
     os.environ["MESHCUE_HOME"] = str(home.path)
     os.environ["DJANGO_SETTINGS_MODULE"] = "meshcue.settings"
     django.setup()

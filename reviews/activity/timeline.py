@@ -57,7 +57,7 @@ def tell(project: Project, events: Sequence[Event]) -> list[Moment]:
             return summaries.get(event.details["version"])
         if event.kind in ("submitted", "approved", "changes_requested"):
             return notes.get(event.details.get("submission"))
-        return event.details.get("summary")
+        return str(event.details.get("summary", ""))
 
     return [
         Moment.model_validate(
