@@ -18,8 +18,8 @@ async def handle(call: Call, request: WaitInput) -> WaitAnswer:
     entering: list[asyncio.Task[None]] = []
 
     def enter() -> None:
-        """Only an agent whose `read` is a receipt counts as listening."""
-        if call.caller.acts_as_owner(call.project) and access.may(call.caller, call.project, "reviewer"):
+        """A read-only token, such as a CI job's, cannot act on a submission, so it does not count as listening."""
+        if access.may(call.caller, call.project, "reviewer"):
             presence.enter(presence_id, call.project, call.caller, None)
 
     async def listen() -> None:

@@ -162,7 +162,7 @@ def test_a_replaced_requirement_stays_in_the_thread(review):
     review.send()
     review.person.reply(mark="A", requirement={"quantity": "thickness", "min": 2, "max": 3})
     thread = review.teammate.reply(mark="A", requirement={"quantity": "thickness", "min": 4})["mark"]["thread"]
-    assert thread[-1]["text"] == "Set the requirement. It was: thickness from 2 up to 3 mm."
+    assert thread[-1]["text"] == "Set the requirement: thickness from 4 mm. It was: thickness from 2 up to 3 mm."
 
 
 def test_an_agent_cannot_retract_a_mark_that_a_person_has_answered(review):
