@@ -13,7 +13,7 @@ from meshcue.contract.errors import Code, MeshCueError
 from models3d.workers import pool
 from tests.faults.audit import audit
 from tests.faults.workload import Workload
-from tests.scaled.teams import at_once, begin_publishing, publish
+from tests.scaled.teams import Worker, at_once, begin_publishing, publish
 from tests.servers import eventually, has_ended, refused
 from tests.stl_builder import box, stl
 
@@ -55,15 +55,19 @@ def test_no_caller_notices_a_crash_of_postgres_or_redis(team, postgres, redis, t
         assert audit(workload) == []
 
 
-def test_killed_geometry_processes_fail_only_their_own_calls(start, tmp_path):
+def test_a_killed_worker_fails_only_its_own_calls(start, tmp_path):
     server, host = start()
     with Workload(server, tmp_path, tolerated=[Code.WORKER_FAILED]) as workload:
         workload.await_progress()
         for operation in ("open", "validate"):
             running = "SELECT 1 FROM models3d_job WHERE status = 'running' AND operation = %s"
             eventually(partial(server.sql, running, operation), 60)
-            for process in geometry_processes(host.process.pid):
-                process.kill()
+            if isinstance(host, Worker):
+                host.kill()
+                host.start()
+            else:
+                for process in geometry_processes(host.process.pid):
+                    process.kill()
             workload.await_progress("versions")
         assert audit(workload) == []
 
