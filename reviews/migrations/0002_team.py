@@ -3,16 +3,18 @@ import django.utils.timezone
 from django.apps.registry import Apps
 from django.conf import settings
 from django.db import migrations, models
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 import models3d.fields
 
 
-def keep_scopes(apps: Apps, schema_editor: object) -> None:
-    for token in apps.get_model("reviews", "Token").objects.exclude(project=None):
+def keep_scopes(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
+    database = schema_editor.connection.alias
+    for token in apps.get_model("reviews", "Token").objects.using(database).exclude(project=None):
         token.projects.add(token.project)
         token.is_scoped = True
         token.save()
-    apps.get_model("reviews", "Invite").objects.filter(is_local=True).update(kind="local")
+    apps.get_model("reviews", "Invite").objects.using(database).filter(is_local=True).update(kind="local")
 
 
 class Migration(migrations.Migration):

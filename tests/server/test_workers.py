@@ -89,7 +89,7 @@ def test_a_stuck_worker_dies_with_its_server():
 @pytest.fixture
 def stuck_import(own_server):
     """A server, its frozen import worker, and the job that waits for that worker."""
-    server = own_server(MESHCUE_LEASE_SECONDS="3")
+    server = own_server(MESHCUE_LEASE_SECONDS="3", MESHCUE_WORKER_PROCESSES="1")
     server.local.precheck(file=[server.local.upload(box(1), "box.stl")])
     (worker,) = [
         child for child in psutil.Process(server.process.pid).children() if "spawn_main" in str(child.cmdline())
