@@ -190,7 +190,10 @@ class ProjectSocket(AsyncJsonWebsocketConsumer):
             if hint["private_to"] in ("", self.caller.key):
                 await self.send_json(event)
             elif self.sees_drafts and event["kind"] == "marked" and event["version"] == self.showing.version:
-                self.draft_hints.offer(partial(self._tell, SocketDrafts(version=event["version"])))
+                if carried := hint.get("drafts"):
+                    await self.send_json(carried)
+                else:
+                    self.draft_hints.offer(partial(self._tell, SocketDrafts(version=event["version"])))
 
     async def _tell(self, message: Message) -> None:
         await self.send_json(message.wire())

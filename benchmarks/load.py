@@ -68,7 +68,9 @@ def started(scaled: bool) -> Iterator[Stack]:
         yield Stack(webs, {name: [member.process.pid] for name, member in members.items()})
 
 
-def gather_crowd(stack: Stack, agent: Rest, projects: int, tally: Tally) -> tuple[list[Page], list[Calls]]:
+def gather_crowd(
+    stack: Stack, agent: Rest, options: argparse.Namespace, tally: Tally
+) -> tuple[list[Page], list[Calls]]:
     """Each agent owns a project. Page n is a person of their own in project n modulo `projects`."""
     agents, pages = [], []
     for number in range(AGENTS):
@@ -76,7 +78,7 @@ def gather_crowd(stack: Stack, agent: Rest, projects: int, tally: Tally) -> tupl
         publish(owner, f"load-{number}", box(10 + number))
         agents.append(Calls(stack.webs[number % len(stack.webs)].port, f"load-{number}", owner.headers, tally))
     for number in range(PAGES):
-        project, browser = f"load-{number % projects}", Browser(stack.webs[0])
+        project, browser = f"load-{number % options.projects}", Browser(stack.webs[0])
         browser.join(agent.invite(project=project)["url"], f"Reviewer {number}")
         cookies = {name: cookie.value for name, cookie in browser.cookies.items()}
         headers = {
@@ -85,7 +87,7 @@ def gather_crowd(stack: Stack, agent: Rest, projects: int, tally: Tally) -> tupl
         }
         # Every project has pages on every web process, and so has the marking.
         web = stack.webs[(number + number // PEOPLE) % len(stack.webs)]
-        pages.append(Page(Calls(web.port, project, headers, tally)))
+        pages.append(Page(Calls(web.port, project, headers, tally), fetches=options.all_fetch or number < PEOPLE))
     return pages, agents
 
 
@@ -119,7 +121,7 @@ async def apply_load(stack: Stack, options: argparse.Namespace) -> Run:
     run, agent = Run(), stack.webs[0].rest("agent")
     vertices, triangles = lumpy_torus(2_000_000)
     model = bytearray(stl(vertices[triangles]))
-    pages, agents = gather_crowd(stack, agent, options.projects, run.tally)
+    pages, agents = gather_crowd(stack, agent, options, run.tally)
     wait, read = (catalogue.operation(name).path.partition("}")[2] for name in ("wait", "read"))
     lasting = [asyncio.create_task(wait_and_read(calls, wait, read)) for calls in agents]
     for page in pages:
@@ -174,6 +176,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=float, default=10)
     parser.add_argument("--scaled", action="store_true", help="two web processes, a worker, Postgres and Redis")
+    parser.add_argument("--all-fetch", action="store_true", help="after an event all pages make a page's calls, not 20")
     spreads = {"type": int, "choices": range(1, AGENTS + 1), "metavar": "N", "default": PEOPLE}
     parser.add_argument("--projects", help="how many the pages are spread over; default 20", **spreads)  # type: ignore[arg-type]
     parser.add_argument("--import-every", type=float, default=15, help="seconds; each import stores about 150 MB")

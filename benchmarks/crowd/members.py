@@ -22,11 +22,13 @@ _PATHS = {
     "status": f"?{_PAGED}",
     "submissions": f"/submissions?{_PAGED}",
     "unsent": f"/marks?{_DRAWN}&state=unsent",
+    "own": f"/marks?{_DRAWN}&state=unsent",
     "sent": f"/marks?{_DRAWN}",
     "build": "/build?version=v1",
 }
-# Of the events that occur here. A submission changes every part.
-_CHANGED_BY = {"marked": ("status", "unsent", "sent"), "read": ("submissions",)}
+_PARTS = ("status", "submissions", "unsent", "sent", "build")
+# Of the events that occur here. A page is told of no unsent mark by an event but its own person's.
+_CHANGED_BY = {"marked": ("own",), "submitted": ("status", "submissions", "sent"), "read": ("submissions",)}
 _PRESENCE_SECONDS = 0.7
 
 
@@ -58,8 +60,10 @@ class Coalesced:
 
 
 class Page:
-    def __init__(self, calls: Calls) -> None:
+    def __init__(self, calls: Calls, *, fetches: bool) -> None:
         self.calls, self.tally = calls, calls.tally
+        self._fetches = fetches
+        """Otherwise it only listens, once it has loaded."""
         self.awaited: dict[bytes, float] = {}
         """Others' marks that it has yet to hold: when each was due, by its note as JSON."""
         self.listening = asyncio.Event()
@@ -86,17 +90,22 @@ class Page:
         self.listening.set()
 
     def refresh(self, *parts: str) -> "asyncio.Task[None]":
-        self._stale.update(parts or _PATHS)
+        self._stale.update(parts or _PARTS)
         return self._catch_up()
 
     def _receive(self, message: dict[str, Any]) -> None:
-        if message["type"] == "event":
-            parts = set(_CHANGED_BY.get(message["kind"], _PATHS))
-            if "status" in parts:
-                self._status_event = message["number"]
-            self.refresh(*parts - {"status"})
+        if message["type"] == "drafts" and "mark" in message:
+            self._note_arrivals(json.dumps(message["mark"]).encode())
         elif message["type"] == "drafts":
             self._refresh_drafts()
+        elif not self._fetches:
+            return
+        elif message["type"] == "event":
+            parts = set(_CHANGED_BY.get(message["kind"], _PARTS))
+            if "status" in parts:
+                self._status_event = message["number"]
+            self._stale |= parts - {"status"}
+            self._catch_up()
         elif not self._presence_due:
             self._presence_due = True
             asyncio.get_running_loop().call_later(_PRESENCE_SECONDS, self._refresh_presence)
@@ -143,10 +152,10 @@ async def mark_steadily(own: Page, others: Sequence[Page], seed: int, until: flo
             place = {"version": "v1", "part_id": 0, "face": chance.randrange(12), "barycentric": (0.2, 0.3, 0.5)}
             await own.calls.post("/marks", note=note, geometry=True, **place)
             own.tally.acknowledged.append((due, time.monotonic() - due))
-            await own.refresh("status", "unsent")
+            await own.refresh("own")
             if number % MARKS_A_SEND == first_send:
                 await own.calls.post("/submissions", version="v1")
-                await own.refresh()
+                await own.refresh("status", "submissions", "own", "sent", "build")
         due += MARK_SECONDS
 
 

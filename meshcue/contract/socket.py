@@ -1,12 +1,13 @@
 """Messages on a page's WebSocket, `/ws/projects/{project}?after=NUMBER`.
 
-Cameras apart, the socket only says that something changed; the page then asks the operations. It closes with 4000 plus
-the HTTP status when access is refused or ends.
+Cameras and drafts apart, the socket only says that something changed; the page then asks the operations. It closes with
+4000 plus the HTTP status when access is refused or ends.
 """
 
 from typing import Literal
 
 from meshcue.contract.drawing.views import View
+from meshcue.contract.feedback.marks import Mark
 from meshcue.contract.message import Message
 from meshcue.contract.names import Name
 from meshcue.contract.operation import Index, Input
@@ -48,6 +49,8 @@ class SocketEvent(Message):
     version: str | None = None
     mark: str | None = None
     submission: int | None = None
+    private: bool | None = None
+    """Only this person is told of it."""
 
 
 class SocketPresence(Message):
@@ -57,10 +60,12 @@ class SocketPresence(Message):
 
 
 class SocketDrafts(Message):
-    """Someone else has changed an unsent mark on the version that this page shows; `drafts` lists them."""
+    """Someone else has changed an unsent mark on the version that this page shows."""
 
     type: Literal["drafts"] = "drafts"
     version: str
+    mark: Mark | None = None
+    """As it is now, which spares every page a request. Without it, `drafts` lists them."""
 
 
 class SocketFollowed(Message):

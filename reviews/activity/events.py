@@ -5,7 +5,8 @@ from collections.abc import Hashable
 from django.db.models import F
 from django.utils import timezone
 
-from meshcue.contract.socket import EventKind, SocketEvent
+from meshcue.contract.feedback.marks import Mark
+from meshcue.contract.socket import EventKind, SocketDrafts, SocketEvent
 from models3d.compiled import Compiled
 from reviews.activity import hints
 from reviews.models import Event, Project
@@ -22,6 +23,22 @@ _latest_public = Compiled(lambda project, ignored: _newest.filter(project=projec
 def record(
     project: Project, kind: EventKind, caller: Caller | None, *, private: bool = False, **details: str | int
 ) -> None:
+    _announce(_store(project, kind, caller, private, details))
+
+
+def record_draft(project: Project, caller: Caller, version: str, label: str, mark: Mark | None) -> None:
+    """A change to an unsent mark. Other people's pages get `mark` with the hint, which is not stored."""
+    event = _store(project, "marked", caller, True, {"version": version, "mark": label})
+    _announce(event, drafts=SocketDrafts(version=version, mark=mark).wire() if mark else None)
+
+
+def _announce(event: Event, **carried: object) -> None:
+    hints.send_on_commit(hints.project_group(event.project_id), as_hint(event) | carried)
+
+
+def _store(
+    project: Project, kind: EventKind, caller: Caller | None, private: bool, details: dict[str, str | int]
+) -> Event:
     # The update holds the project's row until commit, so events commit in the order of their numbers.
     row = Project.objects.filter(pk=project.pk)
     row.update(last_event=F("last_event") + 1, changed=F("changed") if private else timezone.now())
@@ -38,11 +55,12 @@ def record(
         details=details,
     )
     outbox.enqueue(event, caller)
-    hints.send_on_commit(hints.project_group(project.pk), as_hint(event))
+    return event
 
 
 def as_hint(event: Event) -> hints.Hint:
     fields = {"number": event.number, "kind": event.kind, "actor": event.actor, **event.details}
+    fields["private"] = bool(event.private_to) or None
     return {"type": "hint.event", "event": SocketEvent.model_validate(fields).wire(), "private_to": event.private_to}
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import QuerySet
+from pydantic_core import to_json
 
 from meshcue.contract import limits
 from meshcue.contract.errors import Code, MeshCueError
@@ -26,6 +27,8 @@ from reviews.projects import versions
 from reviews.shapes import drills
 
 _RECENT_EVENTS = 200
+# A larger draft, such as a painted region, would queue in front of a socket's other messages.
+_HINT_BYTES = 16_384
 _UNSENT = Mark.objects.filter(state=Mark.State.UNSENT)
 _highest = Compiled(lambda project: Mark.objects.filter(project=project).reverse().values_list("number", flat=True)[:1])
 _own_unsent = Compiled(lambda project, version, key: _UNSENT.filter(project=project, version=version, author_key=key))
@@ -159,8 +162,12 @@ def delete(caller: Caller, project: Project, mark: Mark) -> None:
 
 
 def _record(caller: Caller, project: Project, mark: Mark) -> None:
-    private = mark.state == Mark.State.UNSENT
-    events.record(project, "marked", caller, private=private, version=mark.version.name, mark=mark.label)
+    if mark.state != Mark.State.UNSENT:
+        events.record(project, "marked", caller, version=mark.version.name, mark=mark.label)
+        return
+    is_sent_along = mark.pk and len(to_json(mark.anchors)) < _HINT_BYTES
+    shown = describe(mark, geometry=True) if is_sent_along else None
+    events.record_draft(project, caller, mark.version.name, mark.label, shown)
 
 
 def record_of(mark: Mark) -> dict[str, Any]:

@@ -68,7 +68,7 @@ def test_deleting_needs_the_name_and_spares_a_project_with_the_same_file(review,
 
 def test_deleting_leaves_no_row_of_any_kind(own_server):
     server = own_server()
-    review = Review("full", server.rest("designer"), *(server.rest(name, "--admin") for name in ("Ada", "Bo")))
+    review = Review("full", server.rest("designer"), *(server.rest(name, "--admin") for name in ("Workshop", "Bo")))
     person, agent = review.person, review.agent
     publish(review, "a")
     person.add_webhook(address=f"{server.url}/healthz")

@@ -44,9 +44,9 @@ def show(review, page, name):
 
 
 def test_a_follower_gets_the_last_view_and_nobody_else_gets_any(review):
-    ada, ben, eve = (review.guest(name).socket(review.project) for name in ("Ada", "Ben", "Eve"))
+    ada, ben, eve = (review.guest(name).socket(review.project) for name in ("Workshop", "Ben", "Eve"))
     with ada, ben, eve:
-        leader = show(review, ada, "Ada")
+        leader = show(review, ada, "Workshop")
         event = review.agent.status()["event"]
         follow(ben, leader)
         assert next_of(ada, "followed")["followers"] == 1
@@ -65,15 +65,15 @@ def test_a_follower_gets_the_last_view_and_nobody_else_gets_any(review):
 
 
 def test_following_outlasts_the_leaders_reload_and_ends_with_the_followers_page(review):
-    ada = review.guest("Ada")
+    ada = review.guest("Workshop")
     with review.guest("Ben").socket(review.project) as ben:
         with ada.socket(review.project) as first:
-            leader = show(review, first, "Ada")
+            leader = show(review, first, "Workshop")
             follow(ben, leader)
             next_of(first, "followed")
         with ada.socket(review.project) as second:
             assert next_of(second, "followed")["followers"] == 1
-            assert show(review, second, "Ada") == leader
+            assert show(review, second, "Workshop") == leader
             ben.close()
             assert next_of(second, "followed")["followers"] == 0
 
@@ -83,8 +83,8 @@ def test_a_view_does_not_leave_its_project(review, agent):
     agent.open(project=elsewhere, file=[agent.upload(box(), "box.stl")])
     eve = Browser(agent.server)
     eve.join(agent.invite(project=elsewhere)["url"], "Eve")
-    with review.guest("Ada").socket(review.project) as ada, eve.socket(elsewhere) as outside:
-        follow(outside, show(review, ada, "Ada"))
+    with review.guest("Workshop").socket(review.project) as ada, eve.socket(elsewhere) as outside:
+        follow(outside, show(review, ada, "Workshop"))
         outside.send('{"version": "v1", "loaded": true}')
         eventually(lambda: agent.status(project=elsewhere)["page_loaded"])
         review.send()
@@ -100,11 +100,14 @@ def test_a_malformed_view_closes_the_socket(review):
 
 
 def test_people_see_an_unsent_mark_at_once_and_an_agent_never(review):
-    with review.guest("Ada").socket(review.project) as page:
-        show(review, page, "Ada")
+    with review.guest("Workshop").socket(review.project) as page:
+        show(review, page, "Workshop")
         review.pin(note="Too thin?")
-        assert next_of(page, "drafts", "event") == {"type": "drafts", "version": "v1"}
-    (draft,) = review.teammate.drafts()["marks"]
+        told = next_of(page, "drafts", "event")
+        (draft,) = review.teammate.drafts(geometry=True)["marks"]
+        assert told == {"type": "drafts", "version": "v1", "mark": draft}
+        review.person.delete_mark(mark=review.pin()["label"])
+        assert ["mark" in next_of(page, "drafts") for _ in range(2)] == [True, False]
     assert (draft["author"], draft["note"], draft["state"]) == ("reviewer", "Too thin?", "unsent")
     assert review.person.drafts()["marks"] == []
     with refused("FORBIDDEN"):
@@ -147,10 +150,10 @@ def test_a_move_and_a_change_of_kind_at_once_never_undo_each_other(review):
 
 
 def test_a_stale_page_cannot_hit_the_mark_made_after_a_deleted_one(review):
-    ada = review.guest("Ada")
+    ada = review.guest("Workshop")
     with ada.socket(review.project) as first, ada.socket(review.project) as second:
         for page in (first, second):
-            follow(page, show(review, page, "Ada"))
+            follow(page, show(review, page, "Workshop"))
         for page in (first, second):
             next_of(page, "followed")
         pin = partial(ada.mark, project=review.project, point=[5, 5, 10])

@@ -62,7 +62,7 @@ def test_writes_are_refused_whole_and_go_on_when_there_is_room(server, disk, tmp
 
 
 def test_reads_waits_and_sockets_work_meanwhile(server, disk):
-    review = Review("box", server.local, server.rest("Ada", "--reviewer"), None)
+    review = Review("box", server.local, server.rest("Workshop", "--reviewer"), None)
     review.publish()
     review.send()
     review.agent.read()
@@ -120,7 +120,7 @@ def test_a_full_postgres_is_told_from_an_absent_one(disk, postgres, own_server):
     postgres.sql("CREATE DATABASE cramped TABLESPACE small")
     try:
         server = own_server(DATABASE_URL=postgres.url("cramped"))
-        review = Review("box", server.local, server.rest("Ada", "--reviewer"), None)
+        review = Review("box", server.local, server.rest("Workshop", "--reviewer"), None)
         review.publish()
         with filled(disk):
             with refused("STORAGE_FULL", 507):

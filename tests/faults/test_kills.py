@@ -16,7 +16,7 @@ def database(request):
 
 
 def review_at(server):
-    return Review("box", server.local, server.rest("Ada", "--reviewer"), None)
+    return Review("box", server.local, server.rest("Workshop", "--reviewer"), None)
 
 
 def test_nothing_acknowledged_is_lost_or_doubled_by_kills(tmp_path, database):

@@ -15,7 +15,7 @@ def callers(request, tmp_path_factory):
     """Two agents and two people."""
     address = request.getfixturevalue("postgres").new_database() if request.param == "postgres" else ""
     server = Server(tmp_path_factory.mktemp("home"), DATABASE_URL=address).start()
-    yield [server.local, server.rest("rival")], [server.rest(name, "--reviewer") for name in ("Ada", "Ben")]
+    yield [server.local, server.rest("rival")], [server.rest(name, "--reviewer") for name in ("Workshop", "Ben")]
     server.stop()
 
 

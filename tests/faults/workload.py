@@ -23,7 +23,7 @@ from tests.stl_builder import box
 
 # One call can meet many kills in a row, on a busy machine.
 PATIENCE_SECONDS = 600
-PEOPLE = ("Ada", "Ben")
+PEOPLE = ("Workshop", "Ben")
 
 
 def client_of(url, token, folder):

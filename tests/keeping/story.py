@@ -34,7 +34,7 @@ def tell(server):
     Team(server)
     callers = {
         "agent": server.rest("designer"),
-        "person": server.rest("Ada", "--reviewer"),
+        "person": server.rest("Workshop", "--reviewer"),
         "admin": server.rest("keeper", "--admin"),
     }
     _plate(*(InProject(callers[name], "Plate 支架") for name in ("agent", "person")))

@@ -54,6 +54,9 @@ def test_sending_the_same_files_again_mends_them(told, copy, tmp_path):
 
 
 def test_a_damaged_database_is_restored_and_kept(told, copy):
+    # A log that is left beside it could hold a newer copy of every page.
+    for log in copy.home.glob("meshcue.sqlite3-*"):
+        log.unlink()
     (copy.home / "meshcue.sqlite3").write_bytes(b"ruined" * 1000)
     assert "restore --replace" in findings(copy, status=1)["database"]["next"]
     assert "restore --replace" in refusal(copy, "serve")

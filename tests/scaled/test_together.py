@@ -29,8 +29,8 @@ def test_two_senders_deliver_each_event_once_and_in_order(stack, project, reques
 
 def test_a_view_crosses_processes(stack, project):
     first, second = reviews_at_each_process(stack, project)
-    with first.guest("Ada").socket(project) as ada, second.guest("Ben").socket(project) as ben:
-        follow(ben, show(first, ada, "Ada"))
+    with first.guest("Workshop").socket(project) as ada, second.guest("Ben").socket(project) as ben:
+        follow(ben, show(first, ada, "Workshop"))
         next_of(ada, "followed")
         look(ada, 7)
         assert next_of(ben, "view")["view"]["camera"]["position"] == [7, 0, 0]

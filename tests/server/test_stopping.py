@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -50,7 +51,8 @@ def test_a_job_that_outlasts_the_limit_fails_and_the_server_ends(own_server):
         server.process.terminate()
         eventually(lambda: server.sql("SELECT id FROM models3d_job WHERE status = 'failed'"))
         for worker in workers:
-            if worker.is_running() and "resource_tracker" in str(worker.cmdline()):
-                worker.resume()
+            with suppress(psutil.NoSuchProcess):
+                if "resource_tracker" in str(worker.cmdline()):
+                    worker.resume()
         assert server.process.wait(30) == 0
     assert server.sql("SELECT name FROM reviews_version") == [("v1",)]

@@ -5510,7 +5510,7 @@ export interface components {
         };
         /**
          * SocketDrafts
-         * @description Someone else has changed an unsent mark on the version that this page shows; `drafts` lists them.
+         * @description Someone else has changed an unsent mark on the version that this page shows.
          */
         SocketDrafts: {
             /**
@@ -5521,6 +5521,11 @@ export interface components {
             type?: "drafts";
             /** Version */
             version: string;
+            /**
+             * @description As it is now, which spares every page a request. Without it, `drafts` lists them.
+             * @default null
+             */
+            mark?: components["schemas"]["Mark"] | null;
         };
         /**
          * SocketEvent
@@ -5557,6 +5562,12 @@ export interface components {
              * @default null
              */
             submission?: number | null;
+            /**
+             * Private
+             * @description Only this person is told of it.
+             * @default null
+             */
+            private?: boolean | null;
         };
         /**
          * SocketFollow

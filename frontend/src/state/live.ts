@@ -9,7 +9,17 @@ import { jumpToAddress } from "./jumping";
 import { audience, leader, leadersView, ownView } from "./leading";
 import { startOutbox } from "./outbox";
 import { showPanel } from "./preferences";
-import { refresh, refreshAfter, refreshDrafts, shownVersion, status, submissions, type Part } from "./project";
+import {
+  proposal,
+  refresh,
+  refreshAfter,
+  refreshDrafts,
+  shownVersion,
+  status,
+  submissions,
+  takeDraft,
+  type Part,
+} from "./project";
 import { markable, reloadScene } from "./scene";
 import { followActiveVersion, loadVersion } from "./versions";
 import { followWatcher } from "./watching";
@@ -28,6 +38,7 @@ const CHANGED_BY: Partial<Record<EventKind, Part[]>> = {
   edited: ["status", "build"],
   role_changed: ["status", "build"],
   marked: ["status", "unsent", "sent"],
+  submitted: ["status", "submissions", "sent"],
   replied: ["status", "sent"],
   read: ["submissions"],
   echoed: ["submissions"],
@@ -58,9 +69,12 @@ function receive(message: SocketMessage): void {
   } else if ("kind" in message) {
     if (message.kind === "declared") reloadScene();
     if (message.kind === "gated") gate.renew();
-    refreshAfter(message.number, CHANGED_BY[message.kind]);
+    if (message.kind === "submitted" && proposal.peek()) void refresh("build");
+    const isOwnDraft = message.kind === "marked" && message.private && message.version === shownVersion.peek();
+    refreshAfter(message.number, isOwnDraft ? ["own"] : CHANGED_BY[message.kind]);
   } else if (message.type === "drafts") {
-    void refreshDrafts();
+    if (message.mark) takeDraft(message.version, message.mark);
+    else void refreshDrafts();
   } else {
     refreshPresenceSoon();
   }

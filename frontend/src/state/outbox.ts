@@ -14,7 +14,7 @@ import { corrections, overallNotes } from "./drafts";
 import { forgetHistory } from "./history";
 import { releasePicture, uploadPicture } from "./pictures";
 import { baseOf } from "./previews";
-import { refresh, type Part } from "./project";
+import { refresh, shownVersion, type Part } from "./project";
 import { storedForProject } from "./stored";
 
 export type Write = { version: string } & (
@@ -117,10 +117,10 @@ function turnBack(entry: Entry, error: unknown): void {
 }
 
 const CHANGED_BY: Record<Write["operation"], Part[]> = {
-  save: ["status", "unsent"],
-  delete: ["status", "unsent"],
+  save: ["own"],
+  delete: ["own"],
   propose: ["build"],
-  submit: ["status", "submissions", "unsent", "sent", "build"],
+  submit: ["status", "submissions", "own", "sent", "build"],
 };
 
 const nextEntry = () => outbox.value.find((entry) => !entry.refusal);
@@ -131,7 +131,8 @@ async function drain(): Promise<void> {
     if (!entry) return;
     try {
       await persistently(() => deliver(entry));
-      await refresh(...CHANGED_BY[entry.operation]);
+      const elsewhere: Part[] = entry.version === shownVersion.peek() ? [] : ["status"];
+      await refresh(...CHANGED_BY[entry.operation], ...elsewhere);
       batch(() => settle(entry));
     } catch (error) {
       if (!refusedWith(error, "UNAUTHENTICATED")) batch(() => turnBack(entry, error));

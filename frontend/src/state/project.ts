@@ -37,7 +37,13 @@ const theirs = signal<MarksOn>({ marks: [] });
 
 export const marksLoaded = computed(() => [unsent, sent].every(({ value }) => value.version === shownVersion.value));
 /** Other people's unsent marks on the shown version. */
-export const savedDrafts = computed(() => (theirs.value.version === shownVersion.value ? theirs.value.marks : []));
+export const savedDrafts = computed(() => stillUnsent(theirs.value));
+
+/** A sent mark keeps its label for ever, so a list of unsent ones need not be fetched again after a submission. */
+function stillUnsent({ version, marks }: MarksOn): ListedMark[] {
+  const gone = new Set(sent.value.marks.map(({ label }) => label));
+  return version === shownVersion.value ? marks.filter(({ label }) => !gone.has(label)) : [];
+}
 export const shownStatus = computed(() => status.value?.versions.find(({ name }) => name === shownVersion.value));
 /** Someone has approved the shown version or requested changes, whether or not that counts. */
 export const isDecidedOn = computed(
@@ -93,23 +99,53 @@ const refreshSentMarks = coalesced(async () => {
 
 const unsentOn = (version: string | undefined) => status.peek()?.versions.find(({ name }) => name === version)?.unsent;
 
-/** Only other people's unsent marks, and so the shown version's count of them. */
+/** Sets the shown version's count of unsent marks from the page's lists, which spares a request for the status. */
+function recount(): void {
+  const [own, known] = [unsent.peek(), status.peek()];
+  if (!known || own.version !== shownVersion.peek()) return;
+  const counted = stillUnsent(own).length + savedDrafts.peek().length;
+  const versions = known.versions.map((each) => (each.name === own.version ? { ...each, unsent: counted } : each));
+  status.value = { ...known, versions };
+}
+
+let fetchingDrafts = false;
+
+/** Only other people's unsent marks. */
 export const refreshDrafts = coalesced(async () => {
   const version = shownVersion.peek();
-  const pages = version === undefined ? [] : await callPages("drafts", { project, version, geometry: true });
-  const [marks, own, known] = [pages.flatMap((page) => page.marks), unsent.peek(), status.peek()];
-  batch(() => {
-    theirs.value = { version, marks };
-    if (!known || own.version !== version) return;
-    const counted = own.marks.length + marks.length;
-    const versions = known.versions.map((each) => (each.name === version ? { ...each, unsent: counted } : each));
-    status.value = { ...known, versions };
-  });
+  fetchingDrafts = true;
+  try {
+    const pages = version === undefined ? [] : await callPages("drafts", { project, version, geometry: true });
+    batch(() => {
+      theirs.value = { version, marks: pages.flatMap((page) => page.marks) };
+      recount();
+    });
+  } finally {
+    fetchingDrafts = false;
+  }
 });
 
+/** Someone else's unsent mark, as the socket brought it. */
+export function takeDraft(version: string, mark: ListedMark): void {
+  if (version !== shownVersion.peek()) return;
+  // An answer that is on its way may be older, and would replace it.
+  if (fetchingDrafts || !marksLoaded.peek()) {
+    void refreshDrafts();
+    return;
+  }
+  const known = savedDrafts.peek();
+  const marks = known.some(({ label }) => label === mark.label)
+    ? known.map((each) => (each.label === mark.label ? mark : each))
+    : [...known, mark];
+  batch(() => {
+    theirs.value = { version, marks };
+    recount();
+  });
+}
+
 const PARTS = ["status", "submissions", "unsent", "sent", "build"] as const;
-/** Each costs one request. */
-export type Part = (typeof PARTS)[number];
+/** Each costs one request. `own` is `unsent` where only this person's marks have changed. */
+export type Part = (typeof PARTS)[number] | "own";
 
 const stale = new Set<Part>();
 /** The latest event that changed the status. An answer that already includes it spares the next request. */
@@ -118,11 +154,11 @@ let statusEvent = 0;
 async function fetchParts(parts: Set<Part>): Promise<void> {
   const version = shownVersion.peek();
   if (statusEvent > (status.peek()?.event ?? 0)) parts.add("status");
-  const hasNoUnsent = !parts.has("status") && unsentOn(version) === 0;
+  const hasNoUnsent = !parts.has("status") && !parts.has("own") && unsentOn(version) === 0;
   const [latest, pages, marks, built] = await Promise.all([
     parts.has("status") && fetchStatus(),
     parts.has("submissions") && callPages("submissions", { project }),
-    parts.has("unsent") && (hasNoUnsent ? { version, marks: [] } : fetchMarks(version, "unsent")),
+    (parts.has("unsent") || parts.has("own")) && (hasNoUnsent ? { version, marks: [] } : fetchMarks(version, "unsent")),
     parts.has("build") && fetchBuild(baseVersion.peek()),
     parts.has("sent") && Promise.race([refreshSentMarks(), new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]),
   ]);
@@ -132,9 +168,11 @@ async function fetchParts(parts: Set<Part>): Promise<void> {
     if (built) build.value = built;
     if (built && built.proposal?.preview) noteBase(built.proposal.preview, built.version);
     if (latest) status.value = latest;
+    else if (parts.has("own")) recount();
   });
+  if (!marks || !parts.has("unsent")) return;
   // Someone who works alone never has to ask.
-  if (marks && ((unsentOn(version) ?? 0) > marks.marks.length || theirs.peek().marks.length)) await refreshDrafts();
+  if ((unsentOn(version) ?? 0) > marks.marks.length || theirs.peek().marks.length) await refreshDrafts();
 }
 
 const catchUp = coalesced(async () => {
