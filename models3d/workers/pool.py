@@ -158,6 +158,11 @@ class Pool:
             worker = self._take(about)
             try:
                 return worker.run(task, self._seconds, self._memory, check)
+            except Exception:
+                # A worker that is stopped between two steps can fail in any of pebble's ways.
+                if self._stopped:
+                    raise stopping() from None
+                raise
             finally:
                 with self._lock:
                     self._idle.append(worker)
@@ -166,6 +171,8 @@ class Pool:
 
     def _take(self, about: str) -> Worker:
         with self._lock:
+            if self._stopped:
+                raise stopping()
             for dead in [worker for worker in self._idle if not worker.usable]:
                 self._idle.remove(dead)
                 self._all.remove(dead)
@@ -184,6 +191,7 @@ class Pool:
         return self._all[-1]
 
     def stop(self) -> None:
-        self._stopped = True
+        with self._lock:
+            self._stopped = True
         for worker in list(self._all):
             worker.stop()

@@ -38,9 +38,15 @@ def age(folder, days):
     folder.sql("UPDATE models3d_upload SET created = %s", time.strftime("%Y-%m-%d %H:%M:%S", time.gmtime(then)))
 
 
-def flip(path, at=0.5):
+def flip(path):
+    """One bit of its content. In a ZIP that is within an array, because some bits of the headers mean nothing."""
     data = bytearray(path.read_bytes())
-    data[int(len(data) * at)] ^= 1
+    position = len(data) // 2
+    if path.suffix == ".npz":
+        with zipfile.ZipFile(path) as arrays:
+            largest = max(arrays.infolist(), key=lambda array: array.compress_size)
+        position = largest.header_offset + largest.compress_size
+    data[position] ^= 1
     path.write_bytes(data)
 
 

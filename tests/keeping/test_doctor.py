@@ -16,7 +16,7 @@ def harm_every_file(folder):
     for key in needed[::2]:
         (folder.home / "files" / key).unlink()
     for key in needed[1::2]:
-        flip(folder.home / "files" / key, at=0.3)
+        flip(folder.home / "files" / key)
     return dict.fromkeys(needed[::2], "missing") | dict.fromkeys(needed[1::2], "damaged")
 
 

@@ -1,6 +1,4 @@
-import sqlite3
 import subprocess
-from contextlib import closing
 
 from tests.servers import BIN, Rest, Server
 
@@ -14,8 +12,7 @@ def test_a_failure_does_not_log_the_secret_in_an_address(tmp_path):
     server = Logged(tmp_path).start()
     try:
         link = server.local.json("POST", "/local/link")["url"].removeprefix(server.url)
-        with closing(sqlite3.connect(tmp_path / "meshcue.sqlite3")) as database:
-            database.execute("alter table reviews_invite rename to lost")
+        server.sql("alter table reviews_invite rename to lost")
         assert Rest(server).raw("GET", link).status == 500
     finally:
         server.process.terminate()
