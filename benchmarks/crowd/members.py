@@ -99,7 +99,9 @@ class Page:
         elif message["type"] == "drafts":
             self._refresh_drafts()
         elif not self._fetches:
-            return
+            # A hint that came without its mark can be followed by Send, which takes the mark out of the drafts.
+            if message.get("kind") == "submitted" and self.awaited:
+                self.refresh("sent")
         elif message["type"] == "event":
             parts = set(_CHANGED_BY.get(message["kind"], _PARTS))
             if "status" in parts:
