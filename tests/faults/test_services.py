@@ -21,7 +21,7 @@ SHORT_LEASE = {"MESHCUE_LEASE_SECONDS": "3"}
 
 
 def geometry_processes(parent_id):
-    children = psutil.Process(parent_id).children(recursive=True)
+    children = psutil.Process(parent_id).children()
     return [child for child in children if not has_ended(child) and "spawn_main" in str(child.cmdline())]
 
 
