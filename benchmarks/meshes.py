@@ -53,3 +53,11 @@ def _write_3mf(path: Path, vertices: np.ndarray, triangles: np.ndarray) -> None:
             model.write(b"</vertices>\n<triangles>\n")
             model.write(_lines('<triangle v1="%d" v2="%d" v3="%d"/>\n', triangles))
             model.write(b'</triangles>\n</mesh></object></resources><build><item objectid="1"/></build></model>')
+
+
+def revised_pair(folder: Path, triangle_count: int, seed: int) -> tuple[Path, Path]:
+    """The second has a bump."""
+    vertices, triangles = lumpy_torus(triangle_count, seed)
+    first = write_mesh(folder / "first.stl", vertices, triangles)
+    vertices[:, 2] *= 1 + 0.05 * (vertices[:, 0] > 45)
+    return first, write_mesh(folder / "second.stl", vertices, triangles)

@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from benchmarks.harness import seconds, worker_peak_mib
 from tests.servers import Rest, Server
 from tests.teams import Visitor
 
@@ -39,7 +40,8 @@ class Tour:
         self.person = server.rest("administrator", "--admin")
         self.numbers = count()
         script = self.agent.upload(b"width = 10;\n", "design.py")
-        self.publish(first)
+        self.importing = seconds(lambda: self.publish(first)), worker_peak_mib(server)
+        """On a server that has just started."""
         self.point = self.agent.query(box=[[-1e6] * 3, [1e6] * 3], facing=[0, 0, 1], limit=1, **PROJECT)["hits"][0][
             "point"
         ]
