@@ -3,6 +3,8 @@
 import faulthandler
 import hashlib
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,7 +19,7 @@ if TYPE_CHECKING:
     from models3d.geometry.checks.subject import Subject
 
 # Raised whenever a check would give another result, so that stored reports and maps are made again.
-CHECKS_VERSION = 2
+CHECKS_VERSION = 3
 
 
 class CheckedFile(Message):
@@ -48,7 +50,8 @@ def run_quick(order: Order, levels: dict[str, Level], mode: Mode) -> tuple[list[
 
     due, subject = due_ids(levels, mode), subject_of(order)
     slow = [check_id for check_id in due if CHECKS[check_id].is_slow(subject)]
-    return [run_one(order, check_id, levels[check_id]) for check_id in due if check_id not in slow], slow
+    with _time_limit(order):
+        return [CHECKS[check_id].judge(subject, levels[check_id]) for check_id in due if check_id not in slow], slow
 
 
 def due_ids(levels: dict[str, Level], mode: Mode) -> list[str]:
@@ -59,14 +62,20 @@ def due_ids(levels: dict[str, Level], mode: Mode) -> list[str]:
 
 
 def run_one(order: Order, check_id: str, level: Level) -> CheckResult:
-    """Past the time limit the worker ends, because native code cannot be interrupted."""
     from models3d.geometry.checks.registry import CHECKS
 
     subject = subject_of(order)
+    with _time_limit(order):
+        return CHECKS[check_id].judge(subject, level)
+
+
+@contextmanager
+def _time_limit(order: Order) -> Iterator[None]:
+    """Past it the worker ends, because native code cannot be interrupted."""
     with Path(os.devnull).open("wb") as nowhere:
         faulthandler.dump_traceback_later(order.limits.seconds, exit=True, file=nowhere)
         try:
-            return CHECKS[check_id].judge(subject, level)
+            yield
         finally:
             faulthandler.cancel_dump_traceback_later()
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from meshcue.contract.drawing.shots import Heading, Sheet, Shot, ShownFile
+from meshcue.contract.drawing.shots import Heading, Sheet
 from meshcue.contract.quality.checks import Changes, CheckPlace, CheckResult, Mode, verdict_of
 from meshcue.contract.quality.profiles import report_order
 from models3d.jobs import Running
@@ -10,13 +10,13 @@ from models3d.writing import writing
 from reviews.activity import events, follow_ups
 from reviews.checks import gates, running, supplied
 from reviews.checks.case import Case
-from reviews.drawing import pictures, stage
+from reviews.drawing import pictures, shots
 from reviews.models import Gate, Version, VersionFile
 from reviews.people.callers import Caller
 from reviews.projects import versions
 
 _WEIGHTS = {"warn": 1, "fail": 2}
-_HEADINGS: tuple[Heading, ...] = ("front", "right", "top", "back", "left", "bottom")
+_WORST_FIRST = ("fail", "warn", "unfinished", "info", "skip", "pass")
 _PICTURE = 512, 384
 
 
@@ -24,7 +24,7 @@ def results_of(case: Case, mode: Mode, job: Running) -> list[CheckResult]:
     levels = case.profile.levels
     results = running.results_of(case.order, levels, mode, job)
     results += [check.judge(case, levels[check.id]) for check in supplied.CHECKS if check.id in levels]
-    return _with_names(sorted(results, key=lambda result: report_order(result.id)), case.files)
+    return _with_names(sorted(results, key=_worst_first), case.files)
 
 
 def changes_of(gate: Gate | None, case: Case, results: list[CheckResult], mode: Mode, job: Running) -> Changes | None:
@@ -42,18 +42,11 @@ def changes_of(gate: Gate | None, case: Case, results: list[CheckResult], mode: 
 def pictures_of(case: Case) -> dict[Heading, str]:
     """Storage keys."""
     version = case.version or Version(pk=0)
-    shown = tuple(
-        ShownFile(artifact=file.artifact_id, first_part_id=file.first_part_id, matrix=tuple(stand.matrix()))
-        for stand, file in zip(stage.stands(version, case.files), case.files, strict=True)
-    )
-    base = {"files": shown, "up": case.files[0].up, "units": stage.common_units(case.files)}
-    keys = {}
-    for heading in _HEADINGS:
-        shot = Shot.model_validate(base | {"heading": heading, "caption": heading.capitalize()})
-        keys[heading] = pictures.key_of(
-            pictures.drawn(version, Sheet(shots=(shot,), width=_PICTURE[0], height=_PICTURE[1]))[0]
-        )
-    return keys
+    six, (width, height) = shots.six_views(shots.base_of(version, case.files)), _PICTURE
+    return {
+        heading: pictures.key_of(pictures.drawn(version, Sheet(shots=(shot,), width=width, height=height))[0])
+        for heading, shot in six.items()
+    }
 
 
 def check_later(caller: Caller, version: Version) -> None:
@@ -71,6 +64,10 @@ def follow_up(caller: Caller | None, version: Version, job: Running) -> None:
     with writing(f"project {version.project.slug}"):
         job.succeed({"verdict": verdict_of(results)})
         events.record(version.project, "checked", caller, version=version.name)
+
+
+def _worst_first(result: CheckResult) -> tuple[int, tuple[int, str]]:
+    return _WORST_FIRST.index("unfinished" if result.unfinished else result.status), report_order(result.id)
 
 
 def _with_names(results: list[CheckResult], files: Sequence[VersionFile]) -> list[CheckResult]:

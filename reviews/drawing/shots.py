@@ -23,14 +23,18 @@ _SIX: tuple[Heading, ...] = ("front", "right", "top", "back", "left", "bottom")
 _MOST_MARKS = 150
 
 
-def base_of(version: Version) -> Shot:
-    """All of it, from the home view."""
-    files = versions.files_of(version)
+def base_of(version: Version, files: Sequence[VersionFile] = ()) -> Shot:
+    """All of it, from the home view. `files` stand in for the stored ones."""
+    files = files or versions.files_of(version)
     shown = tuple(
         ShownFile(artifact=file.artifact_id, first_part_id=file.first_part_id, matrix=tuple(stand.matrix()))
         for stand, file in zip(stage.stands(version, files), files, strict=True)
     )
     return Shot.model_validate({"files": shown, "up": files[0].up, "units": stage.common_units(files)})
+
+
+def six_views(shot: Shot) -> dict[Heading, Shot]:
+    return {name: shot.model_copy(update={"heading": name, "caption": name.capitalize()}) for name in _SIX}
 
 
 def size_of(request: ViewInput) -> tuple[int, int]:
@@ -41,7 +45,8 @@ def size_of(request: ViewInput) -> tuple[int, int]:
 
 
 def sheet_for(caller: Caller, version: Version, request: ViewInput, *, marks: bool) -> Sheet:
-    shot, files = base_of(version), versions.files_of(version)
+    files = versions.files_of(version)
+    shot = base_of(version, files)
     sights = sights_of(version, reversed(_lettered(caller, version))) if marks else []
     if request.mark:
         sight = _sight_of(caller, version, request.mark)
@@ -64,9 +69,10 @@ def sheet_for(caller: Caller, version: Version, request: ViewInput, *, marks: bo
     shot = shot.model_copy(update={name: value for name, value in asked.items() if value is not None})
     if shot.flat and not shot.section:
         raise MeshCueError(Code.INVALID_INPUT, f"Mark {request.mark} was not made in a section.", "Give a `section`.")
-    six = tuple(shot.model_copy(update={"heading": name, "caption": name.capitalize()}) for name in _SIX)
     width, height = size_of(request)
-    return Sheet(shots=six if request.view == "sheet" else (shot,), width=width, height=height)
+    return Sheet(
+        shots=tuple(six_views(shot).values()) if request.view == "sheet" else (shot,), width=width, height=height
+    )
 
 
 def sights_of(version: Version, marks: Iterable[Mark]) -> list[Sight]:

@@ -1,4 +1,5 @@
 import json
+from itertools import groupby
 from xml.etree import ElementTree
 
 import numpy as np
@@ -141,6 +142,13 @@ def test_a_time_limit_gives_a_skip_that_is_not_stored(agent):
     assert (hurried["verdict"], check(hurried, "PRN-001")["status"]) == ("warn", "skip")
     assert "time limit" in check(hurried, "PRN-001")["message"]
     assert validated(agent, dense, profile="print", limits=only)["verdict"] == "pass"
+
+
+def test_faults_come_first_and_passes_last(agent):
+    report = validated(agent, TABLE, profile="print", limits={"bed": [5, 5, 5]})
+    assert [check["id"] for check in report["checks"][:2]] == ["PRN-004", "PRN-002"]
+    statuses = [status for status, _ in groupby(check["status"] for check in report["checks"])]
+    assert statuses == ["fail", "warn", "info", "skip", "pass"]
 
 
 def test_full_mode_adds_render_checks_and_pictures_and_a_version_has_maps(review, agent, server):

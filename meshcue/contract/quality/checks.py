@@ -71,7 +71,7 @@ class MapPart(Message):
     divisions: int
     """uint8 a triangle, in the order of the part's mesh. Placings that are alike share their offsets."""
     values: int
-    """float32 a cell; NaN where there is none."""
+    """float32 a cell; NaN where there is none, as where a negative part cuts the surface away."""
 
 
 class MapManifest(Message):

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from meshcue.contract.files.materials import Material, Texture
+from meshcue.contract.quality.checks import MOST_PLACES
 from models3d.geometry.box_tree import Rows, dots, groups
 from models3d.geometry.checks.subject import Spot, Subject, textures_of
 from models3d.geometry.placements import Floats
@@ -14,6 +15,7 @@ from models3d.geometry.scene import NO_MATERIAL, Image, Mesh
 
 NO_TEXTURES = "No part has a texture with UVs."
 _SAMPLED = 2048
+_LONGEST_NAME = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +59,19 @@ def coats_of(subject: Subject) -> list[Coat]:
 def images_in_use(subject: Subject) -> dict[int, Coat]:
     """With a coat that shows each."""
     return {texture.image: coat for coat in reversed(subject.shared(coats_of)) for texture in coat.textures.values()}
+
+
+def material_names(subject: Subject, indices: list[int]) -> str:
+    """Of the first few."""
+    materials = subject.scene.materials
+    return ", ".join(materials[index].name[:_LONGEST_NAME] or f"#{index}" for index in indices[:MOST_PLACES])
+
+
+def image_name(subject: Subject, image: int, coat: Coat) -> str:
+    """Such as `the normal texture of material Steel (4,096 × 2,048 px)`."""
+    picture, material = subject.scene.images[image], material_names(subject, [coat.index])
+    slot = next(name for name, texture in coat.textures.items() if texture.image == image).replace("_", " ")
+    return f"the {slot} of material {material} ({picture.width:,} × {picture.height:,} px)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,9 +137,8 @@ def _texels(subject: Subject, mapped: Mapped) -> Texels:
     if len(rows) > _SAMPLED:
         rows = rows[np.random.default_rng(0).integers(len(rows), size=_SAMPLED)]
     corners = coat.mesh.vertices[coat.mesh.triangles[rows]].astype(np.float64)
-    along, across = (corners[:, 1:] - corners[:, :1]).swapaxes(0, 1) @ subject.scene.parts[coat.parts[0]].placement[
-        :3, :3
-    ].T
+    linear = subject.scene.parts[coat.parts[0]].placement[:3, :3]
+    along, across = (corners[:, 1:] - corners[:, :1]).swapaxes(0, 1) @ linear.T
     flat = mapped.corners(rows) * (mapped.image.width, mapped.image.height)
     u, v = flat[:, 1] - flat[:, 0], flat[:, 2] - flat[:, 0]
     square = dots(along, along) * dots(across, across) - dots(along, across) ** 2

@@ -1,39 +1,59 @@
 """Values all over the surface, for the page to colour it by. `meshcue.contract.quality.checks` gives the layout."""
 
+from dataclasses import replace
 from typing import BinaryIO
 
 import numpy as np
 
 from meshcue.contract.quality.checks import MAP_MAGIC, MapKind, MapManifest, MapPart
+from models3d.geometry.checks.printed import printed_of
 from models3d.geometry.checks.prn.overhangs import hanging, leaning
-from models3d.geometry.checks.prn.pieces import Piece, pieces_of
+from models3d.geometry.checks.prn.pieces import HAIR, Piece, pieces_of
 from models3d.geometry.checks.prn.sampling import Samples, cell_samples, divisions_of
 from models3d.geometry.checks.prn.soundings import walls
 from models3d.geometry.checks.subject import Subject
-from models3d.geometry.placements import Floats
+from models3d.geometry.placements import Floats, stack_placements
 
 
 def write_map(subject: Subject, kind: MapKind, file: BinaryIO) -> None:
-    pieces, body, parts = subject.shared(pieces_of), bytearray(), []
+    pieces, body, parts = printed_of(subject).shared(pieces_of), bytearray(), []
     for piece in pieces:
-        divisions = divisions_of(piece, len(pieces))
-        samples = cell_samples(piece, divisions)
-        values = _values(piece, samples, kind).astype("<f4")
-        cells = np.searchsorted(samples.triangles, piece.starts)
-        for member, count in enumerate(np.diff(piece.starts).tolist()):
+        shown = _uncut(subject, piece)
+        divisions = divisions_of(shown, len(pieces))
+        samples = cell_samples(shown, divisions)
+        values = _values(piece, samples, kind) if shown is piece else _values_after_cut(piece, shown, samples, kind)
+        cells = np.searchsorted(samples.triangles, shown.starts)
+        for member, count in enumerate(np.diff(shown.starts).tolist()):
             start = len(body)
-            body += divisions[piece.starts[member] :][:count].tobytes() + bytes(-count % 4)
+            body += divisions[shown.starts[member] :][:count].tobytes() + bytes(-count % 4)
             parts += [
                 MapPart(part_id=copy.parts[member], triangle_count=count, divisions=start, values=len(body))
                 for copy in piece.copies
             ]
-            body += values[cells[member] : cells[member + 1]].tobytes()
+            body += values[cells[member] : cells[member + 1]].astype("<f4").tobytes()
     unit, limit = ("mm", subject.limits.wall) if kind == "thickness" else ("degrees", subject.limits.overhang)
     parts.sort(key=lambda part: part.part_id)
     manifest = MapManifest(kind=kind, unit=unit, limit=limit, parts=parts).model_dump_json().encode()
     manifest += b" " * (-len(manifest) % 4)
     file.write(MAP_MAGIC + len(manifest).to_bytes(4, "little") + manifest)
     file.write(body)
+
+
+def _uncut(subject: Subject, piece: Piece) -> Piece:
+    """With the file's own triangles, which are what the page draws."""
+    parts = piece.copies[0].parts
+    meshes = [subject.mesh(part) for part in parts]
+    if all(own.triangles is printed.triangles for own, printed in zip(meshes, piece.meshes, strict=True)):
+        return piece
+    return Piece(meshes, stack_placements([subject.scene.parts[part] for part in parts]), piece.turn, piece.slicer)
+
+
+def _values_after_cut(piece: Piece, uncut: Piece, samples: Samples, kind: MapKind) -> Floats:
+    moved = replace(samples, points=samples.points + uncut.shift - piece.shift)
+    left = piece.winding.at(moved.points - HAIR * moved.normals) > 0.5
+    values = np.full(len(left), np.nan)
+    values[left] = _values(piece, moved.only(left), kind)
+    return values
 
 
 def _values(piece: Piece, samples: Samples, kind: MapKind) -> Floats:

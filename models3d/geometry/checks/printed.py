@@ -10,10 +10,8 @@ from models3d.geometry.scene import Scene
 
 def as_printed(check: Check[Subject]) -> Check[Subject]:
     def find(subject: Subject) -> Finding:
-        if all(part.role != "negative" for part in subject.scene.parts):
-            return check.find(subject)
         try:
-            printed = subject.shared(_printed)
+            printed = printed_of(subject)
         except MeshCueError as error:
             whole = check.find(subject)
             return replace(whole, unjudged=f"{error} {whole.unjudged}".strip())
@@ -22,7 +20,11 @@ def as_printed(check: Check[Subject]) -> Check[Subject]:
     return replace(check, find=find)
 
 
-def _printed(subject: Subject) -> Subject:
+def printed_of(subject: Subject) -> Subject:
+    return subject.shared(_cut) if any(part.role == "negative" for part in subject.scene.parts) else subject
+
+
+def _cut(subject: Subject) -> Subject:
     return replace(subject, files=[replace(file, scene=_left_of(file.scene)) for file in subject.files], _shared={})
 
 

@@ -7,9 +7,11 @@ import pytest
 from manifold3d import Manifold
 from pytest import approx
 
+from meshcue.contract.errors import MeshCueError
 from models3d.geometry.checks.maps import write_map
 from models3d.geometry.checks.slicer_bed import Bed, SlicerProject
 from models3d.geometry.importing import read_model
+from models3d.geometry.nearest import nearest_anchor
 from models3d.geometry.scene import Group
 from models3d.geometry.source import Source
 from tests import cad_builder
@@ -200,18 +202,40 @@ def test_small_holes_and_gaps_are_found():
     assert passes("PRN-008", BASE - block((0.2, 20, 2), (8, 0, 2)))
 
 
-def test_a_map_is_read_as_its_layout_says():
-    ramp = mesh(profile([(0, 0), (40, 0), (40, 9), (0, 1)]))
-    write_map(subject(ramp), "thickness", file := io.BytesIO())
+def map_reader(model, kind, **options):
+    """Gives the map's value at a point on a part, by the layout that the contract describes."""
+    write_map(subject(model, **options), kind, file := io.BytesIO())
     data = file.getvalue()
     length = int.from_bytes(data[4:8], "little")
-    (part,), body = json.loads(data[8 : 8 + length])["parts"], data[8 + length :]
-    divisions = np.frombuffer(body, np.uint8, part["triangle_count"], part["divisions"]).astype(int)
-    values = np.frombuffer(body, "<f4", (divisions**2).sum(), part["values"])
-    for triangle in np.flatnonzero((np.abs(ramp.vertices[ramp.triangles][:, :, 2]) < 1e-9).all(axis=1)):
-        for weights in np.random.default_rng(0).dirichlet(np.ones(3), 50):
-            n = divisions[triangle]
-            (i, j), fractions = np.divmod(n * weights[1:], 1)
-            cell = int(j * (2 * n - j) + 2 * i + (fractions.sum() > 1))
-            x = weights @ ramp.vertices[ramp.triangles[triangle], 0]
-            assert values[(divisions[:triangle] ** 2).sum() + cell] == approx(1 + x / 5, abs=0.15)
+    parts, body = {part["part_id"]: part for part in json.loads(data[8 : 8 + length])["parts"]}, data[8 + length :]
+
+    def value_at(point, part_id=0):
+        part, anchor = parts[part_id], nearest_anchor(model, np.array(point, float), part_id)[0]
+        assert part["triangle_count"] == len(model.meshes[model.parts[part_id].mesh].triangles)
+        divisions = np.frombuffer(body, np.uint8, part["triangle_count"], part["divisions"]).astype(int)
+        values, n = np.frombuffer(body, "<f4", (divisions**2).sum(), part["values"]), divisions[anchor.face]
+        (i, j), fractions = np.divmod(n * np.array(anchor.barycentric[1:]), 1)
+        return values[(divisions[: anchor.face] ** 2).sum() + int(j * (2 * n - j) + 2 * i + (fractions.sum() > 1))]
+
+    return value_at
+
+
+def test_a_map_is_read_as_its_layout_says():
+    thickness = map_reader(scene(profile([(0, 0), (40, 0), (40, 9), (0, 1)])), "thickness")
+    for x, y in np.random.default_rng(0).uniform((0, -20), (40, 0), (100, 2)):
+        assert thickness((x, y, 0)) == approx(1 + x / 5, abs=0.15)
+
+
+def test_maps_show_what_a_negative_part_leaves():
+    pocket = drilled(block(20), block((10, 10, 30), (0.5, 5, 2)))
+    twin = replace(pocket.parts[0], group=1, placement=placement(move=(40, 0, 0)))
+    both = replace(pocket, parts=[*pocket.parts, twin], groups=[Group("drilled"), Group("whole")])
+    thickness = map_reader(both, "thickness", slicer=SLICER)
+    assert [thickness(point) for point in ((0, 10, 11), (5, 10, 0), (15, 10, 20))] == approx([0.5, 2, 20])
+    assert np.isnan(thickness((5, 10, 20)))
+    assert thickness((40, 10, 11), 2) == approx(20)
+    overhang = map_reader(drilled(TABLE, block(40, (15, -5, -5))), "overhang", slicer=SLICER)
+    assert overhang((2, 10, 10)) == approx(90)
+    assert np.isnan(overhang((18, 10, 10)))
+    with pytest.raises(MeshCueError, match="not a closed mesh"):
+        map_reader(drilled(BASE, LIDLESS), "thickness", slicer=SLICER)

@@ -56,6 +56,15 @@ def test_tiling_and_palettes_are_no_faults():
     assert judged("UV-004", block(1)).status == "skip"
 
 
+@pytest.mark.parametrize("check", ["MAT-001", "MAT-002"])
+def test_a_texture_that_is_too_large_is_named(check):
+    model = cards(name="Steel", normal_texture=Texture(image=1))
+    model.images.append(Image(b"", "image/png", 4096, 2048))
+    message = judged(check, model).message
+    assert "the normal texture of material Steel (4,096 × 2,048 px)" in message
+    assert "color" not in message
+
+
 def test_textures_and_materials():
     assert passes("MAT-001", cards(side=2048))
     assert trips("MAT-001", cards(side=2049), 0, 3).value == 2049

@@ -23,10 +23,6 @@ def _faults(mesh: Mesh) -> Faults | None:
     wrong = shells.idle | (surface.areas <= 1e-12 * surface.areas.mean())
     # A triangle that stands alone with its repeat has that as its only neighbour.
     flipped = distinct(shells.flipped_sides // 3)
-    wrong[
-        flipped[
-            (surface.neighbours[flipped] == surface.neighbours[flipped, :1]).all(axis=1)
-            & (surface.neighbours[flipped, 0] < flipped)
-        ]
-    ] = True
+    around = surface.neighbours[flipped]
+    wrong[flipped[(around == around[:, :1]).all(axis=1) & (around[:, 0] < flipped)]] = True
     return Faults(int(wrong.sum()), shells.centres(np.flatnonzero(wrong)))

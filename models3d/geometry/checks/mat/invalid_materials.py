@@ -1,6 +1,6 @@
 from meshcue.contract.files.materials import Material
 from models3d.findings import Finding, check, counted
-from models3d.geometry.checks.coats import coats_of
+from models3d.geometry.checks.coats import coats_of, material_names
 from models3d.geometry.checks.subject import Subject
 
 
@@ -8,9 +8,11 @@ from models3d.geometry.checks.subject import Subject
 def invalid_materials(subject: Subject) -> Finding:
     """Counts materials in use with a factor outside 0 to 1, or whose alpha hides every pixel."""
     wrong = {coat.index: coat for coat in subject.shared(coats_of) if coat.material and _is_invalid(coat.material)}
-    message = f"{counted(len(wrong), 'material')} invisible or out of range." if wrong else "No invalid material."
+    if not wrong:
+        return Finding(False, "No invalid material.", 0, 0)
+    message = f"{counted(len(wrong), 'material')} invisible or out of range: {material_names(subject, list(wrong))}."
     places = subject.places(coat.spot(subject, len(coat.triangles)) for coat in wrong.values())
-    return Finding(bool(wrong), message, len(wrong), 0, places=places)
+    return Finding(True, message, len(wrong), 0, places=places)
 
 
 def _is_invalid(material: Material) -> bool:

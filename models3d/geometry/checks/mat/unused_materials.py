@@ -1,5 +1,5 @@
 from models3d.findings import Finding, check, counted
-from models3d.geometry.checks.coats import coats_of
+from models3d.geometry.checks.coats import coats_of, material_names
 from models3d.geometry.checks.subject import Subject
 
 
@@ -7,9 +7,7 @@ from models3d.geometry.checks.subject import Subject
 def unused_materials(subject: Subject) -> Finding:
     """Counts the imported materials that no triangle wears. They have no place on the model."""
     worn = {coat.index for coat in subject.shared(coats_of)}
-    names = [
-        material.name or f"#{index}" for index, material in enumerate(subject.scene.materials) if index not in worn
-    ]
-    listed = ", ".join(name[:40] for name in names[:5])
-    message = f"{counted(len(names), 'unused material')}: {listed}." if names else "No unused material."
-    return Finding(bool(names), message, len(names), 0)
+    if not (unused := [index for index in range(len(subject.scene.materials)) if index not in worn]):
+        return Finding(False, "No unused material.", 0, 0)
+    message = f"{counted(len(unused), 'unused material')}: {material_names(subject, unused)}."
+    return Finding(True, message, len(unused), 0)

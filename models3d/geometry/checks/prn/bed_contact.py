@@ -21,7 +21,7 @@ def bed_contact(subject: Subject) -> Finding:
         return Finding(False, "Enough bed contact.", least, limits.bed_contact, "mm²", unjudged=doubt)
     spots = []
     for piece in poor[:MOST_PLACES]:
-        lies = [] if piece.slicer else other_lies(piece, limits)
+        lies = other_lies(piece, limits)
         lowest = int(piece.used[piece.vertices[piece.used, 2].argmin()])
         spots.append(piece.vertex_spot(lowest, -contacts[piece], contacts[piece], lies[0].down if lies else None))
     remedy = SUGGESTION + _REMEDY if any(spot.bed_face is not None for spot in spots) else ""

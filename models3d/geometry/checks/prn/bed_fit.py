@@ -89,7 +89,7 @@ def _when_turned(points: Floats, bed: Bed) -> Floats:
 
 
 def _fitting_face(subject: Subject, piece: Piece, bed: Bed) -> Floats | None:
-    for lie in [] if piece.slicer or piece.miswound else other_lies(piece, subject.limits):
+    for lie in [] if piece.miswound else other_lies(piece, subject.limits):
         points = Rotation.align_vectors([DOWN], [lie.down])[0].apply(piece.vertices[piece.used])
         if _when_turned(points - points.min(axis=0), bed).max() <= HAIR:
             return lie.down

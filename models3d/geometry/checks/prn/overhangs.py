@@ -91,5 +91,5 @@ def _held(piece: Piece, samples: Samples, limits: Limits) -> Mask:
 
 
 def _better_face(piece: Piece, limits: Limits, area: float) -> Floats | None:
-    lies = [] if piece.slicer else other_lies(piece, limits)
+    lies = other_lies(piece, limits)
     return lies[0].down if lies and lies[0].overhang <= area / 2 else None
