@@ -19,10 +19,10 @@ from meshcue.contract.drawing.shots import Sheet, Shot, ShownFile
 from meshcue.contract.errors import MeshCueError
 from models3d.geometry.importing import read_model
 from models3d.geometry.placements import place_points
+from models3d.geometry.rendering.buffers import buffers_of
 from models3d.geometry.rendering.panel import set_up
 from models3d.geometry.rendering.png import encode
 from models3d.geometry.rendering.sheet import draw_sheet
-from models3d.geometry.rendering.surfaces import buffers_of
 from models3d.geometry.scene import Mesh, Part, Scene
 from models3d.geometry.source import Source
 

@@ -9,6 +9,8 @@ from models3d.geometry.rendering.ragged import Rows
 
 Canvas = NDArray[np.uint8]
 """(height × width, 4). The last channel only pads a pixel to one word."""
+Words = NDArray[np.uint32]
+"""(n,) pixels of a canvas."""
 
 STAGE: Color = (239, 240, 242)
 PAPER: Color = (255, 255, 255)
@@ -47,20 +49,28 @@ def blank(width: int, height: int, color: Color) -> Canvas:
     return np.full(width * height, np.array([*color, 255], np.uint8).view(np.uint32)[0]).view(np.uint8).reshape(-1, 4)
 
 
-def read(canvas: Canvas, pixels: Rows) -> NDArray[np.float32]:
-    """(3, n)."""
-    return canvas.take(pixels, axis=0).T[:3].astype(np.float32, order="C")
-
-
-def write(canvas: Canvas, pixels: Rows, colors: Reals) -> None:
+def packed(colors: Reals) -> Words:
     """From (3, n) values between 0 and 255."""
-    words = np.empty((len(pixels), 4), np.uint8)
+    words = np.empty((colors.shape[1], 4), np.uint8)
     for channel in range(3):
         words[:, channel] = colors[channel] + np.float32(0.5)
-    canvas.view(np.uint32)[:, 0][pixels] = words.view(np.uint32)[:, 0]
+    return words.view(np.uint32)[:, 0]
+
+
+def unpacked(words: Words) -> NDArray[np.float32]:
+    """(3, n)."""
+    return words.view(np.uint8).reshape(-1, 4).T[:3].astype(np.float32, order="C")
+
+
+def read(canvas: Canvas, pixels: Rows) -> NDArray[np.float32]:
+    return unpacked(canvas.view(np.uint32).take(pixels))
+
+
+def write(canvas: Canvas, pixels: Rows, words: Words) -> None:
+    canvas.view(np.uint32)[:, 0][pixels] = words
 
 
 def blend(canvas: Canvas, pixels: Rows, colors: ArrayLike, alpha: Reals | float) -> None:
     """One colour, or (3, n), over distinct pixels."""
     under = read(canvas, pixels)
-    write(canvas, pixels, under + (np.asarray(colors, np.float32).reshape(3, -1) - under) * alpha)
+    write(canvas, pixels, packed(under + (np.asarray(colors, np.float32).reshape(3, -1) - under) * alpha))

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models3d.geometry.rendering import colors
+from models3d.geometry.rendering.buffers import Buffers
 from models3d.geometry.rendering.ragged import Rows
 from models3d.geometry.rendering.samples import Singles
-from models3d.geometry.rendering.surfaces import Buffers
 
 # In pixel sizes: a step in depth that neither side's slope accounts for. Deeper steps get darker lines.
 _STEP, _DEEP_STEP = 3, 14

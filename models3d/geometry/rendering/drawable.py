@@ -12,6 +12,7 @@ from models3d.geometry.areas import chunks
 from models3d.geometry.batches import compact
 from models3d.geometry.display.finishing import finish
 from models3d.geometry.display.pieces import Palette, pieces_of
+from models3d.geometry.enclosure import facing_out, is_closed
 from models3d.geometry.placements import stack_placements
 from models3d.geometry.rendering.ragged import Rows
 from models3d.geometry.rendering.textures import Textures
@@ -74,6 +75,9 @@ class Drawable:
         self.painted = np.array([piece.mesh.vertex_colors is not None for piece in pieces])
         self.materials, self.textures = palette.materials, Textures(scene.images)
 
+        self.sealed = np.array([_is_sealed(mesh) for mesh in scene.meshes])
+        """By mesh: from outside, the back of a triangle is always hidden."""
+
         self.placements = stack_placements(scene.parts)
         self.part_meshes = np.array([part.mesh for part in scene.parts])
         self.part_materials = np.array(
@@ -107,6 +111,11 @@ def _cut(owner: int, whole: Mesh, palette: Palette) -> Iterable[_Piece]:
         for chunk in chunks(len(faces), PIECE):
             cut = with_vertices(mesh, *compact(mesh.triangles[chunk], len(mesh.vertices)))
             yield _Piece(owner, cut, material, faces[chunk])
+
+
+def _is_sealed(mesh: Mesh) -> bool:
+    """Only CAD: any other closed mesh may pass through itself, and a picture must show that."""
+    return mesh.brep is not None and is_closed(mesh) and facing_out(mesh) is mesh
 
 
 def _is_flat(mesh: Mesh) -> NDArray[np.bool_]:

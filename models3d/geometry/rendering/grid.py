@@ -4,10 +4,10 @@ import numpy as np
 
 from models3d.geometry.placements import Floats
 from models3d.geometry.rendering import colors, rulers
+from models3d.geometry.rendering.buffers import Buffers
 from models3d.geometry.rendering.pen import Pen
 from models3d.geometry.rendering.staging import Staging
 from models3d.geometry.rendering.strokes import Strokes
-from models3d.geometry.rendering.surfaces import Buffers
 
 _SMALLEST_CELL = 16
 _MOST_LINES = 200
@@ -31,7 +31,7 @@ class Grid:
     def draw_lines(self, canvas: colors.Canvas) -> None:
         lens, lines = self._buffers.lens, np.concatenate([self._lines(axis) for axis in self._axes])
         # The model stands on the grid, and a face that lies in it must win.
-        depths = np.where(self._buffers.parts < 0, np.float32(np.inf), np.float32(-np.inf))
+        depths = np.where(self._buffers.covered, np.float32(-np.inf), np.float32(np.inf))
         counts = np.concatenate([np.rint(self._lines(axis)[:, 0, axis] / self.step) for axis in self._axes])
         Strokes(lens, depths, self._zoom).add(lines[counts % 5 != 0]).paint(canvas, colors.RULE, 0.3)
         Strokes(lens, depths, self._zoom).add(lines[counts % 5 == 0]).paint(canvas, colors.RULE, 0.7)

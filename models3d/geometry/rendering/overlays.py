@@ -10,6 +10,7 @@ from meshcue.contract.feedback.coverage import Patch
 from models3d.geometry.placements import Floats, place_points
 from models3d.geometry.pointing.coverage import expanded, strips_of
 from models3d.geometry.rendering import colors
+from models3d.geometry.rendering.buffers import Buffers
 from models3d.geometry.rendering.labels import Badge
 from models3d.geometry.rendering.lens import Lens, unit
 from models3d.geometry.rendering.pen import Box, Pen
@@ -17,7 +18,6 @@ from models3d.geometry.rendering.ragged import Rows
 from models3d.geometry.rendering.raster import Raster
 from models3d.geometry.rendering.staging import Staging
 from models3d.geometry.rendering.strokes import SLACK, Strokes, segments_of
-from models3d.geometry.rendering.surfaces import Buffers
 
 _TINT = 0.55
 _HIDDEN_OPACITY = 0.3
@@ -49,7 +49,7 @@ def badge_of(staging: Staging, buffers: Buffers, label: Label) -> Badge | None:
     facing = 1.0 if (normal := normal_of(staging, label)) is None else float(lens.towards_eye(point[None])[0] @ normal)
     if facing < -0.05:
         # The far side of a wall that is thinner than the slack; but an open surface is seen from behind too.
-        seen = seen and not (own & ~buffers.backs[around]).any()
+        seen = seen and bool(buffers.backs(around[own]).all())
     # A surface that is seen edge-on covers no pixel.
     seen = seen and abs(facing) > 0.01
     if cut:

@@ -7,6 +7,7 @@ from PIL import Image
 
 from meshcue.contract.drawing.shots import Shot, Sighting
 from models3d.geometry.rendering import colors, contours, framing, furniture, overlays, rulers
+from models3d.geometry.rendering.buffers import Buffers
 from models3d.geometry.rendering.caps import Caps, caps_of
 from models3d.geometry.rendering.grid import Grid
 from models3d.geometry.rendering.labels import draw_labels
@@ -18,7 +19,7 @@ from models3d.geometry.rendering.raster import Window
 from models3d.geometry.rendering.scalars import ScalarMap, draw_legend, draw_scalars
 from models3d.geometry.rendering.staging import SceneOf, Staging
 from models3d.geometry.rendering.strokes import Strokes
-from models3d.geometry.rendering.surfaces import Buffers, draw_ghosts, draw_surfaces
+from models3d.geometry.rendering.surfaces import draw_ghosts, draw_surfaces
 from models3d.geometry.rendering.viewpoints import close_up
 
 # A smaller picture has no room in its corners.

@@ -7,9 +7,9 @@ import numpy as np
 from meshcue.contract.files.formats import MILLIMETRES
 from models3d.geometry.placements import Floats
 from models3d.geometry.rendering import colors, rulers
+from models3d.geometry.rendering.buffers import Buffers
 from models3d.geometry.rendering.lens import Lens
 from models3d.geometry.rendering.pen import Pen
-from models3d.geometry.rendering.surfaces import Buffers
 
 _FINEST, _NUMBER_ROOM = 6, 48
 
@@ -52,7 +52,7 @@ class Paper:
                 strength[ruler.marks(step)[1].astype(np.intp)] = opacity
         cover = np.maximum.outer(strengths[1], strengths[0]).ravel()
         pixels = np.flatnonzero(cover > 0)
-        colors.blend(canvas, pixels, colors.GHOST, cover[pixels] * np.where(buffers.parts[pixels] < 0, 1, 0.4))
+        colors.blend(canvas, pixels, colors.GHOST, cover[pixels] * np.where(buffers.covered[pixels], 0.4, 1))
 
     def draw_rulers(self, pen: Pen) -> tuple[float, float]:
         """Along the left and the bottom. Gives the inset of what is left."""

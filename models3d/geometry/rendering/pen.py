@@ -42,8 +42,8 @@ class Pen:
         left, base = round(at[0] + 0.5 - align * self.measure(text, size)), round(at[1] + 0.5 + 0.36 * font.size)
         plain = text.replace("Ø", "O")
         if halo:
-            self._draw.text((left, base), plain, halo, font, "ls", stroke_width=round(2 * self.zoom))
-        self._draw.text((left, base), plain, color, font, "ls", stroke_width=0.15 * self.zoom)
+            self._stamp((left, base), _lettering(plain, font, round(2 * self.zoom)), halo)
+        self._stamp((left, base), _lettering(plain, font, 0.15 * self.zoom), color)
         # The font has no diameter sign, and a plain O would read as a zero.
         for index in (index for index, character in enumerate(text) if character == "Ø"):
             start, end = (left - 0.5 + font.getlength(plain[:stop]) for stop in (index, index + 1))
@@ -70,6 +70,10 @@ class Pen:
 
     def _font(self, size: float) -> ImageFont.FreeTypeFont:
         return _font(round(size * self.zoom))
+
+    def _stamp(self, at: tuple[int, int], lettering: tuple[Image.Image, int, int], color: Color) -> None:
+        mask, left, top = lettering
+        self._draw.bitmap((at[0] + left, at[1] + top), mask, color)
 
     def _shape(
         self,
@@ -104,6 +108,15 @@ def _spelling(character: str) -> str:
     if character.isascii() or bytes(font.getmask(character)) != bytes(font.getmask("\uffff")):
         return character if character.isprintable() else ""
     return "->" if character == "→" else anyascii(character)
+
+
+@lru_cache(256)
+def _lettering(text: str, font: ImageFont.FreeTypeFont, stroke: float) -> tuple[Image.Image, int, int]:
+    """A mask, and its left and top from the start of the baseline. Outlining glyphs is slow, and texts repeat."""
+    left, top, right, bottom = map(int, font.getbbox(text, anchor="ls", stroke_width=math.ceil(stroke) + 1))
+    mask = Image.new("L", (right - left, bottom - top))
+    ImageDraw.Draw(mask).text((-left, -top), text, 255, font, "ls", stroke_width=stroke)
+    return mask, left, top
 
 
 @cache

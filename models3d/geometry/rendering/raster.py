@@ -39,21 +39,27 @@ class Raster:
         self.number_mask = (1 << number_bits) - 1
         self.keys: Keys = np.zeros(lens.width * lens.height, np.int64)
 
-    def draw(self, clip: Floats, corners: Rows, first_number: int = 0) -> None:
-        """Triangles as (3, m) columns of (4, n) clip coordinates, numbered in order."""
-        numbers = np.arange(first_number, first_number + corners.shape[1])
+    def draw(self, clip: Floats, corners: Rows, first_number: int = 0, backs: Floats | None = None) -> None:
+        """Triangles as (3, m) columns of (4, n) clip coordinates, numbered in order.
+
+        One whose area on the screen has the sign of its entry in `backs` is left out.
+        """
+        places = np.arange(corners.shape[1])
         if (behind := clip[3] < self._lens.near).any():
-            clip, corners, kept = _clipped(clip, corners, behind, self._lens.near)
-            numbers = numbers[kept]
+            clip, corners, places = _clipped(clip, corners, behind, self._lens.near)
         screen = clip[:3] / np.maximum(clip[3], self._lens.near)
         columns, rows = _ceiling(screen[0], self._lens.width), _ceiling(screen[1], self._lens.height)
         a, b, c = (rows << 16 | columns).astype(np.int32).take(corners)
         differences = a ^ b | a ^ c
         # A triangle that lies between two rows or two columns, or beside the picture, covers no pixel.
         alive = np.flatnonzero((differences > 0xFFFF) & (differences & 0xFFFF != 0))
+        if backs is not None:
+            x, y = screen[:2].take(corners.take(alive, axis=1), axis=1)
+            areas = (x[1] - x[0]) * (y[2] - y[0]) - (x[2] - x[0]) * (y[1] - y[0])
+            alive = alive.compress(areas * backs.take(places.take(alive)) <= 0)
         a, b, c = (rows << 32 | np.arange(len(rows))).take(corners.take(alive, axis=1))
         top, bottom = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
-        middle, numbers = a ^ b ^ c ^ top ^ bottom, numbers.take(alive)
+        middle, numbers = a ^ b ^ c ^ top ^ bottom, places.take(alive) + first_number
         first_rows = top >> 32
         heights = (bottom >> 32) - first_rows
         for some in portions(heights, _AT_ONCE):
@@ -100,17 +106,35 @@ class Raster:
             keys *= keys > self._window.floor.take(steps)
         np.maximum.at(self.keys, steps, keys)
 
-    def depths(self, pixels: Rows) -> Floats:
-        closeness = (self.keys.take(pixels) & ~self.number_mask).view(np.float64)
+    def depths(self, pixels: Rows | slice) -> Floats:
+        closeness = (self.keys[pixels] & ~self.number_mask).view(np.float64)
         return np.asarray(self._lens.depth_of(closeness), np.float64)
 
 
+def raster_for(loads: Sequence[Load], lens: Lens, window: Window | None = None) -> Raster:
+    """Empty. A triangle's number is its load's index, followed by `PIECE_BITS` for its place in the load."""
+    return Raster(lens, PIECE_BITS + len(loads).bit_length(), window)
+
+
 def rasterise(loads: Sequence[Load], lens: Lens, window: Window | None = None) -> Raster:
-    """A triangle's number is its load's index, followed by `PIECE_BITS` for its place in the load."""
-    raster = Raster(lens, PIECE_BITS + len(loads).bit_length(), window)
+    raster = raster_for(loads, lens, window)
+    uncut = window is None or (window.floor is None and window.ceiling is None)
     for index, load in enumerate(loads):
-        raster.draw(load.points(lens.clip_matrices(load.placements)), load.corners(), index << PIECE_BITS)
+        clip = load.points(lens.clip_matrices(load.placements))
+        raster.draw(clip, load.corners(), index << PIECE_BITS, _hidden_backs(load, lens, clip) if uncut else None)
     return raster
+
+
+def _hidden_backs(load: Load, lens: Lens, clip: Floats) -> Floats | None:
+    """By triangle: the sign of its area when it is seen from behind, or 0 where that side may show."""
+    placed = load.placed
+    sealed = placed.drawable.sealed[placed.drawable.part_meshes[placed.parts[load.members]]]
+    if lens.far is None and sealed.any():
+        # The camera may be inside a part that reaches the near plane.
+        sealed &= placed.sizes[load.members] < clip[3].min() - lens.near
+    if not sealed.any():
+        return None
+    return (np.where(placed.mirrored[load.members], -1.0, 1.0) * sealed).take(load.item_owners())
 
 
 def window_behind(plane: Floats, lens: Lens) -> Window:

@@ -23,15 +23,26 @@ class _Seen:
     """A load through a lens."""
 
     def __init__(self, load: Load, lens: Lens) -> None:
-        placements, drawable = load.placements, load.placed.drawable
-        self.clip, self.corners = load.points(lens.clip_matrices(placements)), load.corners()
+        self._load, self._lens, drawable = load, lens, load.placed.drawable
         self.owners, self.faces = load.item_owners(), load.item_values(drawable.faces)
         self.flat = load.item_values(drawable.flat)
         self.mirrored = load.placed.mirrored[load.members]
-        self.normals: Singles | None = None
-        if drawable.normals is not None:
-            turns = lens.axes @ load.placed.normal_matrices[load.members]
-            self.normals = load.turned(turns.astype(np.float32), load.point_values(drawable.normals))
+
+    @cached_property
+    def clip(self) -> Floats:
+        return self._load.points(self._lens.clip_matrices(self._load.placements))
+
+    @cached_property
+    def corners(self) -> Rows:
+        return self._load.corners()
+
+    @cached_property
+    def normals(self) -> Singles | None:
+        load, normals = self._load, self._load.placed.drawable.normals
+        if normals is None:
+            return None
+        turns = self._lens.axes @ load.placed.normal_matrices[load.members]
+        return load.turned(turns.astype(np.float32), load.point_values(normals))
 
 
 @dataclass(eq=False)
@@ -83,18 +94,18 @@ class Samples:
 
     @cached_property
     def _runs(self) -> "tuple[Samples, Rows] | None":
-        """The first of each run of pixels on a flat triangle, and each pixel's run; None where that saves little."""
+        """The first of each run of pixels on a flat triangle, and the runs' lengths; None where that saves little."""
         begins = ~self._seen.flat.take(self._items)
         begins[1:] |= self._items[1:] != self._items[:-1]
         begins[:1] = True
         if np.count_nonzero(begins) >= 0.8 * len(begins):
             return None
         firsts = np.flatnonzero(begins)
-        return self.only(firsts), np.arange(len(firsts)).repeat(np.diff(firsts, append=len(begins)))
+        return self.only(firsts), np.diff(firsts, append=len(begins))
 
     def by_facing(self, values_of: Callable[["Samples"], NDArray[Any]]) -> NDArray[Any]:
         """(..., n) values that depend only on how the surface faces, worked out once a run."""
-        return values_of(self._runs[0]).take(self._runs[1], axis=-1) if self._runs else values_of(self)
+        return values_of(self._runs[0]).repeat(self._runs[1], axis=-1) if self._runs else values_of(self)
 
     def only(self, rows: Rows) -> "Samples":
         if len(rows) == len(self.pixels):
@@ -159,8 +170,9 @@ class Samples:
         return np.asarray(normals * (outward / np.maximum(np.linalg.norm(normals, axis=0), 1e-300)))
 
 
-def samples_of(raster: Raster, loads: Sequence[Load], lens: Lens) -> Iterator[Samples]:
-    by_load = [pixels := np.flatnonzero(raster.keys != 0)]
+def samples_of(raster: Raster, loads: Sequence[Load], lens: Lens, pixels: Rows | None = None) -> Iterator[Samples]:
+    """Of all pixels that show something, or of some of those."""
+    by_load = [pixels := np.flatnonzero(raster.keys != 0) if pixels is None else pixels]
     if len(loads) > 1:
         # Small integers are sorted in linear time.
         indices = ((raster.keys.take(pixels) & raster.number_mask) >> PIECE_BITS).astype(np.min_scalar_type(len(loads)))

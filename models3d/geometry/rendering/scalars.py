@@ -8,11 +8,11 @@ import numpy as np
 from models3d.geometry.areas import chunks
 from models3d.geometry.placements import Floats
 from models3d.geometry.rendering import colors
+from models3d.geometry.rendering.buffers import Buffers
 from models3d.geometry.rendering.lens import Reals
 from models3d.geometry.rendering.pen import Box, Pen
 from models3d.geometry.rendering.ragged import Rows
 from models3d.geometry.rendering.staging import Staging
-from models3d.geometry.rendering.surfaces import Buffers
 
 Values = Callable[[Rows, Rows, Floats], Reals]
 """From the part ids, triangles and (n, 3) points in their files' frames under some pixels: a value each, or NaN."""
@@ -47,7 +47,7 @@ def draw_scalars(canvas: colors.Canvas, scalars: ScalarMap, staging: Staging, bu
         values = scalars.values(parts, faces, staging.to_files(parts, buffers.points(pixels)))
         known = ~np.isnan(values)
         light = np.minimum(0.45 + 0.62 * canvas[pixels[known], 1] / colors.MATTE[1], 1)
-        colors.write(canvas, pixels[known], scalars.colors_of(values[known]) * light)
+        colors.write(canvas, pixels[known], colors.packed(scalars.colors_of(values[known]) * light))
 
 
 def draw_legend(pen: Pen, scalars: ScalarMap) -> Box:

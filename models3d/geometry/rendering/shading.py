@@ -16,14 +16,13 @@ _STEPS = 127
 _DARKEST = 0.28
 
 
-def shade(samples: Samples) -> tuple[Singles, Singles | None]:
-    """(3, n) from 0 to 255, and each pixel's opacity unless all are opaque."""
+def shade(samples: Samples) -> tuple[colors.Words, Singles | None]:
+    """Each pixel's colour, and its opacity unless all are opaque."""
     placed = samples.load.placed
     if placed.is_cap:
-        return colors.cap_colors(samples.parts, samples.x, samples.y), None
-    light = samples.by_facing(lambda some: lighting(some.normals()))
+        return colors.packed(colors.cap_colors(samples.parts, samples.x, samples.y)), None
     if placed.color:
-        return lit(np.array(placed.color, np.float32)[:, None], light), None
+        return _plain(samples, np.array(placed.color, np.float32)[:, None]), None
     drawable, load = placed.drawable, samples.load
     own = drawable.piece_materials[load.pieces]
     materials = np.where(own == NO_MATERIAL, drawable.part_materials[placed.parts[load.members]], own)
@@ -33,18 +32,30 @@ def shade(samples: Samples) -> tuple[Singles, Singles | None]:
     tints[:3, (materials == NO_MATERIAL) & drawable.painted[load.pieces]] = 255
     special = [(slot, look) for slot, look in enumerate(looks) if look and _is_special(look)]
     painted = drawable.colors is not None and drawable.painted[load.pieces].any()
-    base = tints.take(samples.owners, axis=1) if special or painted or len(slots) > 1 else tints
+    if not special and not painted:
+        return _plain(samples, tints[:3] if len(distinct) > 1 else tints[:3, :1]), None
+    base, light = tints.take(samples.owners, axis=1), samples.by_facing(lambda some: lighting(some.normals()))
     if painted and drawable.colors is not None:
         base *= samples.interpolated(load.point_values(drawable.colors).astype(np.float32)) / np.float32(255)
     shaded = lit(base[:3], light)
     if not special:
-        return shaded, None
+        return colors.packed(shaded), None
     opacity, pixel_slots = np.ones(len(samples.pixels), np.float32), slots.take(samples.owners)
     for slot, look in special:
         if len(rows := np.flatnonzero(pixel_slots == slot)):
             some = samples.only(rows)
             shaded[:, rows], opacity[rows] = _special(some, look, base.take(rows, axis=1), light.take(rows, axis=1))
-    return shaded, opacity
+    return colors.packed(shaded), opacity
+
+
+def _plain(samples: Samples, tints: Singles) -> colors.Words:
+    """From one colour, or one for each of the load's pieces."""
+
+    def shaded(some: Samples) -> colors.Words:
+        base = tints if tints.shape[1] == 1 else tints.take(some.owners, axis=1)
+        return colors.packed(lit(base, lighting(some.normals())))
+
+    return samples.by_facing(shaded)
 
 
 def lighting(normals: Singles) -> Singles:

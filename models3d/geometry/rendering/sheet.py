@@ -33,19 +33,24 @@ def draw_sheet(
     sheet: Sheet, scene_of: SceneOf, scalars: Mapping[int, ScalarMap] | None = None
 ) -> tuple[Image.Image, list[Panel]]:
     """`scalars` are by the index of their shot, which is then drawn matte."""
-    image, panels = Image.new("RGB", (sheet.width, sheet.height), colors.PAPER), []
+    images, panels = [], []
     for index, (shot, box) in enumerate(zip(sheet.shots, boxes_of(sheet), strict=True)):
         if scalar_map := (scalars or {}).get(index):
             matte = tuple(file.model_copy(update={"color": colors.MATTE}) for file in shot.files)
             shot = shot.model_copy(update={"files": matte})
         setup = set_up(shot, scene_of, *box[2:])
         drawn, spots = draw_panel(setup, scalar_map)
-        image.paste(drawn, box[:2])
+        images.append(drawn)
         for position, spot in enumerate(spots):
             pixel = round(spot.pixel[0] + box[0], 2), round(spot.pixel[1] + box[1], 2)
             spots[position] = spot.model_copy(update={"pixel": pixel})
         panels.append(Panel(shot=setup.shot, box=box, spots=tuple(spots)))
-    return image, panels
+    if len(images) == 1:
+        return images[0], panels
+    whole = Image.new("RGB", (sheet.width, sheet.height), colors.PAPER)
+    for image, panel in zip(images, panels, strict=True):
+        whole.paste(image, panel.box[:2])
+    return whole, panels
 
 
 def draw_thumbnail(shot: Shot, scene_of: SceneOf, width: int, height: int) -> Image.Image:

@@ -11,11 +11,11 @@ from meshcue.contract.drawing.views import Cut
 from meshcue.contract.errors import MeshCueError
 from models3d.geometry.placements import Floats
 from models3d.geometry.rendering import framing
+from models3d.geometry.rendering.buffers import buffers_of
 from models3d.geometry.rendering.caps import caps_of
 from models3d.geometry.rendering.lens import camera_axes, lens_of, unit
 from models3d.geometry.rendering.overlays import badge_of, normal_of, point_of
 from models3d.geometry.rendering.staging import SceneOf, Staging, reach
-from models3d.geometry.rendering.surfaces import buffers_of
 
 MOST_PANELS = 9
 _MOST_SAVED_PANELS, _MOST_SAVED_TRIED = 4, 10

@@ -3,10 +3,10 @@
 import numpy as np
 
 from meshcue.contract.drawing.shots import Sheet, Shot, ShownFile
+from models3d.geometry.rendering.buffers import buffers_of
 from models3d.geometry.rendering.panel import set_up
 from models3d.geometry.rendering.picking import pick
 from models3d.geometry.rendering.sheet import draw_sheet
-from models3d.geometry.rendering.surfaces import buffers_of
 
 
 def shot_of(**fields):

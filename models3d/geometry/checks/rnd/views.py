@@ -10,9 +10,9 @@ from meshcue.contract.drawing.views import Camera
 from models3d.geometry.box_tree import Rows
 from models3d.geometry.checks.shells import Mask
 from models3d.geometry.checks.subject import File, Subject
+from models3d.geometry.rendering.buffers import buffers_of
 from models3d.geometry.rendering.lens import lens_of, unit
 from models3d.geometry.rendering.staging import Staging
-from models3d.geometry.rendering.surfaces import NOTHING, buffers_of
 
 SIDE = 384
 _CORNERS = list(itertools.product((-1.0, 1.0), (-0.9, 0.9), (-0.8, 0.8)))
@@ -45,8 +45,8 @@ def views_of(subject: Subject) -> list[View]:
                 position=tuple(centre + 2 * staging.size * unit(way)), target=tuple(centre), height=staging.size
             )
             seen = buffers_of(staging.loads, lens_of(camera, staging.upright, staging.bounds, SIDE, SIDE))
-            rows = np.flatnonzero(seen.parts != NOTHING)
+            rows = np.flatnonzero(seen.covered)
             parts, faces = seen.parts[rows].astype(np.intp), seen.faces[rows].astype(np.intp)
-            views.append(View(file, number < len(_CORNERS), parts, faces, seen.backs[rows], pixel**2))
+            views.append(View(file, number < len(_CORNERS), parts, faces, seen.backs(rows), pixel**2))
         first += len(file.scene.parts)
     return views
