@@ -22,6 +22,13 @@ class Parser(argparse.ArgumentParser):
         self._negative_number_matcher = re.compile(r"-\.?\d")
         self.add_argument("--json", action="store_true", help="print JSON on a terminal too")
 
+    def parse_args(self, args: Any = None, namespace: Any = None) -> Any:
+        """The flags from `add_flags` are gathered in `fields`."""
+        options = super().parse_args(args, namespace)
+        given = {name.removeprefix("field:"): typed for name, typed in vars(options).items() if ":" in name}
+        options.fields = {name: _value(name, typed, self.schema["properties"][name]) for name, typed in given.items()}
+        return options
+
     def options(self) -> dict[str, list[str]]:
         """Each long flag with the values that it can take, if they are known. A positional argument is ""."""
         return {
@@ -68,11 +75,6 @@ def add_flags(parser: Parser, schema: Schema) -> None:
         elif field.get("type") == "array":
             options |= {"nargs": "+", "action": "extend"}
         parser.add_argument(f"--{name.replace('_', '-')}", **options)
-
-
-def fields_from(options: argparse.Namespace, schema: Schema) -> dict[str, Any]:
-    given = {name.removeprefix("field:"): value for name, value in vars(options).items() if name.startswith("field:")}
-    return {name: _value(name, typed, schema["properties"][name]) for name, typed in given.items()}
 
 
 def _value(name: str, typed: Any, field: Schema) -> Any:

@@ -1,4 +1,4 @@
-"""`validate` and `approval` as steps in CI: an exit status, and a JUnit file."""
+"""`validate` and `approval` as steps in CI: an exit status, a JUnit file, and a summary for the terminal."""
 
 import argparse
 import re
@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from meshcue.client import flags
+from meshcue.client.printing import diagnostic_line
 from meshcue.client.transport import Json
 from meshcue.contract.errors import Code, MeshCueError
 
@@ -45,6 +46,39 @@ def exit_unless_approved(answer: Json) -> None:
         sys.exit(1)
 
 
+def summary(report: Json) -> str:
+    """Each fault in full, the rest in a line, and the verdict last, where a terminal shows it."""
+    lines = [diagnostic_line(entry) for entry in report.get("diagnostics", [])]
+    quiet: dict[str, list[str]] = {"pass": [], "skip": []}
+    for check in report["checks"]:
+        if check["status"] in quiet and not check.get("unfinished"):
+            quiet[check["status"]].append(check["id"])
+        else:
+            first, *rest = _details(check)
+            lines += [f"{check['status']:5}{check['id']:9}{first}", *(f"{'':14}{line}" for line in rest)]
+    since = report.get("since", {})
+    lists = {
+        "Skipped": quiet["skip"],
+        f"New since {since.get('version')}": since.get("new"),
+        "Mended": since.get("mended"),
+        "Pictures": [picture["path"] for picture in report.get("pictures", [])],
+    }
+    lines += [f"{title}: {', '.join(entries)}" for title, entries in lists.items() if entries]
+    subject = ", ".join(filter(None, (report["profile"], report.get("version"))))
+    return "\n".join([*lines, f"Verdict: {report['verdict']} ({subject}). Checks passed: {len(quiet['pass'])}."])
+
+
+def _details(check: Json) -> list[str]:
+    limit = f" (limit {check['limit']:g} {check.get('unit', '')}".rstrip() + ")" if "limit" in check else ""
+    places = [
+        " and ".join(filter(None, (place["part"], place.get("other_part"))))
+        + f" at {place['point']}"
+        + (f", better with bed face {place['bed_face']}" if "bed_face" in place else "")
+        for place in check.get("places", [])
+    ]
+    return list(filter(None, [check["message"] + limit, *places, check.get("next")]))
+
+
 def junit(report: Json, fail_on: str) -> str:
     from xml.etree import ElementTree
 
@@ -52,8 +86,7 @@ def junit(report: Json, fail_on: str) -> str:
     suite = ElementTree.SubElement(suites, "testsuite", name=name, tests=str(len(report["checks"])))
     for check in report["checks"]:
         case = ElementTree.SubElement(suite, "testcase", classname=name, name=check["id"])
-        places = [f"{place['part']} at {place['point']}" for place in check.get("places", [])]
-        details = "\n".join(filter(None, [check["message"], *places, check.get("next")]))
+        details = "\n".join(_details(check))
         if check["status"] in _FAILING[fail_on]:
             ElementTree.SubElement(case, "failure", type=check["status"], message=check["message"]).text = details
         elif check["status"] == "skip":

@@ -2,25 +2,21 @@
 
 import argparse
 import sys
-from typing import Any
 
-import anyio
-from mcp.server.lowlevel import Server
-from mcp.server.stdio import stdio_server
-
-from meshcue.client import config
-from meshcue.client.desktop_client import DesktopClient
-from meshcue.client.session import Session
-from meshcue.client.tool_lists import TOOL_LISTS
-from meshcue.client.tools import Tools
-
-
-async def serve(server: Server[Any]) -> None:
-    async with stdio_server() as (incoming, outgoing):
-        await server.run(incoming, outgoing, server.create_initialization_options())
+from meshcue.client import starting
 
 
 def main() -> None:
+    starting.skip_pydantic_plugins()
+    with starting.loading():
+        import anyio
+
+        from meshcue.client import config
+        from meshcue.client.desktop_client import DesktopClient
+        from meshcue.client.session import Session
+        from meshcue.client.tool_lists import TOOL_LISTS
+        from meshcue.client.tools import Tools
+
     parser = argparse.ArgumentParser("meshcue-mcp", description="MeshCue's tools for an MCP client, over stdio.")
     parser.add_argument("--tools", choices=TOOL_LISTS, default="default", help="how many tools to list")
     parser.add_argument("--trace", nargs="?", const="-", metavar="FILE", help="a line a call, to stderr or FILE")
@@ -37,4 +33,4 @@ def main() -> None:
     def backend() -> Session:
         return Session(config.Config.resolve(options))
 
-    anyio.run(serve, Tools(DesktopClient, backend, options.tools, trace, options.trace_arguments).server())
+    anyio.run(Tools(DesktopClient, backend, options.tools, trace, options.trace_arguments).serve_stdio)

@@ -1,5 +1,6 @@
 """Authenticated requests that survive a dropped connection, a restart of the server and one of its database."""
 
+import io
 import json
 import math
 import secrets
@@ -8,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from threading import Event
-from typing import Any, TypeVar
+from typing import IO, Any, TypeVar
 from urllib.parse import quote, urlencode, urlsplit
 
 from meshcue.client import local_server
@@ -110,8 +111,17 @@ class Session:
         )
 
     def fetch(self, url: str) -> bytes:
+        self.download(url, content := io.BytesIO())
+        return content.getvalue()
+
+    def download(self, url: str, file: IO[bytes]) -> None:
         """A signed address from an answer. Only its path is used, so nothing is asked of any other server."""
-        return self._retried(lambda transport: transport.exchange("GET", urlsplit(url).path, {})[1])
+
+        def attempt(transport: Transport) -> None:
+            file.truncate(file.seek(0))
+            file.writelines(transport.download(urlsplit(url).path))
+
+        self._retried(attempt)
 
     def _retried(self, send: Callable[[Transport], T], *, writes: bool = False) -> T:
         """Sent again after no answer or a 503, which is safe: reads change nothing and writes are applied once."""

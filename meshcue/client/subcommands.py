@@ -1,9 +1,10 @@
 """Every operation as a subcommand."""
 
+import io
 import math
 import signal
 import sys
-from collections.abc import Sequence
+from argparse import Namespace
 from pathlib import Path
 
 from meshcue.client import config, flags, gate, saving
@@ -35,10 +36,8 @@ def parser_of(name: str) -> flags.Parser:
     return parser
 
 
-def run(name: str, words: Sequence[str], printer: Printer) -> None:
-    parser = parser_of(name)
-    options = parser.parse_args(words)
-    arguments = flags.fields_from(options, parser.schema)
+def run(name: str, options: Namespace, printer: Printer) -> None:
+    arguments = options.fields
     if paths := getattr(options, "paths", None):
         arguments["file"] = [*paths, *arguments.get("file", [])]
     if name == "validate":
@@ -52,7 +51,7 @@ def run(name: str, words: Sequence[str], printer: Printer) -> None:
     _save_files(session, [own for _, own in answers_in(name, answer)], getattr(options, "output", None))
     if name == "validate":
         gate.write_junit(options, answer)
-    printer.answer(answer)
+    printer.answer(answer, gate.summary(answer) if name == "validate" and "checks" in answer else None)
     if name == "validate":
         gate.exit_if_failed(options, answer)
     if name == "approval":
@@ -68,4 +67,4 @@ def _save_files(session: Session, answers: list[Json], output: Path | None) -> N
     for answer in answers:
         if output and "drawing" in answer:
             name = f"section.{answer['drawing_format']}"
-            answer["path"] = str(saving.write(answer.pop("drawing").encode(), name, output))
+            answer["path"] = str(saving.write(io.BytesIO(answer.pop("drawing").encode()), name, output))

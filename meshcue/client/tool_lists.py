@@ -1,5 +1,6 @@
 """Which tools an MCP client is shown, and in how many bytes. Any operation can be called, listed or not."""
 
+from functools import cache
 from typing import Any, Literal, get_args
 
 from meshcue.client.client import Client
@@ -35,8 +36,9 @@ class HelpInput(Input):
     operation: str | None = None
 
 
+@cache
 def tools(client: type[Client], which: ToolList) -> list[Json]:
-    """As MCP's JSON."""
+    """As MCP's JSON, which every caller shares."""
     listed = [_tool(client, name, which) for name in _names(client, which)]
     if which == "full":
         return listed

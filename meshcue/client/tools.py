@@ -12,6 +12,7 @@ from typing import Any, TextIO
 import anyio
 import mcp_types as types
 from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
 
 from meshcue import __version__
 from meshcue.client import saving, tool_lists
@@ -36,6 +37,11 @@ class Tools:
         return Server(
             "meshcue", version=__version__, instructions=INSTRUCTIONS, on_list_tools=self._list, on_call_tool=self._call
         )
+
+    async def serve_stdio(self) -> None:
+        server = self.server()
+        async with stdio_server() as (incoming, outgoing):
+            await server.run(incoming, outgoing, server.create_initialization_options())
 
     async def _list(self, context: Any, parameters: Any) -> types.ListToolsResult:
         return types.ListToolsResult.model_validate({"tools": tool_lists.tools(self.client, self.listed)})

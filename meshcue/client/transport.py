@@ -3,8 +3,8 @@
 import http.client
 import json
 import socket
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -71,28 +71,43 @@ class Transport:
     def send(
         self, method: str, path: str, headers: Mapping[str, str], body: bytes | Iterable[bytes] | None = None
     ) -> tuple[int, Json]:
-        status, content = self.exchange(method, path, headers, body)
-        return status, self._json(status, content)
+        response = self._ask(method, path, headers, body)
+        with self._reading():
+            return response.status, self._json(response.status, response.read())
 
-    def exchange(
-        self, method: str, path: str, headers: Mapping[str, str], body: bytes | Iterable[bytes] | None = None
-    ) -> tuple[int, bytes]:
-        try:
+    def download(self, path: str) -> Iterator[bytes]:
+        response = self._ask("GET", path, {}, None)
+        with self._reading():
+            while chunk := response.read(limits.MIB):
+                yield chunk
+            # When it is read in pieces, a body that is cut short just ends.
+            if response.length:
+                raise http.client.IncompleteRead(b"", response.length)
+
+    def _ask(
+        self, method: str, path: str, headers: Mapping[str, str], body: bytes | Iterable[bytes] | None
+    ) -> http.client.HTTPResponse:
+        with self._reading():
             # A server that refuses a body may hang up before all of it is sent, and has then said why.
             with suppress(ConnectionError):
                 self._connection.request(method, path, body, headers)
             response = self._connection.getresponse()
+            if response.status < 300:
+                return response
             content = response.read()
+        try:
+            problem = Problem.model_validate(self._json(response.status, content)["error"])
+        except (ValueError, KeyError):
+            raise self._stranger(response.status) from None
+        raise MeshCueError.of(problem)
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
         except (OSError, http.client.HTTPException) as error:
             self.close()
             raise self._unreachable(CutOffError, error) from None
-        if response.status >= 300:
-            try:
-                problem = Problem.model_validate(self._json(response.status, content)["error"])
-            except (ValueError, KeyError):
-                raise self._stranger(response.status) from None
-            raise MeshCueError.of(problem)
-        return response.status, content
 
     def _json(self, status: int, content: bytes) -> Json:
         try:

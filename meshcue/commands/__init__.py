@@ -1,4 +1,4 @@
-"""Local commands. Each is a module here, with a docstring for --help, `parser()` and `run(words, printer)`."""
+"""Local commands. Each is a module here, with a docstring for --help, `parser()` and `run(options, printer)`."""
 
 from pathlib import Path
 

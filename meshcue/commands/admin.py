@@ -1,8 +1,9 @@
 """Make the link that sets up the first administrator, or one that resets a lost password."""
 
-from collections.abc import Sequence
+from argparse import Namespace
 from typing import TYPE_CHECKING
 
+from meshcue import data_folder
 from meshcue.client import config
 from meshcue.client.flags import Parser
 from meshcue.client.printing import Printer
@@ -20,10 +21,8 @@ def parser() -> Parser:
     return made
 
 
-def run(words: Sequence[str], printer: Printer) -> None:
-    from meshcue import data_folder
+def run(options: Namespace, printer: Printer) -> None:
 
-    options = parser().parse_args(words)
     home = Home.find(options.home)
     with data_folder.opened(home):
         from django.conf import settings

@@ -1,10 +1,11 @@
 """Copy the database and the stored files into one file, while the server runs."""
 
-from collections.abc import Sequence
+from argparse import Namespace
 from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
 
+from meshcue import data_folder
 from meshcue.client import config
 from meshcue.client.flags import Parser
 from meshcue.client.printing import Printer
@@ -19,10 +20,8 @@ def parser() -> Parser:
     return made
 
 
-def run(words: Sequence[str], printer: Printer) -> None:
-    from meshcue import data_folder
+def run(options: Namespace, printer: Printer) -> None:
 
-    options = parser().parse_args(words)
     home, target = Home.find(options.home), _target(options.path)
     data_folder.start_on_data(home)
     from meshcue.keeping import faults, turns

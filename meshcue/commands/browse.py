@@ -1,6 +1,6 @@
 """Open your projects in the browser, signed in."""
 
-from collections.abc import Sequence
+from argparse import Namespace
 
 from meshcue.client import config
 from meshcue.client.desktop import open_in_browser
@@ -9,11 +9,14 @@ from meshcue.client.printing import Printer
 from meshcue.client.session import Session
 
 
-def run(words: Sequence[str], printer: Printer) -> None:
-    parser = Parser("", __doc__)
-    parser.add_argument("--no-browser", action="store_true", help="only print the link")
-    config.add_options(parser)
-    options = parser.parse_args(words)
+def parser() -> Parser:
+    made = Parser("", __doc__)
+    made.add_argument("--no-browser", action="store_true", help="only print the link")
+    config.add_options(made)
+    return made
+
+
+def run(options: Namespace, printer: Printer) -> None:
     chosen = config.Config.resolve(options)
     url = (
         chosen.url or Session(config.Config(chosen.home, chosen.workspace)).request("POST", "/local/link", {})[1]["url"]

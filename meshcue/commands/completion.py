@@ -1,6 +1,6 @@
 """Print a shell's completion script, for example: eval "$(meshcue completion bash)"."""
 
-from collections.abc import Sequence
+from argparse import Namespace
 from importlib import import_module
 
 from meshcue.client import subcommands
@@ -35,12 +35,12 @@ def parser() -> Parser:
     return made
 
 
-def run(words: Sequence[str], printer: Printer) -> None:
-    shell = parser().parse_args(words).shell
+def run(options: Namespace, printer: Printer) -> None:
+    shell = options.shell
     parsers = {name: import_module(f"meshcue.commands.{name}").parser() for name in COMMANDS}
     parsers |= {name: subcommands.parser_of(name) for name in catalogue.NAMES}
-    options = {name: made.options() for name, made in parsers.items()}
-    print(_fish(options) if shell == "fish" else _ZSH_PREAMBLE * (shell == "zsh") + _bash(options))
+    offered = {name: made.options() for name, made in parsers.items()}
+    print(_fish(offered) if shell == "fish" else _ZSH_PREAMBLE * (shell == "zsh") + _bash(offered))
 
 
 def _bash(options: dict[str, dict[str, list[str]]]) -> str:

@@ -5,7 +5,7 @@ import re
 import shutil
 import sys
 import sysconfig
-from collections.abc import Sequence
+from argparse import Namespace
 from dataclasses import asdict
 from pathlib import Path
 
@@ -32,8 +32,7 @@ def parser() -> Parser:
     return made
 
 
-def run(words: Sequence[str], printer: Printer) -> None:
-    options = parser().parse_args(words)
+def run(options: Namespace, printer: Printer) -> None:
     if not options.client:
         raise MeshCueError(Code.INVALID_INPUT, "Name the client.", f"Use one of: {', '.join(APPS)}.")
     chosen = config.Config.resolve(options)

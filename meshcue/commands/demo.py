@@ -4,7 +4,7 @@ import json
 import math
 import subprocess
 import sys
-from collections.abc import Sequence
+from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
@@ -52,8 +52,7 @@ def parser() -> Parser:
     return made
 
 
-def run(words: Sequence[str], printer: Printer) -> None:
-    options = parser().parse_args(words)
+def run(options: Namespace, printer: Printer) -> None:
     local = replace(config.Config.resolve(options), url="", token="")
     agent = DesktopClient(Session(local), patience=math.inf)
     printer.progress("Starting the server")

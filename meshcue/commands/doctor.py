@@ -1,9 +1,11 @@
 """Check the settings, database, files and workers, and say how to mend each fault."""
 
-from collections.abc import Callable, Iterator, Sequence
+from argparse import Namespace
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from functools import partial
 
+from meshcue import data_folder
 from meshcue.client import config
 from meshcue.client.flags import Parser
 from meshcue.client.printing import Printer
@@ -18,8 +20,8 @@ def parser() -> Parser:
     return made
 
 
-def run(words: Sequence[str], printer: Printer) -> None:
-    findings = dict(_examine(Home.find(parser().parse_args(words).home), printer))
+def run(options: Namespace, printer: Printer) -> None:
+    findings = dict(_examine(Home.find(options.home), printer))
     checks, lines = [], []
     for name, finding in findings.items():
         checks.append({"id": name} | {field: value for field, value in asdict(finding).items() if value})
@@ -52,7 +54,6 @@ def _examine(home: Home, printer: Printer) -> Iterator[tuple[str, Finding]]:
 
 
 def _start(home: Home) -> Finding:
-    from meshcue import data_folder
     from models3d import store
 
     data_folder.prepare_for_geometry()

@@ -1,10 +1,12 @@
 """Remove stored files that nothing refers to, and expired rows."""
 
-from collections.abc import Iterator, Sequence
+from argparse import Namespace
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from datetime import timedelta
 
+from meshcue import data_folder
 from meshcue.client import config
 from meshcue.client.flags import Parser
 from meshcue.client.printing import Printer
@@ -23,12 +25,9 @@ def parser() -> Parser:
     return made
 
 
-def run(words: Sequence[str], printer: Printer) -> None:
+def run(options: Namespace, printer: Printer) -> None:
     from django.template.defaultfilters import filesizeformat
 
-    from meshcue import data_folder
-
-    options = parser().parse_args(words)
     home = Home.find(options.home)
     data_folder.start_on_data(home)
     from meshcue.keeping import collecting, turns
@@ -60,7 +59,6 @@ def run(words: Sequence[str], printer: Printer) -> None:
 @contextmanager
 def _ready(home: Home, *, alone: bool) -> Iterator[None]:
     """With `alone`, no server runs or can start."""
-    from meshcue import data_folder
 
     if not alone:
         data_folder.bring_up_to_date(home)

@@ -1,10 +1,11 @@
 """Verify a backup and put it in place, on SQLite or Postgres."""
 
 import os
-from collections.abc import Sequence
+from argparse import Namespace
 from dataclasses import asdict
 from pathlib import Path
 
+from meshcue import data_folder
 from meshcue.client import config
 from meshcue.client.flags import Parser
 from meshcue.client.printing import Printer
@@ -23,8 +24,7 @@ def parser() -> Parser:
     return made
 
 
-def run(words: Sequence[str], printer: Printer) -> None:
-    options = parser().parse_args(words)
+def run(options: Namespace, printer: Printer) -> None:
     home, path = Home.find(options.home), Path(options.backup).expanduser()
     os.umask(0o077)
     try:
@@ -38,7 +38,6 @@ def run(words: Sequence[str], printer: Printer) -> None:
 
 
 def _restore(home: Home, path: Path, printer: Printer, *, check: bool, replace: bool) -> None:
-    from meshcue import data_folder
 
     data_folder.start_django(home)
     from meshcue.keeping.backups import reading, restoring, snapshots
@@ -66,7 +65,6 @@ def _restore(home: Home, path: Path, printer: Printer, *, check: bool, replace: 
 
 
 def _mend(home: Home, path: Path, printer: Printer) -> None:
-    from meshcue import data_folder
 
     data_folder.start_on_data(home)
     data_folder.bring_up_to_date(home)

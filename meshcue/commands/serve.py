@@ -9,11 +9,11 @@ import socket
 import sys
 import threading
 import time
-from collections.abc import Sequence
+from argparse import Namespace
 from contextlib import closing, suppress
 from pathlib import Path
 
-from meshcue import lan, qr_codes
+from meshcue import data_folder, lan, qr_codes
 from meshcue.client import config
 from meshcue.client.flags import Parser
 from meshcue.client.printing import Printer
@@ -33,10 +33,8 @@ def parser() -> Parser:
     return made
 
 
-def run(words: Sequence[str], printer: Printer) -> None:
-    from meshcue import data_folder
+def run(options: Namespace, printer: Printer) -> None:
 
-    options = parser().parse_args(words)
     if not 0 <= (options.port or 0) < 2**16:
         parser().error("--port must be from 0 to 65535")
     home = Home.find(options.home)

@@ -1,6 +1,6 @@
 """Stop the server of the data folder."""
 
-from collections.abc import Sequence
+from argparse import Namespace
 from contextlib import suppress
 from pathlib import Path
 
@@ -21,8 +21,7 @@ def parser() -> Parser:
     return made
 
 
-def run(words: Sequence[str], printer: Printer) -> None:
-    options = parser().parse_args(words)
+def run(options: Namespace, printer: Printer) -> None:
     home = Home.find(options.home)
     if is_free(home, 0):
         printer.answer({"stopped": False}, "No server is running.")

@@ -1,7 +1,8 @@
 """Make a token for an agent or a reviewer."""
 
-from collections.abc import Sequence
+from argparse import Namespace
 
+from meshcue import data_folder
 from meshcue.client import config, flags
 from meshcue.client.printing import Printer
 from meshcue.contract.names import Name, ProjectName
@@ -30,11 +31,9 @@ def parser() -> flags.Parser:
     return made
 
 
-def run(words: Sequence[str], printer: Printer) -> None:
-    from meshcue import data_folder
+def run(options: Namespace, printer: Printer) -> None:
 
-    options = parser().parse_args(words)
-    request = parse(TokenInput, flags.fields_from(options, input_schema(TokenInput)))
+    request = parse(TokenInput, options.fields)
     home = Home.find(options.home)
     with data_folder.opened(home):
         from reviews.people import tokens

@@ -1,7 +1,7 @@
 """Publish a model again whenever it, or a file that it needs, is saved."""
 
 import signal
-from collections.abc import Sequence
+from argparse import Namespace
 
 from meshcue.client import config, flags
 from meshcue.client.desktop_client import DesktopClient
@@ -34,14 +34,12 @@ def parser() -> flags.Parser:
     return made
 
 
-def run(words: Sequence[str], printer: Printer) -> None:
+def run(options: Namespace, printer: Printer) -> None:
     from meshcue.client import uploading
     from meshcue.client.watching import rebuilding
     from meshcue.client.watching.loop import Watch
 
-    made = parser()
-    options = made.parse_args(words)
-    given = flags.fields_from(options, made.schema)
+    given = options.fields
     given["file"] = [*options.paths, *given.get("file", [])]
     if not given["file"]:
         raise MeshCueError(Code.INVALID_INPUT, "There is no file to watch.", "Run `meshcue watch FILE`.")

@@ -2,9 +2,10 @@
 
 import signal
 import sys
-from collections.abc import Sequence
+from argparse import Namespace
 from typing import Any
 
+from meshcue import data_folder
 from meshcue.client import config
 from meshcue.client.flags import Parser
 from meshcue.client.printing import Printer
@@ -22,12 +23,9 @@ def parser() -> Parser:
     return made
 
 
-def run(words: Sequence[str], printer: Printer) -> None:
+def run(options: Namespace, printer: Printer) -> None:
     from django.conf import settings
 
-    from meshcue import data_folder
-
-    options = parser().parse_args(words)
     home, queues = Home.find(options.home), sorted(set(options.queue or _QUEUES))
     data_folder.prepare_for_geometry()
     data_folder.start_django(home)
@@ -81,7 +79,6 @@ def _supervise(home: Home, queues: list[str], printer: Printer) -> None:
 def _serve(home: Home, queue: str, tell: Any) -> None:
     import os
 
-    from meshcue import data_folder
     from models3d.workers import process
 
     process.prepare(())

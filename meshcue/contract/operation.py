@@ -105,6 +105,11 @@ class Operation(Generic[InputT, AnswerT]):
             return self.file_path
         return self.path.format_map({name: quote(str(fields.pop(name)), safe="") for name in self.path_fields})
 
+    @property
+    def routes(self) -> "list[Operation[InputT, AnswerT]]":
+        """Itself and, under a name of its own, its route without a project."""
+        return [self, self.on_file_path()] if self.file_path else [self]
+
     def on_file_path(self) -> "Operation[InputT, AnswerT]":
         assert self.file_path
         suffix = "file" if "file" in self.input.model_fields else "all"

@@ -29,6 +29,7 @@ A `file` given with a `project` is checked with that project's settings and is n
 | Field | Holds |
 | --- | --- |
 | `verdict` | `fail` if a check fails; else `warn` if one warns or is `unfinished`; else `pass` |
+| `checks` | Failures first, then warnings, unfinished checks, `info`, skips and passes |
 | `checks[].status` | `pass`; on a fault, the check's level (`fail`, `warn` or `info`); or `skip`, with the reason |
 | `checks[].unfinished` | The check was skipped for an error or its time limit |
 | `checks[].places` | Up to five, worst first, in the file's frame and units. `mark` takes `part_id` and `point` |
@@ -45,8 +46,9 @@ A profile set with `gate` runs after every publish, and a `checked` event tells 
 
 Outside slicer projects, each part is judged alone, by its size and not its position. It lies on its lowest side, or on
 the `bed_face` that `gate` set, which the project remembers by the part's name. In a slicer project an object is judged
-with all its parts, as it stands. PRN and ASM checks first subtract its negative parts, which needs closed meshes; the
-thickness and overhang maps show it uncut.
+with all its parts, as it stands. PRN and ASM checks and the maps first subtract its negative parts, which needs closed
+meshes. A map colours the file's own triangles, so it has no value where those are cut away, and a cut's new faces show
+only in the report.
 """
 
 

@@ -102,7 +102,8 @@ def page() -> str:
 
 def _operation(operation: Operation[Any, Any], answer: Schema, fields: Fields) -> list[str]:
     traits = [text for trait, text in _TRAITS.items() if getattr(operation, trait)]
-    route = f"`{operation.method} {API_ROOT}{operation.path}`, for {_who(operation)}."
+    paths = " or, without a project, ".join(f"`{each.method} {API_ROOT}{each.path}`" for each in operation.routes)
+    route = f"{paths}, for {_who(operation)}."
     return [
         f"## {operation.name}",
         operation.description,

@@ -105,6 +105,22 @@ def test_a_terminal_gets_words_and_a_note_cannot_steer_it(server, review):
     assert "{" not in shown
 
 
+def test_a_terminal_gets_the_faults_of_a_report_and_its_verdict_last(server, tmp_path):
+    (tmp_path / "tiny.stl").write_bytes(box(0.5))
+    ours, theirs = os.openpty()
+    command = [BIN / "meshcue", "validate", tmp_path / "tiny.stl", "--units", "mm"]
+    subprocess.run(command, env=server.env, stdout=theirs, check=True)
+    lines = os.read(ours, 65_536).decode().splitlines()
+    assert any(line.startswith("fail PRN-001") and "(limit 0.8 mm)" in line for line in lines), lines
+    assert lines[-1].startswith("Verdict: fail (print).")
+    assert not any(line.startswith("pass") for line in lines)
+
+
+def test_help_describes_the_fields_that_a_call_loads_without_descriptions():
+    shown = subprocess.run([BIN / "meshcue", "status", "-h"], capture_output=True, text=True, check=True).stdout
+    assert "The project's name." in shown
+
+
 def test_every_operation_has_help_and_the_client_loads_no_server_code():
     script = (
         "import contextlib, sys, meshcue.cli as cli, meshcue.client.uploading, meshcue.client.desktop\n"
@@ -132,5 +148,5 @@ def test_bash_completes_commands_flags_and_values(server, typed, offered):
 @pytest.mark.parametrize("operation", catalogue.operations(), ids=catalogue.NAMES)
 def test_the_example_in_each_help_text_is_a_valid_call(operation):
     parser = subcommands.parser_of(operation.name)
-    arguments = flags.fields_from(parser.parse_args(shlex.split(flags.example_command(operation))[2:]), parser.schema)
+    arguments = parser.parse_args(shlex.split(flags.example_command(operation))[2:]).fields
     assert parse(DesktopClient.input(operation.name), arguments).model_fields_set >= set(operation.example)

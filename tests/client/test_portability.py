@@ -24,7 +24,7 @@ from meshcue.client.program import for_windows
     ],
 )
 def test_a_download_gets_a_name_that_every_system_takes(tmp_path, offered, written):
-    assert saving.write(b"solid", offered, tmp_path) == tmp_path / written
+    assert saving.write(io.BytesIO(b"solid"), offered, tmp_path) == tmp_path / written
 
 
 def test_a_command_for_windows_keeps_its_paths_in_git_bash():
