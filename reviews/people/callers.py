@@ -5,15 +5,18 @@ from dataclasses import dataclass, replace
 from django.db.models import Q
 from django.utils import timezone
 
-from meshcue.contract import presence
+from meshcue.contract import limits, presence
 from meshcue.contract.errors import Code, MeshCueError
 from models3d.compiled import Compiled
 from reviews.models import Person, Project, Token
+from reviews.people import look_alikes
 from reviews.people.signed_in import active_person
 
 _valid = Compiled(lambda key, now: Token.objects.valid(now).select_related("person", "creator").filter(pk=key))
 
-_NAME_CHARACTERS = 150
+_known_names = Compiled(
+    lambda: Person.objects.filter(Q(has_account=True) | Q(is_local=True)).values_list("name", flat=True)
+)
 
 
 @dataclass(frozen=True)
@@ -95,10 +98,10 @@ class Caller:
 
 
 def told_apart(name: str, kind: str) -> str:
-    """With `kind` after it, if it is the name of an account holder or of the person at this computer."""
-    known = Person.objects.filter(Q(has_account=True) | Q(is_local=True)).values_list("name", flat=True)
-    is_taken = name.casefold().split() in (other.casefold().split() for other in known)
-    return f"{name[: _NAME_CHARACTERS - len(kind) - 3]} ({kind})" if is_taken else name
+    """With `kind` after it, if it looks like the name of an account holder or of the person at this computer."""
+    name = look_alikes.in_reading_order(name)
+    is_taken = any(look_alikes.look_alike(name, other) for other in _known_names())
+    return f"{name[: limits.NAME_CHARACTERS - len(kind) - 3]} ({kind})" if is_taken else name
 
 
 def caller_by(reference: str) -> Caller | None:

@@ -5,8 +5,8 @@ def test_neither_an_agent_nor_a_guest_passes_for_an_account_holder(team, shared)
     agent, guest = team.admin.make_token("helper"), team.visitor()
     agent.open(project=shared, agent_name="Chief")
     assert agent.mark(project=shared, point=[5, 5, 10])["mark"]["author"] == "Chief (agent)"
-    guest.join(agent.invite(project=shared)["url"], "CHIEF")
-    assert guest.submit(project=shared, note="Ship it")["submission"]["author"] == "CHIEF (guest)"
+    guest.join(agent.invite(project=shared)["url"], "\u0421HIEF")
+    assert guest.submit(project=shared, note="Ship it")["submission"]["author"] == "\u0421HIEF (guest)"
 
 
 def test_a_guest_who_only_looks_uploads_nothing(team, shared, guest):
