@@ -11,13 +11,15 @@ from ninja import Router
 
 from api.call import Call
 from api.threads import in_thread
-from meshcue.contract import limits
+from meshcue.contract import limits, roles
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.files.downloads import Download
 from meshcue.contract.operation import API_ROOT
 from models3d import database, store
+from reviews.models import Project
 from reviews.people import access
-from reviews.people.callers import caller_by
+from reviews.people.callers import Caller, caller_by
+from reviews.sources import storing
 
 router = Router()
 _SALT = "download"
@@ -31,6 +33,9 @@ class Offer(NamedTuple):
     media_type: str
     caller: str
     project: int | None
+    role: str
+    sees_source: bool
+    """With `role`, what the caller had when the file was made for them, which may have decided what it holds."""
 
     @classmethod
     def read(cls, signed: str) -> "Offer":
@@ -41,17 +46,35 @@ class Offer(NamedTuple):
 
 
 def offer(call: Call, key: str, name: str, media_type: str) -> Download:
-    """An address for the stored file `key`. It stops working early if the caller loses access."""
-    project = call.found_project.pk if call.found_project else None
-    signed = signing.dumps(Offer(key, name, media_type, call.caller.reference, project), salt=_SALT, compress=True)
+    """An address for the stored file `key`. It stops working early if the caller loses any of their access."""
+    caller, project = call.caller, call.found_project
+    offered = Offer(
+        key, name, media_type, caller.reference, project.pk if project else None, *_standing(caller, project)
+    )
+    signed = signing.dumps(offered, salt=_SALT, compress=True)
     return Download(url=f"{call.origin}{API_ROOT}/downloads/{signed}", name=name, media_type=media_type)
+
+
+def _standing(caller: Caller, project: Project | None) -> tuple[str, bool]:
+    if not project:
+        return access.role_on_server(caller), False
+    return access.role_in(caller, project) or "", storing.visible_to(caller, project)
+
+
+def _still_stands(offered: Offer) -> bool:
+    if not (caller := caller_by(offered.caller)):
+        return False
+    project = access.visible_projects(caller).filter(pk=offered.project).first() if offered.project else None
+    if offered.project and not project:
+        return False
+    role, sees_source = _standing(caller, project)
+    return roles.includes(role, roles.least(offered.role)) and (sees_source or not offered.sees_source)
 
 
 @router.get("/downloads/{signed}", auth=None, include_in_schema=False)
 def signed_download(request: HttpRequest, signed: str) -> HttpResponseBase:
     offered = Offer.read(signed)
-    caller = caller_by(offered.caller)
-    allowed = caller and access.sees_all(caller, [offered.project] if offered.project else [])
+    allowed = _still_stands(offered)
     database.release()
     if not (allowed and store.path(offered.key).exists()):
         raise MeshCueError.of(_GONE.problem)
