@@ -26,10 +26,14 @@ from reviews.activity import background
 from reviews.activity.receipts import Once
 from reviews.models import Project
 from reviews.people import access, ownership
+from reviews.projects import versions
 
 Answer = dict[str, Any]
 Waiting = Callable[[], Awaitable[tuple[int, Answer]]]
 """The rest of a call, for the event loop. It gives the status and body."""
+
+_VERSION_FIELDS = ("version", "against", "parent")
+"""The fields by which any operation names a version."""
 
 
 @dataclass(frozen=True)
@@ -95,6 +99,8 @@ class Dispatch:
             project = Project.objects.select_for_update().get(pk=project.pk)
         if project and call.running:
             call.running.projects.add(project.pk)
+        if project:
+            versions.require_visible(caller, project, *(getattr(request, field, None) for field in _VERSION_FIELDS))
         if self.operation.callers == "people":
             access.require_person(caller)
         if project and self.operation.callers == "owner" and not getattr(request, "resume", False):

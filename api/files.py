@@ -20,8 +20,8 @@ from meshcue.contract.operation import ProjectInput, parse
 from models3d import artifacts, database, integrity, store
 from models3d.models import Upload
 from models3d.writing import writing
-from reviews.models import VersionFile
 from reviews.people import access
+from reviews.sources import drafts
 
 router = Router()
 _AUTH = [UploadTicket(), TokenOrSession()]
@@ -102,7 +102,8 @@ def display(request: HttpRequest, project: str, artifact: str) -> HttpResponseBa
     """Download the file that the page draws an artifact from; `scene` gives its address."""
     given = parse(DisplayInput, fields_of(request, {"project": project, "artifact": artifact}, has_body=False))
     found = access.admit(caller_of(request), given.project)
-    if not VersionFile.objects.filter(version__project=found, artifact=given.artifact).exists():
+    holders = found.versions.filter(files__artifact=given.artifact).values_list("name", flat=True)
+    if all(drafts.is_hidden(caller_of(request), found, name) for name in holders):
         raise MeshCueError(Code.NOT_FOUND, "There is no such model file.", "`scene` gives a version's files.")
     # A large model's first copy is spared the competition: the page asks for the finished one a moment later.
     if given.finished or store.exists(store.display_key(given.artifact, finished=True)):

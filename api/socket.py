@@ -27,6 +27,8 @@ from reviews.models import Person, Project
 from reviews.people import access, trust
 from reviews.people.callers import Caller, caller_by
 from reviews.people.signed_in import stored_session
+from reviews.projects import versions
+from reviews.sources import drafts
 
 _CLOSE_BASE = 4000
 # A page answers each of these hints with a request.
@@ -125,8 +127,7 @@ class ProjectSocket(AsyncJsonWebsocketConsumer):
         elif isinstance(message, SocketFollow):
             await self.cameras.follow(message.person)
         elif message != self.showing:
-            self.showing = message
-            await in_turn(presence.enter, self.channel_name, self.project, self.caller, message)
+            await in_turn(self._show, message)
 
     async def hint_event(self, hint: hints.Hint) -> None:
         if hint["event"]["number"] == self.seen + 1:
@@ -201,6 +202,13 @@ class ProjectSocket(AsyncJsonWebsocketConsumer):
     async def _end(self, status: int) -> None:
         await self.close(_CLOSE_BASE + status)
         await self.disconnect(_CLOSE_BASE + status)
+
+    def _show(self, showing: SocketShowing) -> None:
+        """To others, a person who looks at their own unsent preview is on the version that it is a preview of."""
+        if drafts.private_to(self.project, showing.version):
+            showing = showing.model_copy(update={"version": str(versions.find(self.project, showing.version).parent)})
+        self.showing = showing
+        presence.enter(self.channel_name, self.project, self.caller, showing)
 
     def _admit(self) -> None:
         scope: Any = self.scope

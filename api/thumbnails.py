@@ -26,4 +26,5 @@ def thumbnail(request: HttpRequest, project: str) -> HttpResponseBase:
     """Download a small PNG of a version, with no background. It is drawn when it is first asked for."""
     given, caller = parse(VersionInput, fields_of(request, {"project": project}, has_body=False)), caller_of(request)
     found = access.admit(caller, given.project)
+    versions.require_visible(caller, found, given.version)
     return downloads.send(request, store.path(pictures.thumbnail(versions.find(found, given.version))), MEDIA_TYPE)

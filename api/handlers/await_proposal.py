@@ -9,7 +9,7 @@ from reviews.sources import proposals, watchers
 
 async def handle(call: Call, request: AwaitProposalInput) -> AwaitProposalAnswer:
     def look() -> Proposal | None:
-        waiting = proposals.next_to_preview(call.project)
+        waiting = proposals.next_to_preview(call.caller, call.project)
         return proposals.describe(waiting, watchers.present(call.project)) if waiting else None
 
     await in_thread(watchers.renew, call.caller, call.project)

@@ -48,7 +48,7 @@ def handle(call: Call, request: StatusInput) -> StatusAnswer:
     project, window = call.project, paging.window(request)
     every = shown = _version_numbers(project)
     if project.keep or _a_draft(project):
-        shown = list(versions.shown(project).values_list("number", flat=True))
+        shown = list(versions.shown(call.caller, project).values_list("number", flat=True))
     numbers = _submission_numbers(project)
     sent = _submissions(project, numbers[window][0], numbers[window][-1]) if numbers[window] else []
     here = presence.in_project(project)

@@ -14,23 +14,25 @@ def stamp(call: Call, request: SubmissionsInput) -> tuple[str, Hashable]:
 
 
 def handle(call: Call, request: SubmissionsInput) -> SubmissionsAnswer:
-    found = submissions.of(call.project).reverse()
+    found = submissions.of(call.project).defer("frozen_marks", "answers__frozen_marks").reverse()
     if request.version:
         found = found.filter(version=versions.find(call.project, request.version))
     sees_source = storing.visible_to(call.caller, call.project)
+    listed = list(found[paging.window(request)])
+    labels = submissions.labels_in(listed)
     entries = [
         SubmissionEntry(
             **vars(submissions.brief(submission)),
             sent=submission.sent,
             yours=bool(call.caller.person and submission.author_id == call.caller.person.pk),
             note=submission.note or None,
-            labels=[mark["label"] for mark in submission.frozen_marks],
+            labels=labels[submission.pk],
             echo=submission.echo or None,
             echo_regions=submission.echo_regions or None,
             replied_to=[reply["mark"] for reply in submission.frozen_replies],
             parameters=proposals.sent_with(submission) if sees_source else None,
             echo_answered=submission.echo_answered,
         )
-        for submission in found[paging.window(request)]
+        for submission in listed
     ]
     return SubmissionsAnswer(submissions=entries, more=paging.more(request, found.count()))

@@ -25,6 +25,7 @@ from reviews.people.access import require_person
 from reviews.people.callers import Caller
 from reviews.projects import versions
 from reviews.shapes import drills
+from reviews.sources import drafts
 
 _RECENT_EVENTS = 200
 # A larger draft, such as a painted region, would queue in front of a socket's other messages.
@@ -165,7 +166,8 @@ def _record(caller: Caller, project: Project, mark: Mark) -> None:
     if mark.state != Mark.State.UNSENT:
         events.record(project, "marked", caller, version=mark.version.name, mark=mark.label)
         return
-    is_sent_along = mark.pk and len(to_json(mark.anchors)) < _HINT_BYTES
+    is_small = len(to_json(mark.anchors)) < _HINT_BYTES
+    is_sent_along = mark.pk and is_small and not drafts.private_to(project, mark.version.name)
     shown = describe(mark, geometry=True) if is_sent_along else None
     events.record_draft(project, caller, mark.version.name, mark.label, shown)
 
@@ -195,7 +197,7 @@ def describe(
         units = units_at(mark.anchors, files)
         fields["requirement"] = requirements.judge(mark.requirement, mark.anchors, None, units, units)
     described = with_hint(contract.Mark.model_validate(fields), files)
-    return described if geometry else without_geometry(described)
+    return described if geometry else abridging.abridged(described)
 
 
 def _fields_of(anchors: Anchors) -> dict[str, Any]:
@@ -213,7 +215,3 @@ def with_hint(mark: contract.Mark, files: Iterable[VersionFile]) -> contract.Mar
         return mark
     units = versions.file_with_part(list(files), mark.part_id).units
     return mark.model_copy(update={"feature": drills.with_hint(mark.feature, units)})
-
-
-def without_geometry(mark: contract.Mark) -> contract.Mark:
-    return abridging.abridged(mark)

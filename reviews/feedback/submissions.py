@@ -8,20 +8,29 @@ from django.utils import timezone
 
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.feedback import marks as contract
+from meshcue.contract.names import label_of
 from meshcue.contract.notices import Notice
 from meshcue.contract.operations.submit import SubmitInput
+from models3d.compiled import Compiled
 from reviews.activity import events
 from reviews.drawing import stage
-from reviews.feedback import marks, threads
+from reviews.feedback import abridging, marks, threads
 from reviews.models import Draft, Mark, Person, Project, Proposal, Reply, Submission, Version
 from reviews.people.access import may, require_person
 from reviews.people.callers import Caller
 from reviews.projects import versions
 from reviews.sources import proposals, storing
 
+_RELATED = ("version", "answers", "approval", "proposal")
+_oldest_unread = Compiled(
+    lambda project: Submission.objects.filter(project=project, status=Submission.Status.WAITING).select_related(
+        *_RELATED
+    )[:1]
+)
+
 
 def of(project: Project) -> QuerySet[Submission]:
-    return project.submissions.select_related("version", "answers", "approval", "proposal")
+    return project.submissions.select_related(*_RELATED)
 
 
 def find(project: Project, number: int) -> Submission:
@@ -31,7 +40,17 @@ def find(project: Project, number: int) -> Submission:
 
 
 def oldest_unread(project: Project) -> Submission | None:
-    return of(project).filter(status=Submission.Status.WAITING).first()
+    if found := _oldest_unread.first(project):
+        found.project = project
+    return found
+
+
+def labels_in(listed: Sequence[Submission]) -> dict[int, list[str]]:
+    """By the submission's key. Its frozen marks hold them too, but are far larger."""
+    labels: dict[int, list[str]] = {submission.pk: [] for submission in listed}
+    for key, number in Mark.objects.filter(submission__in=labels).values_list("submission", "number"):
+        labels[key].append(label_of(number))
+    return labels
 
 
 def submit(caller: Caller, project: Project, request: SubmitInput) -> Submission:
@@ -168,7 +187,7 @@ def notices(project: Project, submission: Submission) -> list[Notice]:
         message = f"This was marked on {marked.name}, and its places refer to that version. {moved}. {remedy}"
         found.append(Notice(code="VERSION_MOVED_ON", message=message))
     earlier = project.submissions.filter(number__lt=submission.number, status=Submission.Status.READ)
-    earlier = earlier.exclude(approval__decision="approved")
+    earlier = earlier.exclude(approval__decision="approved").defer("frozen_marks", "frozen_replies")
     if unechoed := [str(other.number) for other in earlier if not only_confirms(other)]:
         message = f"Read earlier and never echoed: submission {', '.join(unechoed)}. Read and echo that too."
         found.append(Notice(code="EARLIER_NOT_ECHOED", message=message))
@@ -220,5 +239,5 @@ def describe(
         replies=submission.frozen_replies or None,
         parameters=proposals.sent_with(submission) if sees_source else None,
         units=stage.common_units(files),
-        marks=described if geometry else [marks.without_geometry(mark) for mark in described],
+        marks=described if geometry else [abridging.abridged(mark) for mark in described],
     )

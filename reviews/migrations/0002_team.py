@@ -6,6 +6,7 @@ from django.db import migrations, models
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 import models3d.fields
+import reviews.models.indexes
 
 
 def keep_scopes(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
@@ -99,6 +100,10 @@ class Migration(migrations.Migration):
                     models.CharField(
                         choices=[("save", "Save"), ("replaced", "Replaced"), ("preview", "Preview")], max_length=8
                     ),
+                ),
+                (
+                    "private_to",
+                    models.CharField(blank=True, help_text="For a preview: whose values it shows.", max_length=40),
                 ),
             ],
         ),
@@ -513,5 +518,13 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="delivery",
             index=models.Index(fields=["webhook", "state", "id"], name="reviews_del_webhook_0b863f_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="mark",
+            index=reviews.models.indexes.NotesIndex(fields=["id", "note", "state", "created"], name="mark_notes"),
+        ),
+        migrations.AddIndex(
+            model_name="submission",
+            index=reviews.models.indexes.NotesIndex(fields=["id", "note", "sent"], name="submission_notes"),
         ),
     ]

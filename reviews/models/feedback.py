@@ -2,6 +2,7 @@ from django.db import models
 
 from meshcue.contract.names import label_of
 from reviews.models.access import Person
+from reviews.models.indexes import NotesIndex
 from reviews.models.projects import Project, Version
 
 
@@ -31,7 +32,10 @@ class Submission(models.Model):
 
     class Meta:
         ordering = ("number",)
-        indexes = (models.Index(fields=("project", "status")),)
+        indexes = (
+            models.Index(fields=("project", "status")),
+            NotesIndex(fields=("id", "note", "sent"), name="submission_notes"),
+        )
         constraints = (
             models.UniqueConstraint(fields=("project", "number"), name="submission_number_unique"),
             models.CheckConstraint(
@@ -82,7 +86,10 @@ class Mark(models.Model):
 
     class Meta:
         ordering = ("number",)
-        indexes = (models.Index(fields=("project", "state")),)
+        indexes = (
+            models.Index(fields=("project", "state")),
+            NotesIndex(fields=("id", "note", "state", "created"), name="mark_notes"),
+        )
         constraints = (
             models.UniqueConstraint(fields=("project", "number"), name="mark_label_unique"),
             models.CheckConstraint(

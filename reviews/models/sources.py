@@ -27,6 +27,7 @@ class Draft(models.Model):
 
     version = models.OneToOneField(Version, models.CASCADE, related_name="draft")
     kind = models.CharField(max_length=8, choices=Kind)
+    private_to = models.CharField(max_length=40, blank=True, help_text="For a preview: whose values it shows.")
 
     def __str__(self) -> str:
         return f"{self.version} ({self.kind})"

@@ -96,7 +96,7 @@ def preview(caller: Caller, project: Project, request: OpenInput, imported: Sequ
     content = _content(project, request, imported, proposal.version)
     frames.declare(content.new_files, request, None)
     version = _create(caller, project, request, content, storing.drafted(caller, request, proposal.version))
-    drafts.label(version, Draft.Kind.PREVIEW)
+    drafts.label(version, Draft.Kind.PREVIEW, private_to=Caller(proposal.author).key)
     proposals.conclude(caller, project, proposal, version)
     return Published(version, content.files, False, [])
 

@@ -27,10 +27,21 @@ def find(project: Project, name: str | None) -> Version:
     if found := _named.first(project, name) if name else project.active:
         found.project = project
         return found
-    latest = ", ".join(project.versions.reverse().values_list("name", flat=True)[:20])
-    if not latest:
-        raise MeshCueError(Code.NOT_FOUND, f"{project.slug} has no version yet.", "Publish one: `open` with a `file`.")
-    raise MeshCueError(Code.NOT_FOUND, f"{project.slug} has no version {name}.", f"Use one of: {latest}.")
+    raise _missing(project, name)
+
+
+def require_visible(caller: Caller, project: Project, *names: str | None) -> None:
+    """For every name that a caller gives. Someone else's unsent preview looks like a missing version."""
+    for name in filter(None, names):
+        if drafts.is_hidden(caller, project, name):
+            raise _missing(project, name)
+
+
+def _missing(project: Project, name: str | None) -> MeshCueError:
+    public = project.versions.exclude(pk__in=drafts.unsent_previews(project))
+    if not (latest := ", ".join(public.reverse().values_list("name", flat=True)[:20])):
+        return MeshCueError(Code.NOT_FOUND, f"{project.slug} has no version yet.", "Publish one: `open` with a `file`.")
+    return MeshCueError(Code.NOT_FOUND, f"{project.slug} has no version {name}.", f"Use one of: {latest}.")
 
 
 def files_of(version: Version) -> list[VersionFile]:
@@ -64,9 +75,10 @@ def file_with_part(files: Sequence[VersionFile], part_id: int) -> VersionFile:
     raise MeshCueError(Code.INVALID_INPUT, cause, f"Use an id from 0 to {last}; `describe` lists the parts.")
 
 
-def shown(project: Project) -> QuerySet[Version]:
+def shown(caller: Caller, project: Project) -> QuerySet[Version]:
     """Those that `retain` does not hide, without the saves and previews that nobody used."""
-    listed = project.versions.exclude(pk__in=drafts.out_of_sight(project))
+    others_trials = drafts.unsent_previews(project).exclude(draft__private_to=caller.key)
+    listed = project.versions.exclude(pk__in=drafts.out_of_sight(project)).exclude(pk__in=others_trials)
     if not project.keep:
         return listed
     return listed.filter(
@@ -81,6 +93,7 @@ def activate(caller: Caller, project: Project, version: Version) -> None:
     if project.active_id != version.pk:
         project.active = version
         project.save(update_fields=("active",))
+        drafts.show_to_all(version)
         events.record(project, "activated", caller, version=version.name)
 
 

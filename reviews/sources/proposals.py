@@ -35,10 +35,12 @@ def propose(caller: Caller, project: Project, version: Version, values: dict[str
     return Proposal.objects.create(version=version, author=author, values=changed) if changed else None
 
 
-def next_to_preview(project: Project) -> Proposal | None:
+def next_to_preview(caller: Caller, project: Project) -> Proposal | None:
+    """The values are unsent, so a person gets them only while the page names that person as the watcher."""
     watcher = watchers.present(project)
-    waiting = unsent(project).filter(preview=None, error__isnull=True)
-    return waiting.filter(version=watcher.version).first() if watcher else None
+    if not watcher or (caller.person and caller.name != watcher.name):
+        return None
+    return unsent(project).filter(version=watcher.version, preview=None, error__isnull=True).first()
 
 
 def find(project: Project, number: int) -> Proposal:

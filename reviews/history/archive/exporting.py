@@ -11,10 +11,10 @@ from models3d.jobs import Running
 from models3d.models import Artifact
 from models3d.tasks.attaching import attachment_key
 from models3d.writing import writing
-from reviews.history import outgoing, sent
+from reviews.history import outgoing
 from reviews.history.archive import tables
 from reviews.history.archive.rows import Records
-from reviews.models import Draft, Person, Project, SavedProfile
+from reviews.models import Person, Project, SavedProfile
 from reviews.sources import drafts
 
 Lists = dict[str, list[dict[str, Any]]]
@@ -38,9 +38,7 @@ def _owned_rows(project: Project) -> Lists:
     """Under the project's lock, so that no row names another that came too late to be read."""
     with writing():
         project = Project.objects.select_for_update().get(pk=project.pk)
-        tried = drafts.unused(project, Draft.Kind.PREVIEW).exclude(pk=project.active_id or 0)
-        proposed = sent.proposals().filter(version__project=project).values_list("preview", flat=True)
-        unsent = set(tried.values_list("pk", flat=True)) - set(proposed)
+        unsent = set(drafts.unsent_previews(project).values_list("pk", flat=True))
         lists = {
             table.name: list(
                 table.everything().filter(**{table.project: project.pk}).order_by("pk").values(*table.row.model_fields)

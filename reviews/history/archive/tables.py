@@ -50,7 +50,7 @@ OWNED = (
     Table("versions", rows.VersionRow, models.Version.objects.all),
     Table("files", rows.VersionFileRow, models.VersionFile.objects.all, "version__project"),
     Table("sources", rows.SourceRow, models.Source.objects.all, "version__project"),
-    Table("drafts", rows.DraftRow, models.Draft.objects.all, "version__project"),
+    Table("drafts", rows.DraftRow, models.Draft.objects.all, "version__project", {"private_to": _DRAFT}),
     Table("gates", rows.GateRow, models.Gate.objects.all),
     Table("submissions", rows.SubmissionRow, models.Submission.objects.all),
     Table("proposals", rows.ProposalRow, sent.proposals, "version__project"),

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Prefetch, Q, QuerySet
 from django.utils import timezone
 
 from meshcue.contract.approvals import ApprovalState
@@ -98,7 +98,8 @@ def gather(
     """`found` have been carried to `version`. Revisions of that version are left out."""
     project, lineage = version.project, Lineage.of(version.project)
     with_files = Prefetch("files", VersionFile.objects.select_related("artifact"))
-    unseen = drafts.out_of_sight(project).exclude(pk=version.pk)
+    unused = Q(pk__in=drafts.out_of_sight(project)) | Q(pk__in=drafts.unsent_previews(project))
+    unseen = project.versions.filter(unused).exclude(pk=version.pk)
     told = project.versions.exclude(pk__in=lineage.descendants(version.pk)).exclude(pk__in=unseen)
     files = {each: list(each.files.all()) for each in told.select_related("parent").prefetch_related(with_files)}
     proposing = set(sent.proposals().filter(version__in=files).values_list("submission", flat=True))
