@@ -32,8 +32,7 @@ _HEADERS = (
 class ContractAPI(NinjaAPI):
     def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
         # Only now, because building every operation's schema would slow the server's start by a fifth.
-        declared = {operation.name: operation for operation in operations()}
-        declared |= {each.on_file_path().name: each for each in declared.values() if each.file_path}
+        declared = {route.name: route for operation in operations() for route in operation.routes}
         for bound in self._get_bound_routers():
             for view in bound.path_operations.values():
                 for route in view.operations:

@@ -54,7 +54,7 @@ def _view(operation: Operation[Any, Any], path_fields: list[str]) -> Callable[..
 
 
 for declared in operations():
-    for route in (declared, declared.on_file_path()) if declared.file_path else (declared,):
+    for route in declared.routes:
         api.default_router.add_api_operation(
             route.path,
             [route.method],

@@ -9,7 +9,7 @@ from django.db import Error
 from api import stopping
 from api.call import Call
 from api.errors import UNAUTHENTICATED
-from api.threads import in_thread
+from api.threads import in_turn
 from meshcue.contract import limits
 from meshcue.contract.errors import MeshCueError
 from models3d import database
@@ -45,7 +45,7 @@ async def wait_for(
     deadline = time.monotonic() + min(seconds, limits.WAIT_SECONDS)
     # Subscribed before the first look, so that nothing can arrive unnoticed between the two.
     async with hints.subscribed(group, hints.ACCESS_GROUP) as next_hint:
-        found = await in_thread(look)
+        found = await in_turn(look)
         if found is None and seconds and before_waiting:
             await before_waiting()
         next_look = time.monotonic() + _LOOK_SECONDS
@@ -53,7 +53,7 @@ async def wait_for(
             hint = await next_hint(min(deadline, next_look) - time.monotonic())
             if hint is None or hint["type"] in ("hint.access", "hint.tick") or matters(hint):
                 try:
-                    found = await in_thread(look_if_admitted)
+                    found = await in_turn(look_if_admitted)
                 except Error as error:
                     # A wait outlasts a restart of the database, but never says "nothing" without having looked.
                     if not database.is_outage(error) or time.monotonic() >= deadline:

@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Any
 from filelock import FileLock, Timeout
 
 from meshcue import __version__
-from meshcue.client import local_server
+from meshcue.client import local_server, starting
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.home import Home
 
 if TYPE_CHECKING:
     import psycopg
+    from django.db.migrations.executor import MigrationExecutor
 
 RELEASE_FILE = "release"
 _PATIENCE_SECONDS = 60
@@ -68,7 +69,8 @@ def start_django(home: Home) -> None:
 
     os.environ["MESHCUE_HOME"] = str(home.path)
     os.environ["DJANGO_SETTINGS_MODULE"] = "meshcue.settings"
-    django.setup()
+    with starting.loading():
+        django.setup()
 
 
 def migrate(home: Home) -> None:
@@ -196,10 +198,26 @@ def migrate_schema(home: Home) -> None:
         writing.before_migrating(home, len(applied))
     if written_by(home) != __version__:
         home.write(RELEASE_FILE, __version__)
-    if is_behind:
+    if not (settings.ON_POSTGRES or connection.introspection.table_names()):
+        _create_tables(executor)
+    elif is_behind:
         from django.core.management import call_command
 
         call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+
+
+def _create_tables(executor: "MigrationExecutor") -> None:
+    """Straight from the models. The migrations rebuild an SQLite table for each field, which takes seconds."""
+    from django.apps import apps
+    from django.core.management.sql import emit_post_migrate_signal
+
+    models: list[Any] = [*apps.get_models(), executor.recorder.Migration]
+    with executor.connection.schema_editor() as editor:
+        for model in models:
+            editor.create_model(model)
+        for migration, _ in executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            executor.recorder.record_applied(migration.app_label, migration.name)
+        emit_post_migrate_signal(0, False, executor.connection.alias)
 
 
 def require_not_newer(home: Home, unknown_migrations: set[tuple[str, str]]) -> None:

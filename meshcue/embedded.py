@@ -2,17 +2,16 @@
 
 import gc
 import os
-import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import import_module
 
-from meshcue import data_folder
+from meshcue import data_folder, tuning
+from meshcue.client import starting
+from meshcue.contract import catalogue
 from meshcue.home import Home, ServerRecord
 from models3d import room
-
-_OPEN_FILES = 10_240
 
 
 def serve(home: Home, hosts: Sequence[str], ports: Sequence[int], announce: Callable[[int], None]) -> None:
@@ -26,9 +25,11 @@ def serve(home: Home, hosts: Sequence[str], ports: Sequence[int], announce: Call
 
 def _serve(home: Home, hosts: Sequence[str], ports: Sequence[int], announce: Callable[[int], None]) -> None:
     data_folder.prepare_for_geometry()
-    _allow_many_connections()
-    # Starting makes many objects that last, and none that needs collecting.
-    gc.disable()
+    tuning.apply()
+    starting.skip_pydantic_plugins()
+    with starting.loading():
+        # First: for each file of messages, pydantic looks through every module that is loaded.
+        catalogue.operations()
     data_folder.start_django(home)
     from django.conf import settings
     from django.db import Error
@@ -71,13 +72,13 @@ def _serve(home: Home, hosts: Sequence[str], ports: Sequence[int], announce: Cal
     sender.start()
     upkeep.start()
     try:
-        from meshcue.asgi import application
-        from meshcue.launcher import Launcher
+        # Migrating leaves much garbage, and the collector never again sees what is there after loading.
+        gc.collect()
+        with starting.loading(), tuning.without_unused_libraries():
+            from meshcue.asgi import application
+            from meshcue.launcher import Launcher
 
-        import_module(settings.ROOT_URLCONF)
-        # Out of the collector's sight, or each full collection would stall every request to look them over.
-        gc.freeze()
-        gc.enable()
+            import_module(settings.ROOT_URLCONF)
         Launcher(application, hosts, ports, ready).run()
     finally:
         with room.unless_full():
@@ -87,13 +88,3 @@ def _serve(home: Home, hosts: Sequence[str], ports: Sequence[int], announce: Cal
             jobs.fail_own()
         pools.imports.stop()
         pools.interactive.stop()
-
-
-def _allow_many_connections() -> None:
-    """macOS starts a process with room for 256 open files, and each page or wait takes one."""
-    if sys.platform != "win32":
-        import resource
-
-        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-        with suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, min(most, _OPEN_FILES)), most))

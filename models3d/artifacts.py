@@ -69,7 +69,7 @@ def artifact_of(
         try:
             imported = pools.imports.run(partial(read, source), check=job.check)
         except WorkerFaultError:
-            cause = f"{source.name}: It is damaged in a way that crashes its reader."
+            cause = f"{source.name}: It is damaged in a way that crashes or hangs its reader."
             raise MeshCueError(Code.MODEL_FORMAT, cause, "Export it again, or in another format.") from None
         except MeshCueError as error:
             raise MeshCueError.of(error.problem, message=f"{source.name}: {error}") from None

@@ -27,7 +27,7 @@ _LIMITS = {
 
 def local(queue: str) -> Pool:
     seconds, module = _LIMITS[queue]
-    return Pool(SIZE, seconds, settings.WORKER_BYTES, (module,))
+    return Pool(SIZE, seconds, settings.WORKER_BYTES, (module,), yields=queue == "imports")
 
 
 class Workers:

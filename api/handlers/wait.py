@@ -3,7 +3,7 @@ import secrets
 
 from api import stopping
 from api.call import Call
-from api.threads import in_thread
+from api.threads import in_turn
 from api.waiting import wait_for
 from meshcue.contract import limits
 from meshcue.contract.feedback.marks import SubmissionBrief
@@ -24,11 +24,11 @@ async def handle(call: Call, request: WaitInput) -> WaitAnswer:
 
     async def listen() -> None:
         if not call.caller.person:
-            entering.append(asyncio.create_task(in_thread(enter)))
+            entering.append(asyncio.create_task(in_turn(enter)))
 
     async def leave() -> None:
         await entering[0]
-        await in_thread(presence.leave, presence_id, call.project)
+        await in_turn(presence.leave, presence_id, call.project)
 
     def look() -> SubmissionBrief | None:
         unread = submissions.oldest_unread(call.project)

@@ -17,7 +17,7 @@ LOCAL_TOKEN = HOME.secret(HOME.token.name)
 DEBUG = False
 
 INSTALLED_APPS = [
-    "django.contrib.admin",
+    "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",

@@ -49,7 +49,8 @@ _SQLITE = {
     "OPTIONS": {
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
+        # Each thread has a cache, in KiB, and any other's write empties it. The system's own cache serves them all.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON; PRAGMA cache_size=-256",
     },
 }
 _DATABASE_URL = _address("DATABASE_URL", "postgres://", "postgresql://")

@@ -24,7 +24,8 @@ from models3d.workers import process
 T = TypeVar("T")
 START_SECONDS = 120
 _WATCH_SECONDS = 0.1
-_SIGNALS = ("SIGSEGV", "SIGBUS", "SIGABRT", "SIGFPE", "SIGILL")
+# With SIGPROF, a CAD reader that loops ends itself.
+_SIGNALS = ("SIGSEGV", "SIGBUS", "SIGABRT", "SIGFPE", "SIGILL", "SIGPROF")
 # The numbers are Windows's access violation, stack overflow and abort.
 _FAULTS = (*(-each for each in signal.Signals if each.name in _SIGNALS), 0xC0000005, 0xC00000FD, 0xC0000409)
 _SIMPLIFY = "Publish a smaller part of the model, or export it with fewer triangles."
@@ -41,10 +42,10 @@ def stopping() -> MeshCueError:
 
 
 class Worker:
-    def __init__(self, modules: tuple[str, ...]) -> None:
+    def __init__(self, modules: tuple[str, ...], yields: bool) -> None:
         context: Any = multiprocessing.get_context("spawn")
         self._pool: Any = ProcessPool(max_workers=1, context=context)
-        self._started = _starter.submit(self._pool.schedule, process.prepare, [modules]).result()
+        self._started = _starter.submit(self._pool.schedule, process.prepare, [modules, yields]).result()
         self._start_deadline = time.monotonic() + START_SECONDS
         self._stopped = False
         self.warm: deque[str] = deque(maxlen=8)
@@ -105,11 +106,14 @@ class Worker:
 
 
 class Pool:
-    def __init__(self, size: int, seconds: float, memory: int, modules: tuple[str, ...] = ()) -> None:
-        """Workers start on demand, and load `modules` before their first task."""
+    def __init__(
+        self, size: int, seconds: float, memory: int, modules: tuple[str, ...] = (), *, yields: bool = False
+    ) -> None:
+        """Workers start on demand, and load `modules` before their first task. One that `yields` has a low priority."""
         self._seconds = seconds
         self._memory = memory
         self._modules = modules
+        self._yields = yields
         self._places = threading.Semaphore(size)
         self._lock = threading.Lock()
         self._all: list[Worker] = []
@@ -187,7 +191,7 @@ class Pool:
         return worker
 
     def _add(self, modules: tuple[str, ...] = ()) -> Worker:
-        self._all.append(Worker(self._modules + modules))
+        self._all.append(Worker(self._modules + modules, self._yields))
         return self._all[-1]
 
     def stop(self) -> None:

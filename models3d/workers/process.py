@@ -16,10 +16,14 @@ from models3d.workers import background
 
 T = TypeVar("T")
 _PR_SET_PDEATHSIG = 1
+# On a core that others want too, it still gets a quarter of the time.
+_NICENESS = 5
 
 
-def prepare(modules: tuple[str, ...]) -> int:
+def prepare(modules: tuple[str, ...], yields: bool) -> int:
     """Ties this worker's life to the server's, loads `modules`, and gives its process id."""
+    if yields:
+        _lower_priority()
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
@@ -28,6 +32,16 @@ def prepare(modules: tuple[str, ...]) -> int:
     for module in modules:
         import_module(module)
     return os.getpid()
+
+
+def _lower_priority() -> None:
+    """Before any thread starts: on Linux each has a priority of its own, which it inherits."""
+    if sys.platform == "win32":
+        import psutil
+
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+    else:
+        os.nice(_NICENESS)
 
 
 def _exit_with_parent() -> None:

@@ -25,6 +25,7 @@ def _files(built: float) -> dict[str, object]:
     return {
         "icon": f"{root}icon.svg",
         "script": root + app["file"],
+        "viewer_script": root + manifest["src/bindings/stage.ts"]["file"],
         "styles": [root + name for name in app.get("css", [])],
         "plain_script": f"{settings.STATIC_URL}reviews/plain.js",
         "plain_style": root + manifest["src/plain.css"]["file"],

@@ -1,7 +1,6 @@
 """A version as a file for a slicer or a viewer. Each is stored under a hash of what it holds."""
 
 import hashlib
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -14,12 +13,12 @@ from models3d.building import one_at_a_time
 from models3d.tasks import exporting
 from models3d.tasks.views import Source
 from reviews.drawing import stage
+from reviews.history import outgoing
 from reviews.models import Version, VersionFile
 from reviews.projects import frames, versions
 from reviews.projects.part_lists import PartList
 
 _MEDIA_TYPES = {"3mf": "model/3mf", "stl": "model/stl", "glb": "model/gltf-binary"}
-_NAME_BYTES = 200
 
 
 @dataclass(frozen=True)
@@ -51,9 +50,13 @@ def export(version: Version, request: ExportInput, check: Callable[[], None]) ->
             message = f"{file.name} has no units, so its numbers were taken as mm. `declare` them if they are not."
             notices.append(Notice(code="EXPORTED_AS_MM", message=message, file=file.name))
     if not choices:
-        raise MeshCueError(Code.MODEL_EMPTY, "Those are a slicer's helper volumes, not geometry.", "Name other parts.")
+        cause = "The slicer project does not print those: they are helper volumes, or switched off."
+        remedy = "Name other parts, or switch them on in the slicer and publish it again."
+        raise MeshCueError(Code.MODEL_EMPTY, cause, remedy)
     if left_out:
-        message = f"A slicer's helper volumes were left out ({left_out:,}). Negative ones were subtracted."
+        message = (
+            f"Parts that the slicer project does not print were left out ({left_out:,}). Negative ones were subtracted."
+        )
         notices.append(Notice(code="HELPERS_LEFT_OUT", message=message))
     digest = hashlib.sha256(repr((exporting.EXPORTER_VERSION, choices)).encode()).hexdigest()
     key = f"exports/{digest}.{request.format}"
@@ -79,5 +82,4 @@ def _stands(version: Version, files: Sequence[VersionFile], format: ExportFormat
 
 
 def _stem(version: Version, part_names: set[str]) -> str:
-    words = [version.project.slug, version.name, *(["parts"] if len(part_names) > 1 else part_names)]
-    return re.sub(r"[^\w.+]+", "-", "-".join(words)).strip("-.").encode()[:_NAME_BYTES].decode(errors="ignore")
+    return outgoing.file_stem(version.project.slug, version.name, *(["parts"] if len(part_names) > 1 else part_names))

@@ -3,12 +3,14 @@
 import re
 
 from django.db import transaction
+from django.db.models import Count
 from django.utils import timezone
 
 from meshcue.contract import webhooks as contract
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.operations.add_webhook import AddWebhookInput
 from models3d import database
+from models3d.compiled import Compiled
 from reviews.activity import presence
 from reviews.models import Delivery, Webhook
 from reviews.people import access
@@ -18,6 +20,15 @@ from reviews.webhooks.recipes import RECIPES, Recipe
 
 _MOST_WEBHOOKS = 100
 _HEADER = re.compile(r"([\w!#$%&'*+.^`|~-]+) *: *([ -~]+)", re.ASCII)
+_UNDELIVERED = (Delivery.State.PENDING, Delivery.State.FAILED)
+_undelivered = Compiled(
+    lambda webhook: (
+        Delivery.objects.filter(webhook=webhook, state__in=_UNDELIVERED, project__isnull=False)
+        .order_by()
+        .values_list("state")
+        .annotate(Count("pk"))
+    )
+)
 
 
 def find(webhook_id: int) -> Webhook:
@@ -100,9 +111,9 @@ def describe_all(deliveries: int) -> list[contract.Webhook]:
 
 
 def describe(webhook: Webhook, deliveries: int = 0) -> contract.Webhook:
-    events = webhook.deliveries.filter(project__isnull=False)
-    pending, failed = (events.filter(state=state).count() for state in (Delivery.State.PENDING, Delivery.State.FAILED))
-    latest = webhook.deliveries.select_related("project").reverse()[:deliveries]
+    counts = dict(_undelivered(webhook))
+    pending, failed = (counts.get(state, 0) for state in _UNDELIVERED)
+    latest = webhook.deliveries.select_related("project").defer("body").reverse()[:deliveries]
     return contract.Webhook(
         id=webhook.pk,
         address=webhook.address,

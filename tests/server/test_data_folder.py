@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -9,7 +10,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from meshcue.home import identity_proof
-from tests.servers import Browser, eventually
+from tests.history.inside import in_django
+from tests.servers import Browser, Folder, eventually
 from tests.stl_builder import box
 
 
@@ -113,3 +115,32 @@ def test_the_wait_command_runs_anywhere_and_outlives_a_restart(own_server, tmp_p
         finally:
             waiting.kill()
     assert waiting.returncode == 0
+
+
+def replay_migrations(home):
+    from django.core.management import call_command
+
+    call_command("migrate", verbosity=0)
+
+
+def contents(folder):
+    tables = "FROM sqlite_master AS t, {}(t.name) AS p WHERE t.type = 'table'"
+    queries = (
+        f'SELECT t.name, p.name, p.type, p."notnull", p.dflt_value, p.pk {tables.format("pragma_table_info")}',
+        f'SELECT t.name, p."from", p."table", p."to" {tables.format("pragma_foreign_key_list")}',
+        f'SELECT t.name, p."unique", p.partial, (SELECT group_concat(name) FROM pragma_index_info(p.name)) '
+        f"{tables.format('pragma_index_list')}",
+        "SELECT app, name FROM django_migrations",
+        "SELECT app_label, model FROM django_content_type",
+    )
+    constraints = [
+        re.findall(r'CONSTRAINT "(\w+)"', sql or "") for (sql,) in folder.sql("SELECT sql FROM sqlite_master")
+    ]
+    return [sorted(folder.sql(query)) for query in queries], sorted(name for names in constraints for name in names)
+
+
+def test_a_new_database_is_what_the_migrations_would_make(tmp_path):
+    made, replayed = (Folder(tmp_path / name, DATABASE_URL="") for name in ("made", "replayed"))
+    made.cli("token", "--name", "first")
+    in_django(replayed.home, replay_migrations)
+    assert contents(made) == contents(replayed)

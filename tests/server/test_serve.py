@@ -1,7 +1,11 @@
 import json
+import sys
 from urllib.request import ProxyHandler, build_opener
 
+import psutil
 import pytest
+
+from tests.scaled.teams import publish
 
 
 @pytest.mark.parametrize("host", ["127.0.0.1:9000", "http://127.0.0.1", "127.0.0.1.1", "::", ""])
@@ -18,3 +22,11 @@ def test_a_host_is_taken_as_typed(folder):
                 assert response.status == 200
         finally:
             server.terminate()
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="psutil lists no mapped files there")
+def test_the_web_process_starts_without_any_numerical_library(own_server):
+    server = own_server()
+    publish(server.local, "box")
+    loaded = [mapped.path for mapped in psutil.Process(server.process.pid).memory_maps()]
+    assert [path for path in loaded if "/numpy/" in path or "/OCP" in path] == []

@@ -128,3 +128,11 @@ def test_a_call_that_is_cut_off_by_stop_does_not_start_the_server_again(stuck_im
         answer = json.loads(publishing.communicate(timeout=60)[0])
     assert not server.cli("stop")["stopped"]
     assert answer["error"]["code"] == "SERVER_UNAVAILABLE"
+
+
+def test_a_pool_that_yields_runs_below_the_server():
+    pool = Pool(1, seconds=60, memory=1 << 30, yields=True)
+    try:
+        assert pool.run(partial(os.nice, 0)) > os.nice(0)
+    finally:
+        pool.stop()
