@@ -49,6 +49,11 @@ TIME_PICKS = """canvas => Array.from({ length: 300 }, (_, index) => {
     canvas.dispatchEvent(new WheelEvent("wheel", at));
     return performance.now() - start;
 })"""
+COUNT_FETCHES = """
+    window.fetching = 0;
+    const plainFetch = fetch;
+    window.fetch = (...given) => (fetching++, plainFetch(...given).finally(() => fetching--));
+"""
 SCRIPT_BYTES = """performance.getEntriesByType("resource").filter(entry => entry.name.endsWith(".js"))
     .reduce((sum, entry) => sum + entry.encodedBodySize, 0)"""
 
@@ -62,14 +67,12 @@ class _QuietFiles(SimpleHTTPRequestHandler):
 class Bench:
     server: Server
     browser: Browser
-    folder: Path
-    """Holds the built baseline page."""
 
     @contextmanager
     def blank_page(self) -> Iterator[Page]:
         with self.browser.new_context(viewport={"width": 1200, "height": 640}, reduced_motion="reduce") as context:
             context.set_default_timeout(PATIENCE_MS)
-            context.add_init_script(COUNT_GPU_WORK)
+            context.add_init_script(COUNT_GPU_WORK + COUNT_FETCHES)
             yield context.new_page()
 
     def publish(self, project: str, data: bytes, name: str) -> str:
@@ -81,8 +84,15 @@ class Bench:
         return str(agent.invite(project=project, name="Reviewer")["url"])
 
 
-def baseline_seconds(bench: Bench) -> float:
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_QuietFiles, directory=bench.folder)) as files:
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
+
+
+def baseline_seconds(bench: Bench, folder: Path) -> float:
+    """`folder` holds the built baseline page and its model."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_QuietFiles, directory=folder)) as files:
         threading.Thread(target=files.serve_forever, daemon=True).start()
         with bench.blank_page() as page:
             start = time.perf_counter()
@@ -94,6 +104,10 @@ def baseline_seconds(bench: Bench) -> float:
     return elapsed
 
 
+def wait_until_markable(page: Page) -> None:
+    page.wait_for_function(f"() => {PIN_ENABLED}", polling=10)
+
+
 def admit(page: Page, invite: str) -> tuple[Tab, float]:
     """Until Pin is enabled, with the moment at which Continue was pressed and the cache was empty."""
     tab = Tab(page)
@@ -103,7 +117,7 @@ def admit(page: Page, invite: str) -> tuple[Tab, float]:
     button.focus()
     start = time.perf_counter()
     page.keyboard.press("Enter")
-    page.wait_for_function(f"() => {PIN_ENABLED}", polling=10)
+    wait_until_markable(page)
     return tab, start
 
 
@@ -123,9 +137,8 @@ def seconds_to_mark(page: Page, invite: str) -> tuple[Tab, float]:
 
 def settle(page: Page) -> None:
     """Until the finished copy and its search trees have come, and nothing more is drawn."""
-    page.wait_for_function("() => performance.getEntriesByType('resource').some(e => e.name.includes('finished'))")
     frames = None
-    while page.workers or frames != (frames := page.evaluate("triangles.length")):
+    while page.workers or page.evaluate("fetching") or frames != (frames := page.evaluate("triangles.length")):
         page.evaluate(FINISH_FRAME)
         page.wait_for_timeout(2_000)
 
@@ -135,11 +148,11 @@ def hover_row(tab: Tab, subject: str) -> Row:
     return f"Hover pick, {subject}, p95", f"{slow:.1f} ms", "under 4 ms", verdict(slow < 4)
 
 
-def large_mesh(bench: Bench, count: int) -> Iterator[Row]:
+def large_mesh(bench: Bench, folder: Path, count: int) -> Iterator[Row]:
     subject = f"{count:,} triangles"
     if count in SPEED_UPS:
-        model = write_mesh(bench.folder / "model.stl", *lumpy_torus(count))
-        invite, plain = bench.publish(subject, model.read_bytes(), model.name), baseline_seconds(bench)
+        model = write_mesh(folder / "model.stl", *lumpy_torus(count))
+        invite, plain = bench.publish(subject, model.read_bytes(), model.name), baseline_seconds(bench, folder)
     else:
         builder = GltfBuilder()
         builder.node("torus", mesh=builder.mesh(builder.primitive(*lumpy_torus(count))))
@@ -175,10 +188,10 @@ def many_parts(bench: Bench) -> Iterator[Row]:
         yield hover_row(tab, "5,000 parts")
 
 
-def switching(bench: Bench) -> Iterator[Row]:
+def switching(bench: Bench, folder: Path) -> Iterator[Row]:
     """One version is about 0.4 MB, so keeping each would show as 20 MB."""
     for seed in (0, 1):
-        model = write_mesh(bench.folder / "small.stl", *lumpy_torus(10_000, seed))
+        model = write_mesh(folder / "small.stl", *lumpy_torus(10_000, seed))
         invite = bench.publish("switching", model.read_bytes(), model.name)
     with bench.blank_page() as page:
         tab, _ = admit(page, invite)
@@ -199,20 +212,19 @@ def switching(bench: Bench) -> Iterator[Row]:
         yield "GPU buffers and textures left, 50 switches", str(objects), "0", verdict(objects == 0)
 
 
-def rows(bench: Bench, counts: list[int]) -> Iterator[Row]:
+def rows(bench: Bench, folder: Path, counts: list[int]) -> Iterator[Row]:
     yield from many_parts(bench)
-    yield from switching(bench)
+    yield from switching(bench, folder)
     for count in counts:
-        yield from large_mesh(bench, count)
+        yield from large_mesh(bench, folder, count)
 
 
 def main() -> None:
     counts = [600_000] if "quick" in sys.argv else [*SPEED_UPS, 10_000_000]
-    with tempfile.TemporaryDirectory() as folder, running_server() as server, sync_playwright() as playwright:
+    with tempfile.TemporaryDirectory() as folder, running_server() as server, chromium() as browser:
         vite = FRONTEND / "node_modules/.bin/vite"
         subprocess.run([vite, "build", "baseline", "--outDir", folder, "-l", "error"], cwd=FRONTEND, check=True)
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
-        print_table(["What", "Measured", "Target", ""], rows(Bench(server, browser, Path(folder)), counts))
+        print_table(["What", "Measured", "Target", ""], rows(Bench(server, browser), Path(folder), counts))
 
 
 if __name__ == "__main__":
