@@ -3,13 +3,10 @@ import { project, root } from "./api/page";
 import { listenForShortcuts } from "./commands/shortcuts";
 import { Workbench } from "./panels/Workbench";
 import { report } from "./state/alert";
-import { beginDownloads } from "./state/head-start";
 import { goLive } from "./state/live";
-import { askedVersion } from "./state/versions";
 import "./styles/app.css";
 
 if (project) {
-  beginDownloads(askedVersion());
   const stage = import("./bindings/stage");
   const attachViewer = (canvas: HTMLCanvasElement) =>
     void stage.then(({ bindStage }) => bindStage(canvas)).catch(report);

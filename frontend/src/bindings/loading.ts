@@ -5,7 +5,6 @@ import type { Scene } from "../api/messages";
 import { project } from "../api/page";
 import { report } from "../state/alert";
 import { persistently } from "../state/connection";
-import { takeDownloads } from "../state/head-start";
 import { outlineOf } from "../state/outline";
 import { outline } from "../state/parts";
 import { shownVersion } from "../state/project";
@@ -25,12 +24,8 @@ export async function fetchDisplay(url: string, finished: boolean, abort: AbortS
 
 async function load(viewer: Viewer | undefined, version: string, abort: AbortSignal): Promise<void> {
   const answer: Scene = await persistently(() => call("scene", { project, version }), abort);
-  const begun = takeDownloads();
   const files = await Promise.all(
-    answer.files.map(async (file) => {
-      const bytes = await begun.get(file.url);
-      return { file, display: bytes ? readDisplay(bytes) : await fetchDisplay(file.url, false, abort) };
-    }),
+    answer.files.map(async (file) => ({ file, display: await fetchDisplay(file.url, false, abort) })),
   );
 
   const present = async (staged: typeof files, alongside?: () => void) => {

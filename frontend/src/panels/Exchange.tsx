@@ -57,7 +57,7 @@ export function Exchange() {
   const latest = listed.at(-1);
   const log = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    log.current?.scrollTo({ top: log.current.scrollHeight });
+    if (latest) log.current?.scrollTo({ top: log.current.scrollHeight });
   }, [latest?.id, latest?.status, latest?.echo]);
   useLayoutEffect(() => {
     log.current?.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });

@@ -26,6 +26,8 @@ export const agentName = computed(() => status.value?.agent_name ?? "");
 /** Sent marks wait for the server to find them on a new version, and the rest of the page waits only this long. */
 const PATIENCE_MS = 1_000;
 
+const FIGURES = ["region", "edge", "sketch", "measure"] as const;
+
 interface MarksOn {
   version?: string;
   marks: ListedMark[];
@@ -59,9 +61,20 @@ export const savedMarks = computed(() => {
   return [...new Map(lists.flatMap(({ marks }) => marks.map((mark) => [mark.label, mark]))).values()];
 });
 
+/** What is drawn is known by its object, so a figure that comes back unchanged must stay the same one. */
+function withKnownFigures(marks: ListedMark[]): ListedMark[] {
+  const known = new Map([...savedMarks.peek(), ...savedDrafts.peek()].map((mark) => [mark.label, mark]));
+  return marks.map((mark) => {
+    const old = known.get(mark.label);
+    if (!old || !("point" in old) || !("point" in mark)) return mark;
+    const unchanged = FIGURES.filter((field) => JSON.stringify(old[field]) === JSON.stringify(mark[field]));
+    return { ...mark, ...Object.fromEntries(unchanged.map((field) => [field, old[field]])) };
+  });
+}
+
 async function fetchMarks(version: string | undefined, state?: "unsent"): Promise<MarksOn> {
   const pages = version === undefined ? [] : await callPages("marks", { project, version, state, geometry: true });
-  return { version, marks: pages.flatMap((page) => page.marks) };
+  return { version, marks: withKnownFigures(pages.flatMap((page) => page.marks)) };
 }
 
 async function fetchBuild(version: string | undefined) {
@@ -117,7 +130,7 @@ export const refreshDrafts = coalesced(async () => {
   try {
     const pages = version === undefined ? [] : await callPages("drafts", { project, version, geometry: true });
     batch(() => {
-      theirs.value = { version, marks: pages.flatMap((page) => page.marks) };
+      theirs.value = { version, marks: withKnownFigures(pages.flatMap((page) => page.marks)) };
       recount();
     });
   } finally {

@@ -11,7 +11,7 @@ import { inProgress } from "./sending";
 
 const PARAMETER = "version";
 
-export const askedVersion = (): string | undefined => new URLSearchParams(location.search).get(PARAMETER) ?? undefined;
+const askedVersion = (): string | undefined => new URLSearchParams(location.search).get(PARAMETER) ?? undefined;
 
 /** A preview or a replaced save is not in the strip, but the person may have begun to write on it. */
 export const isOnOffer = (version: string | undefined): boolean =>

@@ -40,7 +40,7 @@ function tintOf(source: Material | undefined): number[] {
 /** Makes each distinct material of a model once, and frees them together. */
 export class Materials {
   readonly edge = new three.LineBasicMaterial({ ...SEE_THROUGH, opacity: 0.85 });
-  readonly ghost = new three.MeshStandardMaterial({ ...SURFACE, ...SEE_THROUGH, opacity: 0.16, flatShading: true });
+  readonly ghost = new three.MeshLambertMaterial({ ...SURFACE, ...SEE_THROUGH, opacity: 0.16, flatShading: true });
   readonly wire = new three.MeshBasicMaterial({ ...SEE_THROUGH, opacity: 0.3, wireframe: true });
   private readonly uniforms;
   private readonly looks = new Map<Piece, Map<string, Look>>();
@@ -109,7 +109,8 @@ export class Materials {
   }
 
   private plain(part: PlacedPart, piece: Piece): three.Material {
-    const material = new three.MeshStandardMaterial({ ...SURFACE, roughness: 0.7, flatShading: !piece.normals });
+    // A matte surface needs none of the physical shader, which takes far longer to compile and to run in software.
+    const material = new three.MeshLambertMaterial({ ...SURFACE, flatShading: !piece.normals });
     if (part.helper) {
       material.setValues({ ...SEE_THROUGH, opacity: 0.25 });
       material.color = this.palette.ghost;

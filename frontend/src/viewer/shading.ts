@@ -89,8 +89,10 @@ const FACE_THE_EYE = /* glsl */ `
 // Metal has no diffuse colour, and would be black with nothing around it to reflect.
 const STUDIO_LIGHT = /* glsl */ `
   irradiance += PI * studio(geometryNormal);
+  #ifdef STANDARD
   vec3 mirrored = reflect(-geometryViewDir, geometryNormal);
   radiance += 1.4 * studio(normalize(mix(mirrored, geometryNormal, material.roughness * material.roughness)));
+  #endif
 `;
 
 const after = (source: string, additions: Record<string, string>) =>
