@@ -72,8 +72,9 @@ def test_two_versions_are_seen_side_by_side_overlaid_and_as_a_deviation_map(revi
     page.keyboard.press("Enter")
     expect(page.get_by_role("tabpanel")).to_contain_text("Within ± 4.5 mm100%")
 
-    page.get_by_role("textbox", name="Tolerance").fill("0.1")
+    page.get_by_role("textbox", name="Tolerance").fill("0,01 cm")
     page.keyboard.press("Enter")
+    expect(page.get_by_role("tabpanel")).to_contain_text("Within ± 0.1 mm")
     review.publish(box(20, origin=(0, 0, 1)), units="mm")
     tab.showing("v3").page.get_by_label("Against").select_option("v1")
     page.mouse.move(*middle)

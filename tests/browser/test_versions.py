@@ -74,3 +74,17 @@ def test_an_implausible_size_is_mended_in_one_click(review, visit):
     expect(tab.text("120 × 120 × 120 mm")).to_be_visible()
     expect(tab.button("Use millimetres")).to_be_hidden()
     assert tab.silhouette().sum() > 20_000
+
+
+def test_the_model_comes_with_the_page_and_is_fetched_once(tab):
+    fetchers = (
+        "performance.getEntriesByType('resource').filter(e => e.name.endsWith('/display')).map(e => e.initiatorType)"
+    )
+    assert tab.page.evaluate(fetchers) == ["link"]
+
+
+def test_a_small_model_without_units_keeps_its_digits(review, visit):
+    review.publish(box(0.00042))
+    tab = visit().showing("v1")
+    tab.press("Shift+G")
+    expect(tab.page.locator(".gauge .span").first).to_contain_text("0.00042 units")

@@ -31,6 +31,12 @@ export function destinationPath(slug: string, { version, mark, submission }: Des
   return `${projectPath(slug)}?${new URLSearchParams(fields).toString()}`;
 }
 
+/** The server may know itself by another name than the one in the address bar. */
+export function onThisHost(address: string): string {
+  const { pathname, search } = new URL(address, location.href);
+  return pathname + search;
+}
+
 /** No other device can reach such an address. */
 export const isLoopback = (address: string): boolean =>
   ["127.0.0.1", "localhost", "[::1]"].includes(new URL(address).hostname);

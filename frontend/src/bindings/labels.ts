@@ -1,5 +1,5 @@
 import { computed, effect, untracked } from "@preact/signals";
-import { labels, spread } from "../state/labels";
+import { annotations, labels, spread } from "../state/labels";
 import { allMarks, drawnForms, openId } from "../state/marks";
 import { markable } from "../state/scene";
 import { onStage } from "../viewer/assembly";
@@ -40,7 +40,7 @@ export function bindLabels(viewer: Viewer): void {
       const pixel = view.pixelOf(onStage(part, point));
       return pixel ? { id, ...pixel, covered: covered.has(id), captionWidth: width } : [];
     });
-    if (spots.length || labels.peek().length) labels.value = spread(spots, view.width, view.height);
+    if (spots.length || labels.peek().length) labels.value = spread(spots, view.width, view.height, annotations.peek());
   };
 
   const dim = async () => {

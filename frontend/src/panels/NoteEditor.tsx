@@ -3,13 +3,14 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { report } from "../state/alert";
 import { isDrawn, openNote } from "../state/drafts";
 import { cancelOpenNote, changeOpenNote, relocating, saveOpenNote } from "../state/editing";
-import { annotations, labels } from "../state/labels";
+import { annotations, figureOf, labels } from "../state/labels";
 import { openId } from "../state/marks";
 import { partName } from "../state/parts";
 import { keepPicture, PICTURE_TYPES } from "../state/pictures";
 import { unitsOfPart } from "../state/scene";
 import { titleOf } from "../state/wording";
 import { text } from "../text";
+import { onTouchScreen } from "../text/pointer";
 import { words } from "../text/pointing";
 import { IconButton } from "./buttons";
 import { formatPoint } from "./format";
@@ -53,16 +54,19 @@ export function NoteEditor() {
   const drawing = open !== undefined && isDrawn(open);
 
   useLayoutEffect(() => {
-    if (card.current)
-      placeCard(
-        card.current,
-        [pin, line?.from, line?.to].filter((each) => each !== undefined),
-        drawing,
-      );
+    const figure = line && figureOf(line);
+    const corners = figure
+      ? [
+          { x: figure.left, y: figure.y },
+          { x: figure.right, y: figure.y },
+        ]
+      : [];
+    const around = [pin, line?.from, line?.to, ...corners].filter((each) => each !== undefined);
+    if (card.current) placeCard(card.current, around, drawing);
   });
   useLayoutEffect(() => {
     if (!box.current || box.current === document.activeElement) return;
-    if (drawing && matchMedia("(pointer: coarse)").matches) return;
+    if (drawing && onTouchScreen) return;
     opener.current = document.activeElement as HTMLElement | null;
     box.current.focus({ preventScroll: true });
   }, [open?.key, open?.place]);

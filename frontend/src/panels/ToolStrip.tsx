@@ -11,8 +11,6 @@ import { CommandButton } from "./buttons";
 import { Reading } from "./marks/Reading";
 import { ToolOptions } from "./marks/ToolOptions";
 
-const touch = matchMedia("(pointer: coarse)");
-
 function hint(): string {
   if (markable.value) return relocating.value ? words.hints.move : activeTool.value.hint();
   const loading = !webGlMissing.value && !sceneFailure.value && shownVersion.value;
@@ -28,7 +26,7 @@ export function ToolStrip() {
     <div class="tool-dock">
       {markable.value && <Reading />}
       <p class="hint" role="status">
-        {touch.matches ? words.forTouch(hint()) : hint()}
+        {hint()}
       </p>
       {markable.value && <ToolOptions tool={activeTool.value} />}
       <div class="tool-strip" role="group" aria-label={text.stage.tools}>

@@ -25,7 +25,12 @@ export function VersionStrip() {
       : listed;
   const strip = useRef<HTMLElement>(null);
   useEffect(() => {
-    strip.current?.querySelector("[aria-pressed=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    // A decision widens its version's button, and others' arrival narrows the strip.
+    const observer = new ResizeObserver(() =>
+      strip.current?.querySelector("[aria-pressed=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" }),
+    );
+    if (strip.current) for (const each of [strip.current, ...strip.current.children]) observer.observe(each);
+    return () => observer.disconnect();
   }, [shown, versions.length]);
 
   const positions = new Map(versions.map(({ name }, index) => [name, index]));

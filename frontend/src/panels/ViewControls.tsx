@@ -1,8 +1,6 @@
 import { ArrowLeftRight, MoveHorizontal, X } from "lucide-preact";
 import { useRef, useState } from "preact/hooks";
-import type { Units } from "../api/messages";
-import { convert, parseAmount, type Fault } from "../state/amounts";
-import { displayUnit, formatNumber, unitName } from "../state/lengths";
+import { formatNumber, parseLength, unitName } from "../state/lengths";
 import { scene } from "../state/scene";
 import { cutAlong, flipSection, moveSection, ruler, sectionHandle, wantedFace } from "../state/section";
 import { explode, explodeOpen, section } from "../state/view";
@@ -13,19 +11,10 @@ const words = text.section;
 const SLIDER_STEPS = 200;
 const MOST_EXPLOSION = 3;
 
-/** In the model's units. Where those are not known, a typed unit has nothing to be converted to. */
-function readOffset(typed: string, units: Units): number | Fault {
-  const [, minus, rest = ""] = /^\s*([-−–])?(.*)$/.exec(typed) ?? [];
-  const amount = parseAmount(rest, units === "unspecified" ? undefined : displayUnit.value);
-  if ("fault" in amount) return amount;
-  if (units === "unspecified" && amount.unit) return { fault: words.noUnits };
-  return (minus ? -1 : 1) * convert(amount.value, amount.unit, units === "unspecified" ? undefined : units);
-}
-
 function Offset({ offset }: { offset: number }) {
   const units = scene.value?.stage_units ?? "unspecified";
   const [draft, setDraft] = useState<string>();
-  const reading = draft === undefined ? undefined : readOffset(draft, units);
+  const reading = draft === undefined ? undefined : parseLength(draft, units);
   const typed = typeof reading === "number" ? reading : undefined;
   const fault = typeof reading === "object" ? reading.fault : undefined;
   const apply = () => {

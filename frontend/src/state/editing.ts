@@ -164,9 +164,7 @@ export function editMark(mark: ShownMark): void {
 
 export function moveMark(mark: ShownMark, form: Form): void {
   const before = draftOf(mark);
-  // Only a label moves with a measurement, which keeps the things that it was made with.
-  const pointing = form.kind === "measure" ? before?.pointing : undefined;
-  if (before) replace(before, { ...before, ...formIn(form), ...(pointing && { pointing }), view: currentView() });
+  if (before && isEditable(mark)) replace(before, { ...before, ...formIn(form), view: currentView() });
 }
 
 export function deleteMark(mark: ShownMark): void {

@@ -1,4 +1,4 @@
-import { project } from "../api/page";
+import { onThisHost, project } from "../api/page";
 import { report } from "./alert";
 import { camera } from "./camera";
 import { shownVersion } from "./project";
@@ -8,9 +8,7 @@ function save(url: string, name: string): void {
 }
 
 export function saveDownload({ url, name }: { url: string; name: string }): void {
-  // The server may know itself by another name than the one in the address bar.
-  const { pathname, search } = new URL(url, location.href);
-  save(pathname + search, name);
+  save(onThisHost(url), name);
 }
 
 export function savePicture(): void {

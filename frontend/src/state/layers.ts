@@ -15,5 +15,5 @@ export function layerOf(mark: ListedMark | undefined): "people" | "agent" | "clo
 /** What a badge's colour tells. */
 export const standingOf = (mark: ListedMark | undefined) => (mark?.state === "verified" ? "verified" : layerOf(mark));
 
-export const isDrawn = (mark: ListedMark | undefined): boolean =>
+export const isOnModel = (mark: ListedMark | undefined): boolean =>
   ({ people: true, agent: agentLayerShown.value, closed: false })[layerOf(mark)];

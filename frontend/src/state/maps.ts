@@ -2,6 +2,7 @@
 
 import { signal } from "@preact/signals";
 import { download } from "../api/client";
+import { onThisHost } from "../api/page";
 
 export interface Bands {
   /** Ascending. A value that equals an edge belongs to the band above it. */
@@ -24,11 +25,8 @@ export const legend = signal<(Bands & Pick<PaintedMap, "title" | "format">) | un
 /** `value` is NaN on a surface that has none. */
 export const probe = signal<{ x: number; y: number; value: number } | undefined>(undefined);
 
-/** From this page's own host, whichever the server believes that it has. */
-export function downloadMap(url: string, signal: AbortSignal): Promise<ArrayBuffer> {
-  const { pathname, search } = new URL(url, location.href);
-  return download(pathname + search, { signal });
-}
+export const downloadMap = (url: string, signal: AbortSignal): Promise<ArrayBuffer> =>
+  download(onThisHost(url), { signal });
 
 const SOUND = "#d5d9df";
 /** Told apart by lightness too, for those who see no red or green. */

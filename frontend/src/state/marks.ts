@@ -7,7 +7,7 @@ import { camera } from "./camera";
 import { origins } from "./delivery";
 import { openNote, type Form } from "./drafts";
 import { NEW_MARK } from "./labels";
-import { isDrawn } from "./layers";
+import { isOnModel } from "./layers";
 import { outbox, type Entry } from "./outbox";
 import type { Picture } from "./pictures";
 import { savedDrafts, savedMarks, shownVersion } from "./project";
@@ -112,7 +112,7 @@ export const openId = computed(() => {
 export const drawnForms = computed(() => {
   const forms = new Map(
     allMarks.value.flatMap(({ id, form, saved }) =>
-      form && (isDrawn(saved) || id === selectedMark.value) ? [[id, form] as const] : [],
+      form && (isOnModel(saved) || id === selectedMark.value) ? [[id, form] as const] : [],
     ),
   );
   if (openId.value && openNote.value) forms.set(openId.value, openNote.value);

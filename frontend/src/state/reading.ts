@@ -8,6 +8,7 @@ import { project } from "../api/page";
 import { placeInput, type Measurement, type Snap } from "../api/pointing";
 import { words } from "../text/pointing";
 import { persistently } from "./connection";
+import type { Form } from "./drafts";
 import { beginNote } from "./editing";
 import type { Highlight } from "./hover";
 import { shownVersion } from "./project";
@@ -66,17 +67,39 @@ async function measure(chosen: Pick[], version: string | undefined): Promise<Mea
   return wall ? { ...answer, thickness: wall.thickness } : answer;
 }
 
+/** Enough of a pick to draw what it took. */
+type Taken = Partial<Highlight> | undefined;
+
+function outlined({ a, b, ...sizes }: Measurement, first: Taken, second: Taken): Measurement {
+  const drawn = (thing: Measurement["a"], taken: Taken) => ({
+    ...thing,
+    part_id: taken?.partId,
+    outline: taken?.outline,
+  });
+  return { ...sizes, a: drawn(a, first), b: b && drawn(b, second) };
+}
+
 export function keepReading(): void {
   const [chosen, measurement] = [picks.peek(), reading.peek()];
   const place = chosen[0]?.place;
   if (!place || !measurement) return;
   const pointing = { ...thingsOf(chosen), picks: chosen.map((pick) => placeInput(pick.place)) };
-  const outlined = (thing: Measurement["a"], pick: Pick | undefined) => ({
-    ...thing,
-    part_id: pick?.partId,
-    outline: pick?.outline,
-  });
-  const { a, b } = measurement;
-  const figure = { measure: { ...measurement, a: outlined(a, chosen[0]), b: b && outlined(b, chosen[1]) } };
+  const figure = { measure: outlined(measurement, chosen[0], chosen[1]) };
   if (beginNote({ kind: "measure", place, pointing, figure })) clearReading();
+}
+
+/** A measure mark with `pick` in place of its first thing, which is the one that its label stands on. */
+export async function remeasured({ pointing, figure }: Form, pick: Pick, version: string | undefined): Promise<Form> {
+  const things = { ...thingsOf([pick]), b: pointing.b ?? undefined };
+  if (!things.b && isPoint(pick)) throw new Error(words.measure.sizeless);
+  const measurement = await persistently(() =>
+    things.b ? call("measure", { project, version, ...things }) : measure([pick], version),
+  );
+  const kept = figure.measure?.b;
+  return {
+    kind: "measure",
+    place: pick.place,
+    pointing: { ...things, picks: [placeInput(pick.place), ...(pointing.picks?.slice(1) ?? [])] },
+    figure: { measure: outlined(measurement, pick, { partId: kept?.part_id ?? undefined, outline: kept?.outline }) },
+  };
 }

@@ -3,6 +3,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Cut, Point } from "../api/messages";
 import { camera } from "./camera";
+import { along, dot, scaled, unit } from "./vectors";
 import { section } from "./view";
 
 /** Around the parts that are shown. */
@@ -15,9 +16,6 @@ export const wantedFace = signal<"section" | "look" | undefined>(undefined);
 const face = signal<Cut | undefined>(undefined);
 
 const PARALLEL = 1 - 1e-9;
-const dot = (one: Point, other: Point) => one[0] * other[0] + one[1] * other[1] + one[2] * other[2];
-const scaled = (vector: Point, factor: number) => vector.map((value) => value * factor + 0) as Point;
-const unit = (vector: Point) => scaled(vector, 1 / Math.hypot(...vector));
 const AXES: Point[] = [
   [1, 0, 0],
   [0, 1, 0],
@@ -57,10 +55,9 @@ export function cutAtFace(cut: Cut): void {
 }
 
 export function moveSection(offset: number): void {
-  const [cut, along] = [section.peek(), ruler.peek()];
-  if (!cut || !along) return;
-  const shift = scaled(along.direction, offset - along.offset);
-  section.value = { ...cut, point: cut.point.map((value, index) => value + (shift[index] ?? 0)) as Point };
+  const [cut, now] = [section.peek(), ruler.peek()];
+  if (!cut || !now) return;
+  section.value = { ...cut, point: along(cut.point, now.direction, offset - now.offset) };
 }
 
 export function flipSection(): void {

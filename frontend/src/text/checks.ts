@@ -1,5 +1,7 @@
 // The words of the Checks panel and its maps.
 
+import { Click } from "./pointer";
+
 export const checkWords = {
   title: "Checks",
   profile: "Profile",
@@ -23,7 +25,7 @@ export const checkWords = {
   useSide: "Use the better side",
   bed: "Bed face",
   chooseBed: "Choose on the model",
-  askBed: "Click the face that lies on the bed.",
+  askBed: `${Click} the face that lies on the bed.`,
   resetBed: (part: number) => `Reset bed face ${part}`,
   facing: (direction: string) => `facing ${direction}`,
   map: "Map",

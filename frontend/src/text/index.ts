@@ -1,5 +1,7 @@
 // Every word on the page.
 
+import { Click, click } from "./pointer";
+
 export const count = (amount: number, one: string, many = `${one}s`) =>
   `${amount.toLocaleString("en")} ${amount === 1 ? one : many}`;
 
@@ -163,7 +165,7 @@ export const text = {
 
   hints: {
     select: "Choose a part to find it in the list",
-    pin: "Click the model to pin a note",
+    pin: `${Click} the model to pin a note`,
     onCap: "That is the cut, not a surface of the model. Choose a face beside it.",
   },
 
@@ -234,12 +236,11 @@ export const text = {
     face: "Face",
     position: "Section position",
     offset: "Section offset",
-    noUnits: "This model's units are not specified. Type a bare number, or set them under the parts list.",
     drag: "Drag to move the section",
     end: "End the section",
     spread: "Distance between parts",
     assemble: "Assemble",
-    choose: { section: "Click a face to cut along it", look: "Click a face to look straight at it" },
+    choose: { section: `${Click} a face to cut along it`, look: `${Click} a face to look straight at it` },
   },
 
   export: {
@@ -272,6 +273,7 @@ export const text = {
     axisNames: ["X", "Y", "Z"],
     grid: (step: string) => `Grid ${step}`,
     noUnit: "units",
+    noUnits: "This model's units are not specified. Type a bare number, or set them under the parts list.",
     declare: (unitName: string) => `Use ${unitName.toLowerCase()}`,
   },
 
@@ -287,7 +289,7 @@ export const text = {
   marks: {
     title: "Marks",
     empty: "No marks on this version",
-    emptyDetail: "With the Pin tool, click the model and write what should change.",
+    emptyDetail: `With the Pin tool, ${click} the model and write what should change.`,
     emptyToViewer: "They appear here as people make them.",
     unsent: "Not sent yet",
     theirs: "Others' drafts",

@@ -1,7 +1,8 @@
 // The words of the marking tools, the note editor and the mark list.
 
+import { Click, click } from "./pointer";
+
 export const words = {
-  forTouch: (hint: string) => hint.replace(/\bClick\b/g, "Tap").replace(/\bclick\b/g, "tap"),
   tools: { region: "Region", edge: "Edge", part: "Part", arrow: "Arrow", sketch: "Sketch", measure: "Measure" },
   options: (tool: string) => `${tool} options`,
   history: "History",
@@ -12,24 +13,24 @@ export const words = {
   stop: "Cancel, or clear the measurement",
 
   hints: {
-    feature: "Click a face, hole or slot to mark all of it",
-    tangent: "Click a fillet to mark all that runs smoothly on from it",
-    bucket: "Click to fill what faces the same way, within the angle",
+    feature: `${Click} a face, hole or slot to mark all of it`,
+    tangent: `${Click} a fillet to mark all that runs smoothly on from it`,
+    bucket: `${Click} to fill what faces the same way, within the angle`,
     brush: "Drag to paint what you see, or beside the model to orbit",
     eraser: "Drag over the paint to take it off",
     nothingToErase: "Paint with the brush first, or edit a region",
-    edge: "Click near an edge to mark it",
-    part: "Click a part to mark all of it",
-    arrow: "Drag it to where it should go, or click and type a distance",
+    edge: `${Click} near an edge to mark it`,
+    part: `${Click} a part to mark all of it`,
+    arrow: `Drag it to where it should go, or ${click} and type a distance`,
     stroke: "Draw on a face what is not there yet",
-    line: "Drag on a face, or click both ends",
-    circle: "Drag out from the centre, or click the centre and the rim",
-    rectangle: "Drag on a face, or click opposite corners",
-    secondPoint: "Click the second point",
-    measure: "Click a corner, edge, hole or face to measure it",
-    measureSecond: "Click a second one for the distance and angle",
-    measureAgain: "Click to start another measurement",
-    move: "Click the mark's new place",
+    line: `Drag on a face, or ${click} both ends`,
+    circle: `Drag out from the centre, or ${click} the centre and the rim`,
+    rectangle: `Drag on a face, or ${click} opposite corners`,
+    secondPoint: `${Click} the second point`,
+    measure: `${Click} a corner, edge, hole or face to measure it`,
+    measureSecond: `${Click} a second one for the distance and angle`,
+    measureAgain: `${Click} to start another measurement`,
+    move: `${Click} the mark's new place`,
   },
 
   region: {
@@ -105,6 +106,7 @@ export const words = {
       area: "Area",
     },
     components: "X, Y, Z",
+    sizeless: "A point has no size. Move it to an edge, a hole or a face.",
     twoFiles: "These files only stand side by side, so there is no distance between them.",
   },
 

@@ -1,5 +1,7 @@
 // The words of a sent mark: its state, its fate on a version, its requirement and its thread.
 
+import { Click } from "./pointer";
+
 export const threadWords = {
   states: {
     unsent: "Not sent",
@@ -55,7 +57,7 @@ export const threadWords = {
   putBack: "Put here",
   putBackAt: (label: string, number: number) => `Put here: ${label}${number}`,
   pointAt: "Choose a place on the model",
-  askPlace: (label: string) => `Click where ${label} belongs.`,
+  askPlace: (label: string) => `${Click} where ${label} belongs.`,
   echoPlace: (number: number) => `Place ${number}`,
   closed: "Withdrawn or superseded",
 } as const;

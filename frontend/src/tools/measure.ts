@@ -42,6 +42,16 @@ function centreAt({ sight, pixel, reach }: Aim): Pick | undefined {
 
 const reachAt = (place: Place, { sight, reach }: Aim) => reach * sight.pixelSize(place);
 
+/** What a click there takes. The view is read at once, and only the server's answer is waited for. */
+export async function pickAt(aim: Aim): Promise<Pick | undefined> {
+  const centre = centreAt(aim);
+  const place = centre?.place ?? aim.sight.surfaceNear(aim.pixel)?.place;
+  if (!place) return undefined;
+  const within = reachAt(place, aim);
+  const { snap, outline, coverage } = centre ?? (await persistently(() => snapAt(place, within)));
+  return snap && { partId: place.part_id, place, snap, outline, coverage };
+}
+
 /** Clicks are answered in the order that they were made. */
 let clicks = Promise.resolve();
 
@@ -53,6 +63,7 @@ export const measure: Tool = {
   key: "m",
   cursor: "crosshair",
   needsSurface: true,
+  onlyLooks: true,
   hover(aim) {
     const centre = centreAt(aim);
     const place = centre ? undefined : aim.sight.surfaceNear(aim.pixel)?.place;
@@ -72,15 +83,12 @@ export const measure: Tool = {
     });
   },
   click(aim) {
-    const [centre, version] = [centreAt(aim), shownVersion.peek()];
-    const place = centre?.place ?? aim.sight.surfaceNear(aim.pixel)?.place;
-    if (!place || version === undefined || !settleOpenNote()) return;
-    const within = reachAt(place, aim);
-    clicks = clicks
-      .then(async () => {
-        const { snap, outline, coverage } = centre ?? (await persistently(() => snapAt(place, within)));
-        if (snap && version === shownVersion.peek())
-          addPick(version, { partId: place.part_id, place, snap, outline, coverage });
+    const version = shownVersion.peek();
+    const onModel = centreAt(aim) ?? aim.sight.surfaceNear(aim.pixel);
+    if (!onModel || version === undefined || !settleOpenNote()) return;
+    clicks = Promise.all([pickAt(aim), clicks])
+      .then(([pick]) => {
+        if (pick && version === shownVersion.peek()) addPick(version, pick);
       })
       .catch((error: unknown) => void (readingFault.value = messageOf(error)));
   },

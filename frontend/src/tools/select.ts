@@ -11,6 +11,7 @@ export const select: Tool = {
   icon: MousePointer2,
   key: "v",
   cursor: "default",
+  onlyLooks: true,
   click({ sight, pixel }) {
     selectedMark.value = undefined;
     selectPart(sight.surface(pixel)?.place.part_id);

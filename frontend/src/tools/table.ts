@@ -14,7 +14,7 @@ export const TOOLS = [select, pin, region, edge, part, arrow, sketch, measure];
 
 export const activeTool = signal(pin);
 
-export const isUsable = (tool: Tool): boolean => mayChange.value || tool === select || tool === measure;
+export const isUsable = (tool: Tool): boolean => mayChange.value || Boolean(tool.onlyLooks);
 
 effect(() => {
   if (!isUsable(activeTool.value)) activeTool.value = select;

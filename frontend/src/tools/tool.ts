@@ -32,6 +32,8 @@ export interface Tool {
   cursor: "default" | "crosshair";
   /** A click on a section's cap is of no use to it. */
   needsSurface?: true;
+  /** It makes no mark by itself, so a viewer has it too. */
+  onlyLooks?: true;
   options?(): Option[];
   /** A press that no gesture took and that was no drag, or Enter. */
   click(aim: Aim): void;

@@ -3,9 +3,9 @@
 import { Box3, Vector3 } from "three";
 import type { MeshBVH } from "three-mesh-bvh";
 import type { DisplayManifest, DisplayMesh, DisplayPiece } from "../api/messages";
+import { readContainer } from "./container";
 
 const MAGIC = "MCD1";
-const HEADER_BYTES = 8;
 
 /** The triangles of a mesh that share a material. */
 export interface Piece {
@@ -38,11 +38,7 @@ export interface Display {
 }
 
 export function readDisplay(buffer: ArrayBuffer): Display {
-  const decode = (start: number, length: number) => new TextDecoder().decode(new Uint8Array(buffer, start, length));
-  if (decode(0, MAGIC.length) !== MAGIC) throw new TypeError(`A display file starts with ${MAGIC}.`);
-  const manifestBytes = new DataView(buffer).getUint32(MAGIC.length, true);
-  const manifest = JSON.parse(decode(HEADER_BYTES, manifestBytes)) as DisplayManifest;
-  const body = HEADER_BYTES + manifestBytes;
+  const { manifest, body } = readContainer(buffer, MAGIC) as { manifest: DisplayManifest; body: number };
 
   type ArrayKind<View> = new (buffer: ArrayBuffer, offset: number, length: number) => View;
   const optional = <View>(kind: ArrayKind<View>, offset: number | null | undefined, length: number) =>

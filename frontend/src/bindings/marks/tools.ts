@@ -4,13 +4,13 @@ import { batch, effect, untracked } from "@preact/signals";
 import { alert } from "../../state/alert";
 import { openNote } from "../../state/drafts";
 import { labelDragger } from "../../state/dragging";
-import { relocating, reshapeOpenNote } from "../../state/editing";
+import { relocating } from "../../state/editing";
 import { cursor, showHighlight } from "../../state/hover";
-import { dragged } from "../../state/marks";
+import { dragged, openId } from "../../state/marks";
 import { partMarker } from "../../state/parts";
 import { markable } from "../../state/scene";
 import { text } from "../../text";
-import { dragMark, movedTo } from "../../tools/moving";
+import { dragMark, drop } from "../../tools/moving";
 import { markPart } from "../../tools/part";
 import { activeTool } from "../../tools/table";
 import type { Aim, Gesture } from "../../tools/tool";
@@ -50,10 +50,8 @@ export function bindTools(viewer: Viewer): void {
   let clicked: Pixel | undefined;
 
   const relocate = (aim: Aim) => {
-    const open = openNote.peek();
-    const form = open && movedTo(open, aim);
-    if (form) reshapeOpenNote(form);
-    relocating.value = open !== undefined && !form;
+    const [id, open] = [openId.peek(), openNote.peek()];
+    relocating.value = id !== undefined && open !== undefined && !drop(id, open, aim);
   };
 
   const click = (aim: Aim) => {

@@ -8,19 +8,22 @@ import {
   parentVersion,
   tolerance,
 } from "../../state/comparing";
-import { displayScale, unitName } from "../../state/lengths";
+import { displayScale, parseLength, unitName } from "../../state/lengths";
 import { scene } from "../../state/scene";
 import { versionWords as words } from "../../text/versions";
 import { Choice } from "../Choice";
 
 function Fit() {
   const units = scene.value?.version.model.units ?? "unspecified";
-  const [refused, setRefused] = useState(false);
+  const [fault, setFault] = useState<string>();
   const take = (typed: string) => {
-    const amount = Number(typed.replace(",", "."));
-    const valid = !typed.trim() || (amount > 0 && Number.isFinite(amount));
-    setRefused(!valid);
-    if (valid) tolerance.value = amount ? amount / displayScale(units) : undefined;
+    const length = typed.trim() ? parseLength(typed, units) : undefined;
+    if (typeof length === "object") setFault(length.fault);
+    else if (length !== undefined && length <= 0) setFault(words.notATolerance);
+    else {
+      setFault(undefined);
+      tolerance.value = length;
+    }
   };
   const shown = tolerance.value && String(Number((tolerance.value * displayScale(units)).toPrecision(6)));
   return (
@@ -35,7 +38,7 @@ function Fit() {
           autocomplete="off"
           placeholder={words.automatic}
           defaultValue={shown || ""}
-          aria-invalid={refused}
+          aria-invalid={fault !== undefined}
           onChange={(event) => take(event.currentTarget.value)}
         />
         <span class="unit muted">{unitName(units)}</span>
@@ -44,9 +47,9 @@ function Fit() {
           {words.bestFit}
         </label>
       </div>
-      {refused && (
+      {fault && (
         <p class="error" role="alert">
-          {words.notATolerance}
+          {fault}
         </p>
       )}
     </>

@@ -1,6 +1,7 @@
 import { call } from "../../api/client";
 import { project } from "../../api/page";
 import { searchWords } from "../../state/searching";
+import { onTouchScreen } from "../../text/pointer";
 import { teamWords } from "../../text/team";
 import { SearchBox } from "../SearchBox";
 import { Entries, ENTRIES_PER_PAGE, type Page } from "../team/Entries";
@@ -18,7 +19,7 @@ async function moments(offset: number): Promise<Page> {
 export function Timeline() {
   return (
     <FormDialog title={teamWords.menu.timeline} kind="timeline">
-      <SearchBox autofocus={!matchMedia("(pointer: coarse)").matches} />
+      <SearchBox autofocus={!onTouchScreen} />
       {searchWords.value ? <Hits /> : <Entries title={words.moments} empty={words.empty} ask={moments} />}
     </FormDialog>
   );

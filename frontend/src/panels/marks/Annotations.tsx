@@ -1,5 +1,5 @@
 import { cursor, hover } from "../../state/hover";
-import { annotations, type Annotation } from "../../state/labels";
+import { annotations, figureOf, type Annotation } from "../../state/labels";
 import { ghostedIds } from "../../state/marks";
 
 const HEADS = { arrow: [14, 6], dimension: [9, 3.5], snap: [0, 0] } as const;
@@ -14,22 +14,20 @@ function outline(type: Annotation["type"], length: number): string {
   return `M0,0H${length}${type === "arrow" ? head(length, 1) : head(length, way) + head(0, -way)}`;
 }
 
-function Line({ id, type, from, to, words, passing }: Annotation) {
+function Line(line: Annotation) {
+  const { id, type, from, to, words, passing } = line;
   const [across, down] = [to.x - from.x, to.y - from.y];
   const length = Math.hypot(across, down);
   const d = outline(type, length);
-  // A figure stands clear of its line: below it, or beside a steep one.
-  const steep = Math.abs(down) > Math.abs(across) / 2;
-  const side = across * down > 0 ? -1 : 1;
-  const [x, y] = [from.x + across / 2 + (steep ? 10 * side : 0), from.y + down / 2 + (steep ? 8 : 20)];
+  const figure = figureOf(line);
   return (
     <g data-type={type} data-passing={passing} data-ghosted={ghostedIds.value.has(id)}>
       <g transform={`translate(${from.x} ${from.y}) rotate(${(Math.atan2(down, across) * 180) / Math.PI})`}>
         <path class="halo" d={d} />
         <path d={d} />
       </g>
-      {words && (
-        <text x={x} y={y} text-anchor={!steep ? "middle" : side > 0 ? "start" : "end"}>
+      {figure && (
+        <text x={(figure.left + figure.right) / 2} y={figure.y}>
           {words}
         </text>
       )}

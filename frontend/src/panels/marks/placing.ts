@@ -1,14 +1,11 @@
+import type { Pixel } from "../../state/labels";
+
 const GAP = 24;
 const MARGIN = 8;
 /** Room kept for the view's buttons: at the right, or at the top on a phone. */
 const RAIL = 52;
 /** On a narrower stage, undo and redo stand above the tools. */
 const NARROW = 568;
-
-interface Pixel {
-  x: number;
-  y: number;
-}
 
 /** Beside what it is about where there is room, else below or above it. With nothing to be beside, in a corner. */
 export function placeCard(card: HTMLElement, around: Pixel[], aside: boolean): void {

@@ -26,13 +26,13 @@ function keepClick(event: Event): void {
   if ((event.target as Element).closest("button, textarea, select, form")) event.stopPropagation();
 }
 
-/** Of a sent mark. Until the mark is selected, it shows only the last reply and those that are not sent. */
 /** It goes with the answer, so that Accept cannot take numbers that the agent has proposed since. */
 const asShown = ({ quantity, min, max, unit }: NonNullable<ListedMark["requirement"]>) =>
   quantity === "keep"
     ? { quantity }
     : { quantity, min: min ?? undefined, max: max ?? undefined, unit: unit ?? undefined };
 
+/** Of a sent mark. Until the mark is selected, it shows only the last reply and those that are not sent. */
 export function Thread({ label }: { label: string }) {
   const mark = sentMarks.value.get(label);
   if (!mark) return null;

@@ -1,9 +1,9 @@
 // Reads a map, whose layout `meshcue/contract/quality/checks.py` describes.
 
 import type { Place } from "../../api/messages";
+import { readContainer } from "../container";
 
 const MAGIC = "MCM1";
-const HEADER_BYTES = 8;
 
 interface Manifest {
   limit: number;
@@ -27,11 +27,7 @@ export interface SurfaceMap {
 }
 
 export function readMap(buffer: ArrayBuffer): SurfaceMap {
-  const decode = (start: number, length: number) => new TextDecoder().decode(new Uint8Array(buffer, start, length));
-  if (decode(0, MAGIC.length) !== MAGIC) throw new TypeError(`A map starts with ${MAGIC}.`);
-  const manifestBytes = new DataView(buffer).getUint32(MAGIC.length, true);
-  const manifest = JSON.parse(decode(HEADER_BYTES, manifestBytes)) as Manifest;
-  const body = HEADER_BYTES + manifestBytes;
+  const { manifest, body } = readContainer(buffer, MAGIC) as { manifest: Manifest; body: number };
 
   const shared = new Map<string, Cells>();
   const parts = new Map<number, Cells>();

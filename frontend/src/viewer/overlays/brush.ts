@@ -16,6 +16,8 @@ const CELL_PIXELS = 3;
 const SLIVER_DIVISIONS = 128;
 const SLIVER_RATIO = 40;
 
+type Stencil = (pixel: Pixel) => boolean;
+
 function eachTriangleIn(piece: Piece, frustum: Frustum, visit: (corners: Triangle, triangle: number) => void): void {
   const box = new Box3();
   const offer = (corners: Triangle, triangle: number) => {
@@ -81,7 +83,13 @@ export class Brush {
     return [...this.paints.values()].flatMap((paint) => paint.patch() ?? []);
   }
 
-  dab({ x, y }: Pixel, radius: number, erase: boolean): void {
+  covers({ part_id, face, barycentric: [, second, third] = [1, 0, 0] }: Spot): boolean {
+    const grid = face === undefined ? undefined : this.paints.get(part_id)?.grid(face, 1);
+    return Boolean(grid?.flags[cellAt(grid.divisions, second, third)]);
+  }
+
+  /** A `stencil` lets it through only at some pixels. */
+  dab({ x, y }: Pixel, radius: number, erase: boolean, stencil?: Stencil): void {
     const { camera, width, height } = this.viewer.view;
     const stageToBrush = new Matrix4()
       .makeScale(width / 2 / radius, height / 2 / radius, 1)
@@ -96,20 +104,32 @@ export class Brush {
       for (const piece of part.shape.pieces) {
         eachTriangleIn(piece, new Frustum().setFromProjectionMatrix(toBrush), (corners, triangle) => {
           const face = piece.faceOf(triangle);
-          if (!paint.isAll(face, erase ? 0 : 1)) this.paintFace(part, paint, face, corners, toBrush, erase ? 0 : 1);
+          if (!paint.isAll(face, erase ? 0 : 1))
+            this.paintFace(part, paint, face, corners, toBrush, erase ? 0 : 1, stencil);
         });
       }
     }
   }
 
-  private paintFace(part: PlacedPart, paint: Paint, face: number, corners: Triangle, toBrush: Matrix4, flag: number) {
+  private paintFace(
+    part: PlacedPart,
+    paint: Paint,
+    face: number,
+    corners: Triangle,
+    toBrush: Matrix4,
+    flag: number,
+    stencil?: Stencil,
+  ) {
     const { a, b, c } = corners;
     const staged = new Triangle(...[a, b, c].map((corner) => corner.clone().applyMatrix4(part.shapeToStage)));
     const grid = paint.grid(face, this.divisionsFor(staged));
     const clipped = [a, b, c].map((corner) => new Vector4(corner.x, corner.y, corner.z).applyMatrix4(toBrush));
     let changes = 0;
     eachCellInCircle(clipped, grid.divisions, (cell) => {
-      if (grid.flags[cell] === flag || !this.isSeen(part, face, pointIn(staged, ...centreOf(grid.divisions, cell))))
+      if (
+        grid.flags[cell] === flag ||
+        !this.reaches(part, face, pointIn(staged, ...centreOf(grid.divisions, cell)), stencil)
+      )
         return;
       grid.flags[cell] = flag;
       changes++;
@@ -126,9 +146,9 @@ export class Brush {
     return Math.min(2 ** Math.max(Math.ceil(Math.log2(wanted)), 0) || 1, most);
   }
 
-  private isSeen(part: PlacedPart, face: number, point: Vector3): boolean {
+  private reaches(part: PlacedPart, face: number, point: Vector3, stencil?: Stencil): boolean {
     const pixel = this.viewer.view.pixelOf(point);
-    if (!pixel) return false;
+    if (!pixel || stencil?.(pixel) === false) return false;
     const key = `${part.id} ${face} ${pixel.x >> 1} ${pixel.y >> 1}`;
     let seen = this.seen.get(key);
     if (seen === undefined) {
@@ -141,10 +161,8 @@ export class Brush {
 
   /** The spot itself while it is painted, and otherwise one that is. */
   paintedSpot(spot: Spot): Spot {
-    const [, second = 0, third = 0] = spot.barycentric ?? [];
-    const grid = spot.face === undefined ? undefined : this.paints.get(spot.part_id)?.grid(spot.face, 1);
     const [patch] = this.coverage();
-    if (!patch || grid?.flags[cellAt(grid.divisions, second, third)]) return spot;
+    if (!patch || this.covers(spot)) return spot;
     const cells = patch.runs?.length ? undefined : patch.partial?.[0];
     const runs = cells?.runs ?? patch.runs!;
     const run = 2 * Math.floor(runs.length / 4);

@@ -8,6 +8,7 @@ import { onStage, type PlacedPart } from "../assembly";
 import type { Pixel } from "../view";
 import type { Viewer } from "../viewer";
 import { Brush } from "./brush";
+import { shifted } from "./shifting";
 
 export interface Touch<Where = Place> {
   place: Where;
@@ -123,5 +124,9 @@ export class Sight {
   /** It paints only the file that this part is in. */
   brush(partId: number, coverage: Patch[]): Brush {
     return new Brush(this.viewer, this.part(partId), coverage);
+  }
+
+  shifted(partId: number, coverage: Patch[], by: Pixel): Brush {
+    return shifted(this.viewer, this.part(partId), coverage, by);
   }
 }
