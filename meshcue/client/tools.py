@@ -44,7 +44,8 @@ class Tools:
             await server.run(incoming, outgoing, server.create_initialization_options())
 
     async def _list(self, context: Any, parameters: Any) -> types.ListToolsResult:
-        return types.ListToolsResult.model_validate({"tools": tool_lists.tools(self.client, self.listed)})
+        tools = tool_lists.tools(self.client, self.listed)  # type: ignore[arg-type]  # a class is hashable
+        return types.ListToolsResult.model_validate({"tools": tools})
 
     async def _call(self, context: Any, call: types.CallToolRequestParams) -> types.CallToolResult:
         start, arguments = time.perf_counter(), call.arguments or {}

@@ -1,5 +1,6 @@
 """Do geometry for the servers that share this REDIS_URL."""
 
+import os
 import signal
 import sys
 from argparse import Namespace
@@ -77,11 +78,9 @@ def _supervise(home: Home, queues: list[str], printer: Printer) -> None:
 
 
 def _serve(home: Home, queue: str, tell: Any) -> None:
-    import os
-
     from models3d.workers import process
 
-    process.prepare(())
+    process.prepare((), yields=False)
     if sys.platform != "win32":
         # Ctrl-C reaches only the command, which then lets the work under way finish.
         os.setpgid(0, 0)
