@@ -84,7 +84,7 @@ class Operation(Generic[InputT, AnswerT]):
     creates_project: bool = False
     paged: tuple[str, ...] = ()
     """The lists in the answer that `offset` and `limit` cut."""
-    file_path: str | None = None
+    path_without_project: str | None = None
     """Where `project` is optional: a second route, for calls that give none."""
 
     @property
@@ -101,19 +101,20 @@ class Operation(Generic[InputT, AnswerT]):
 
     def take_path(self, fields: dict[str, Any]) -> str:
         """The route of a call. The fields that it holds are taken out of `fields`."""
-        if self.file_path and not fields.get("project"):
-            return self.file_path
+        if self.path_without_project and not fields.get("project"):
+            return self.path_without_project
         return self.path.format_map({name: quote(str(fields.pop(name)), safe="") for name in self.path_fields})
 
     @property
     def routes(self) -> "list[Operation[InputT, AnswerT]]":
-        """Itself and, under a name of its own, its route without a project."""
-        return [self, self.on_file_path()] if self.file_path else [self]
-
-    def on_file_path(self) -> "Operation[InputT, AnswerT]":
-        assert self.file_path
+        """Itself and, under a name of its own, any route without a project."""
+        if not self.path_without_project:
+            return [self]
         suffix = "file" if "file" in self.input.model_fields else "all"
-        return replace(self, name=f"{self.name}_{suffix}", path=self.file_path, file_path=None)
+        return [
+            self,
+            replace(self, name=f"{self.name}_{suffix}", path=self.path_without_project, path_without_project=None),
+        ]
 
     @property
     def has_body(self) -> bool:
