@@ -42,7 +42,9 @@ def main(projects: int) -> None:
         measure("restore to SQLite", copy, "restore", root / "first.zip")
         measure("restore to Postgres", team, "restore", root / "first.zip")
         measure("backup of Postgres", team, "backup", root / "second.zip")
+        measure("doctor", laptop, "doctor")
         measure("gc", laptop, "gc")
+        measure("restore --replace", laptop, "restore", "--replace", root / "first.zip")
 
 
 if __name__ == "__main__":

@@ -93,14 +93,6 @@ def test_data_is_replaced_only_when_asked_and_is_then_kept(told, copy, tmp_path)
     assert lasting(other) == lasting(told.folder)
 
 
-def test_a_token_that_was_revoked_since_the_backup_stays_revoked(told, copy):
-    copy.sql("UPDATE reviews_token SET revoked = '2027-01-01' WHERE id = (SELECT MAX(id) FROM reviews_token)")
-    live = copy.sql("SELECT id FROM reviews_token WHERE revoked IS NULL")
-    assert live != told.folder.sql("SELECT id FROM reviews_token WHERE revoked IS NULL")
-    copy.cli("restore", "--replace", told.backup)
-    assert copy.sql("SELECT id FROM reviews_token WHERE revoked IS NULL") == live
-
-
 def test_a_backup_that_runs_out_of_room_leaves_nothing(copy, tmp_path):
     (copy.home / "files" / source_key(b"large")).write_bytes(bytes(3 << 20))
     (folder := tmp_path / "backups").mkdir()

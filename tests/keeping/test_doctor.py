@@ -60,8 +60,9 @@ def test_a_damaged_database_is_restored_and_kept(told, copy):
     (copy.home / "meshcue.sqlite3").write_bytes(b"ruined" * 1000)
     assert "restore --replace" in findings(copy, status=1)["database"]["next"]
     assert "restore --replace" in refusal(copy, "serve")
-    kept = copy.cli("restore", "--replace", told.backup)["replaced"]
-    assert zipfile.ZipFile(kept).read("meshcue.sqlite3") == b"ruined" * 1000
+    restored = copy.cli("restore", "--replace", told.backup)
+    assert "Take away again" in restored["notices"][0]
+    assert zipfile.ZipFile(restored["replaced"]).read("meshcue.sqlite3") == b"ruined" * 1000
     assert findings(copy)["files"]["status"] == "ok"
 
 

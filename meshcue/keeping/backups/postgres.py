@@ -7,7 +7,6 @@ signalled, and a new table or column needs no change here.
 import json
 import sqlite3
 from collections.abc import Callable
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +20,7 @@ from meshcue.postgres.base import storable
 _ROWS_AT_A_TIME = 500
 # Each gives what Django keeps in SQLite for a column of that type.
 _AS_IN_SQLITE = {
-    "timestamp with time zone": "{} AT TIME ZONE 'UTC'",
+    "timestamp with time zone": "replace(to_char({} AT TIME ZONE 'UTC', 'YYYY-MM-DD HH24:MI:SS.US'), '.000000', '')",
     "jsonb": "{}::text",
     "inet": "host({})",
     **dict.fromkeys(("smallint", "integer", "bigint", "double precision", "boolean", "text"), "{}"),
@@ -75,7 +74,7 @@ def _table_out(live: Connection[Any], copy: sqlite3.Connection, table: str) -> N
     with live.cursor("rows") as rows:
         rows.itersize = _ROWS_AT_A_TIME
         rows.execute(SQL("SELECT {} FROM {}").format(values, Identifier(table)))
-        copy.executemany(insert, ([str(each) if isinstance(each, datetime) else each for each in row] for row in rows))
+        copy.executemany(insert, rows)
     if sequence := _sequence(live, table, columns):
         ((last,),) = live.execute("SELECT coalesce(pg_sequence_last_value(%s), 0)", [sequence])
         copy.execute("DELETE FROM sqlite_sequence WHERE name = ?", [table])

@@ -41,6 +41,14 @@ class Backup:
         if not matches:
             raise damaged(f"{name} does not match its hash")
 
+    @contextmanager
+    def database(self) -> Iterator[Path]:
+        """A copy that lasts for the block."""
+        with tempfile.TemporaryDirectory(dir=store.spare_folder()) as folder:
+            with (copy := Path(folder, layout.DATABASE)).open("wb") as file:
+                self.copy(layout.DATABASE, file)
+            yield copy
+
     def holds_sound(self, key: str) -> bool:
         """A file can match the manifest and still have been damaged before it was backed up."""
         if layout.FILES + key not in self.manifest.members:
@@ -60,7 +68,7 @@ class Backup:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[Backup]:
+def opened(path: Path, *, any_release: bool = False) -> Iterator[Backup]:
     try:
         archive = zipfile.ZipFile(path)
     except OSError as error:
@@ -73,7 +81,7 @@ def opened(path: Path) -> Iterator[Backup]:
             header = layout.Header.model_validate_json(text)
         except (KeyError, OSError, *_UNREADABLE):
             raise _no_backup(path) from None
-        if header.format_version > layout.FORMAT_VERSION or data_folder.is_newer(header.release):
+        if header.format_version > layout.FORMAT_VERSION or (data_folder.is_newer(header.release) and not any_release):
             raise _newer(header)
         try:
             backup = Backup(archive, layout.Manifest.model_validate_json(text))
@@ -92,9 +100,7 @@ def verified(backup: Backup, report: Callable[[str], None]) -> Iterator[Path]:
         report(f"Verifying file {number:,} of {len(others):,}")
         backup.copy(name, None)
     report("Verifying the database")
-    with tempfile.TemporaryDirectory(dir=store.spare_folder()) as folder:
-        with (copy := Path(folder, layout.DATABASE)).open("wb") as file:
-            backup.copy(layout.DATABASE, file)
+    with backup.database() as copy:
         if damage := snapshots.damage_in(copy):
             raise damaged(f"its database was damaged when it was taken ({damage})")
         with snapshots.open_sqlite(copy) as database:

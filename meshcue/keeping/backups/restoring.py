@@ -16,10 +16,9 @@ from meshcue import __version__, data_folder
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.home import Home
 from meshcue.keeping import turns
-from meshcue.keeping.backups import layout, snapshots, writing
+from meshcue.keeping.backups import layout, snapshots, withdrawals, writing
 from meshcue.keeping.backups.reading import Backup
 from models3d import store
-from models3d.models import random_id
 from models3d.stores import kinds
 from models3d.stores.folder import sync, sync_folder
 
@@ -44,8 +43,6 @@ class Restored:
 class _Present:
     has_data: bool
     installation: str = ""
-    revoked: tuple[str, ...] = ()
-    """The digests of its revoked tokens."""
 
 
 def restore(home: Home, backup: Backup, database: Path, report: Report, *, replace: bool) -> Restored:
@@ -57,6 +54,9 @@ def restore(home: Home, backup: Backup, database: Path, report: Report, *, repla
         if replaces and (postgres or snapshots.live_sqlite().exists()):
             kept = writing.own_folder(home) / f"replaced-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.zip"
             writing.write(home, kept, report, as_it_lies=True)
+        report("Looking for access that was taken away since")
+        replaced = sorted(writing.own_folder(home).glob("replaced-*.zip"))
+        withdrawn = withdrawals.carry_over(database, backup.manifest, replaced)
         keys = backup.keys
         for number, key in enumerate(keys, 1):
             report(f"Restoring file {number:,} of {len(keys):,}")
@@ -68,9 +68,9 @@ def restore(home: Home, backup: Backup, database: Path, report: Report, *, repla
             for file in store.listing(kind):
                 store.delete(file.key)
         # A new id, so that the database which these files came with can no longer be served with them, or collect them.
-        installation = _renamed(database)
-        _keep_revoked(database, present.revoked)
-        notices = _put_secrets(home, backup)
+        installation = withdrawn.installation_id()
+        _rename(database, installation)
+        notices = withdrawn.notices() + ([] if kept and withdrawn.has_later_secrets else _put_secrets(home, backup))
         if postgres:
             from meshcue.keeping.backups.postgres import copy_in
 
@@ -94,9 +94,7 @@ def _alone_at_postgres(home: Home) -> Iterator[Any]:
 
 def _present_in(database: Any) -> _Present:
     row = database.execute("SELECT id FROM models3d_installation").fetchone()
-    revoked = database.execute("SELECT digest FROM reviews_token WHERE revoked IS NOT NULL").fetchall()
-    has_data = bool(database.execute(_ANY_DATA).fetchone())
-    return _Present(has_data, row[0] if row else "", tuple(digest for (digest,) in revoked))
+    return _Present(bool(database.execute(_ANY_DATA).fetchone()), row[0] if row else "")
 
 
 def _present_in_sqlite() -> _Present:
@@ -126,20 +124,11 @@ def _require_room(home: Home, backup: Backup, present: _Present, *, replace: boo
     return present.has_data or is_foreign
 
 
-def _renamed(database: Path) -> str:
-    installation = random_id()
+def _rename(database: Path, installation: str) -> None:
     with snapshots.open_sqlite(database) as copy:
         copy.execute("DELETE FROM models3d_installation")
         # The first process to start adds the digest of its key.
         copy.execute("INSERT INTO models3d_installation (id, key_digest) VALUES (?, '')", [installation])
-    return installation
-
-
-def _keep_revoked(database: Path, digests: tuple[str, ...]) -> None:
-    """A token may have been revoked because it leaked, and going back in time does not undo that."""
-    with snapshots.open_sqlite(database) as copy:
-        revoke = "UPDATE reviews_token SET revoked = datetime('now') WHERE digest = ? AND revoked IS NULL"
-        copy.executemany(revoke, [(digest,) for digest in digests])
 
 
 def _put_secrets(home: Home, backup: Backup) -> list[str]:
