@@ -12,7 +12,7 @@ from pathlib import Path
 from playwright.sync_api import Locator, Page
 
 from benchmarks.harness import print_table, running_server
-from benchmarks.operations import revised_pair
+from benchmarks.meshes import revised_pair
 from benchmarks.page import FINISH_FRAME, Bench, admit, chromium, settle, wait_until_markable
 from tests.browser.tab import Tab
 
@@ -163,7 +163,7 @@ def measure(title: str, first: Path, second: Path) -> None:
         for model in (first, second):
             invite = bench.publish("actions", model.read_bytes(), model.name)
         with bench.blank_page() as page:
-            print(f"\n### {title}, on the page")
+            print(f"\n### {title}")
             print_table(HEADER, Person(page, invite).rows())
 
 

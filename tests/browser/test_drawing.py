@@ -119,7 +119,7 @@ def test_a_slicers_helper_volumes_are_shown_only_on_request(review, visit):
     modifiers = tab.page.get_by_role("treeitem", name="modifier_part, modifier")
     expect(modifiers).to_have_count(0)
     solid = tab.picture()
-    tab.page.get_by_role("checkbox", name="Show helper volumes").check()
+    tab.page.get_by_role("checkbox", name="Show what is not printed").check()
     expect(modifiers).to_have_count(2)
     tab.next_frame()
     assert (tab.picture() != solid).any()

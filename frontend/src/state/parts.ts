@@ -18,7 +18,7 @@ export const selectedKey = signal<string | undefined>(undefined);
 /** The tree offers "Mark this part" once this is set. */
 export const partMarker = signal<((partId: number) => void) | undefined>(undefined);
 
-export const isHelper = (row: OutlineRow): boolean => row.role !== undefined && row.role !== "model";
+const isHelper = (row: OutlineRow): boolean => row.role !== undefined && row.role !== "model";
 
 /** By part id. A part that is also in the agent's groups goes by its last row, which is in the file's own tree. */
 const partRows = computed(() => {

@@ -72,7 +72,7 @@ export function supersede(older: string, newer: ListedMark): void {
   else void change(older, newer, () => write("edit_mark", { project, mark: newer.label, supersedes: older }));
 }
 
-export function putBack(mark: string, place: NewPlace): void {
+function putBack(mark: string, place: NewPlace): void {
   const version = shownVersion.peek();
   void change(mark, place, () => write("place_mark", { project, mark, version, ...place }));
 }

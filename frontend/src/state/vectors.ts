@@ -13,7 +13,7 @@ export const dot = (one: Point, other: Point): number => one[0] * other[0] + one
 export const apart = (one: Point, other: Point): number => Math.hypot(...between(one, other));
 export const unit = (way: Point): Point => scaled(way, 1 / Math.hypot(...way));
 
-export const cross = ([x, y, z]: Point, [u, v, w]: Point): Point => [y * w - z * v, z * u - x * w, x * v - y * u];
+const cross = ([x, y, z]: Point, [u, v, w]: Point): Point => [y * w - z * v, z * u - x * w, x * v - y * u];
 
 export const AXES: [name: string, way: Point][] = [
   ["+X", [1, 0, 0]],

@@ -223,12 +223,13 @@ export const text = {
     hidden: "hidden",
     mark: "Mark this part",
     showAll: "Show all",
-    helpers: "Show helper volumes",
+    helpers: "Show what is not printed",
     roles: {
       modifier: "modifier",
       negative: "negative",
       support_blocker: "blocker",
       support_enforcer: "enforcer",
+      switched_off: "not printed",
     },
   },
 
