@@ -98,6 +98,17 @@ def point_bound(points: Floats) -> Bound:
     return bound
 
 
+def reach_bound(points: Floats, reach: Floats) -> Bound:
+    """For everything within each point's reach."""
+
+    def bound(queries: Rows, boxes: Floats) -> Floats:
+        at = points.take(queries, axis=0)
+        least = norms(np.maximum(np.maximum(boxes[:, 0] - at, at - boxes[:, 1]), 0))
+        return np.where(least <= reach[queries], least, np.inf)
+
+    return bound
+
+
 def ray_bound(origins: Floats, directions: Floats) -> Bound:
     """How far along each ray it enters a box."""
     inverse = 1 / np.where(np.abs(directions) < 1e-150, 1e-150, directions)
@@ -109,6 +120,16 @@ def ray_bound(origins: Floats, directions: Floats) -> Bound:
         return np.where(enters <= leaves, enters, np.inf)
 
     return bound
+
+
+def bounds_of(points: Floats) -> Floats:
+    """(2, 3). Column by column, which is several times quicker than along the first axis."""
+    return np.array([[column.min() for column in points.T], [column.max() for column in points.T]])
+
+
+def triangle_boxes(vertices: Floats, triangles: NDArray[np.integer]) -> Floats:
+    a, b, c = vertices.take(triangles.T, axis=0)
+    return np.stack([np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)], axis=1)
 
 
 def padded(boxes: Floats) -> Floats:

@@ -4,14 +4,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from models3d.geometry.anchors import Anchor
-from models3d.geometry.box_tree import dots, norms
+from models3d.geometry.box_tree import norms
 from models3d.geometry.connectivity import NO_NEIGHBOUR, connectivity
 from models3d.geometry.features.parts import feature_at, surface_at
 from models3d.geometry.fitting import distances, normals_at
 from models3d.geometry.nearest import nearest_anchor
 from models3d.geometry.placements import Floats, squared_scale
 from models3d.geometry.primitives import Plane
-from models3d.geometry.rays import cast
+from models3d.geometry.rays import hits_along
 from models3d.geometry.scene import Scene
 
 # A sharper bend is taken for an edge, so that a 45° chamfer is not a curve.
@@ -64,11 +64,11 @@ def thickness_error(
         return 0.0
     point, normal = np.array(ray, np.float64)
     sag, tilt = error_at(scene, part, triangle, may_be_flat=may_be_flat)
-    far = cast(scene, point - 0.999 * thickness * normal, -normal, part)
-    if far.parts[0] < 0:
+    far = hits_along(scene, part, point - 0.999 * thickness * normal, -normal / norms(normal))
+    if not len(far.faces):
         return sag
     far_sag, far_tilt = error_at(scene, part, int(far.faces[0]), may_be_flat=may_be_flat)
-    slant = np.arccos(min(abs(float(dots(far.normals, normal[None])[0] / norms(normal))), 1))
+    slant = np.arccos(min(abs(float(far.normals[0] @ normal / norms(normal))), 1))
     steepest = min(slant + (tilt + far_tilt) / 4, 1.5)
     # The ray itself leans by up to half the bend, which matters most where it meets the far side at a slant.
     return float(sag + far_sag / np.cos(steepest) + thickness * tilt / 2 * np.tan(steepest))

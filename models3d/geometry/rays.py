@@ -15,11 +15,10 @@ from models3d.geometry.placements import Floats, normal_matrix
 from models3d.geometry.scene import Mesh, Scene
 from models3d.geometry.scene_search import Hits, checked_points, scene_search
 
-# In sizes of the part: how far past a surface a ray starts again, and how far from its mesh a true place may lie.
+# In sizes of the part: how near two crossings are when they are one, and how far from its mesh a true place may lie.
 _STEP = 1e-7
 _MESH_SLACK = 1e-5
 _CAD_SLACK = 5e-3
-_MOST_CROSSINGS = 64
 _NEWTON_STEPS = 6
 
 
@@ -118,11 +117,17 @@ def true_hit(scene: Scene, anchor: Anchor, origin: Floats, way: Floats, distance
     return None
 
 
+def hits_along(scene: Scene, part: int, start: Floats, way: Floats) -> Hits:
+    """Every triangle of the part on one ray with a unit direction, nearest first."""
+    search = scene_search(scene)
+    distances, faces = search.all_hits_on(part, start, way)
+    spots = start + distances[:, None] * way
+    return search.hits(np.full(len(faces), part), faces, spots, np.broadcast_to(start, spots.shape))
+
+
 def _crossings(scene: Scene, part: int, start: Floats, way: Floats) -> Iterator[_Crossing]:
-    step, travelled = _STEP * scene_search(scene).size(part), 0.0
-    for _ in range(_MOST_CROSSINGS):
-        hits = cast(scene, start + (travelled + step) * way, way, part)
-        if hits.parts[0] < 0:
-            return
-        travelled += step + float(hits.distances[0])
-        yield _Crossing(hits.anchor(0), travelled, bool(hits.normals[0] @ way > 0))
+    """Triangles that it meets at one spot count once."""
+    step = _STEP * scene_search(scene).size(part)
+    hits = hits_along(scene, part, start + step * way, way)
+    for row in np.flatnonzero(np.diff(hits.distances, prepend=-np.inf) > step).tolist():
+        yield _Crossing(hits.anchor(row), step + float(hits.distances[row]), bool(hits.normals[row] @ way > 0))

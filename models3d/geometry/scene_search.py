@@ -68,6 +68,10 @@ class SceneSearch:
         search, inverse = self._search(part)
         return search.first_hits((origins - self._origins[part]) @ inverse.T, directions @ inverse.T)
 
+    def all_hits_on(self, part: int, origin: Floats, direction: Floats) -> Found:
+        search, inverse = self._search(part)
+        return search.all_hits(inverse @ (origin - self._origins[part]), inverse @ direction)
+
     def best(self, count: int, part: int | None, bound: Bound, search: Search) -> tuple[Floats, Rows, Rows]:
         """Distances, parts and triangles, on the given part or else on any whose role is `model`."""
         if part is None and len(self.model_parts) > 1:

@@ -13,7 +13,17 @@ from numpy.typing import NDArray
 
 from models3d.geometry.areas import area_vectors, chunks, lengths
 from models3d.geometry.batches import compact
-from models3d.geometry.box_tree import BoxTree, Rows, dots, morton_codes, norms, padded, point_bound, ray_bound
+from models3d.geometry.box_tree import (
+    BoxTree,
+    Rows,
+    bounds_of,
+    dots,
+    morton_codes,
+    norms,
+    padded,
+    point_bound,
+    ray_bound,
+)
 from models3d.geometry.placements import Floats
 from models3d.geometry.scene import Triangles
 
@@ -81,8 +91,7 @@ class TriangleSearch:
         """Distances are in lengths of each direction."""
         scales = norms(directions)
         units = np.ascontiguousarray(directions / scales[:, None])
-        starts = np.ascontiguousarray(origins + _ASIDE * (self._size + 1e-3 * norms(origins))[:, None])
-        stretch = _RAY_LENGTH / self._size**2
+        starts, stretch = self._aside(origins), _RAY_LENGTH / self._size**2
         if whole := self._whole_tree(len(origins)):
             distances, faces = whole.first_hits(starts, units, stretch)
         else:
@@ -91,13 +100,36 @@ class TriangleSearch:
                 ray_bound(starts, units),
                 lambda cluster, rows: self._tree(cluster).first_hits(starts[rows], units[rows], stretch),
             )
+        return self._along_true_rays(origins, units, distances, faces) / scales, faces
+
+    def all_hits(self, origin: Floats, direction: Floats) -> Found:
+        """Of one ray, nearest first. Trying each triangle of a cluster is many times quicker than building its tree."""
+        scale = norms(direction)
+        unit, start, stretch = direction / scale, self._aside(origin[None]), _RAY_LENGTH / self._size**2
+        if len(self._triangles) <= _SMALL_MESH:
+            tried = np.arange(len(self._triangles))
+        else:
+            clusters = self._cluster_boxes.candidates(np.zeros(1, np.intp), ray_bound(start, unit[None]))[1]
+            tried = np.concatenate([np.empty(0, np.intp), *(self._clusters[cluster] for cluster in clusters)])
+        triangles = self._triangles.take(tried, axis=0).astype(np.int64)
+        hits = igl.ray_mesh_intersect(start[0], unit * stretch, self._vertices, triangles)
+        faces, distances = tried[[hit[0] for hit in hits]], stretch * np.array([hit[1] for hit in hits])
+        origins, units = (np.tile(vector, (len(faces), 1)) for vector in (origin, unit))
+        distances = self._along_true_rays(origins, units, distances, faces) / scale
+        order = distances.argsort(kind="stable")
+        return distances[order], faces[order]
+
+    def _aside(self, origins: Floats) -> Floats:
+        return np.ascontiguousarray(origins + _ASIDE * (self._size + 1e-3 * norms(origins))[:, None])
+
+    def _along_true_rays(self, origins: Floats, units: Floats, distances: Floats, faces: NDArray[np.int64]) -> Floats:
         hit = np.flatnonzero(faces >= 0)
         triangles = self._triangles[faces[hit]]
         a, normals = self._vertices[triangles[:, 0]], area_vectors(self._vertices, triangles).T
         slopes = dots(normals, units[hit])
         steep = np.abs(slopes) > 1e-6 * norms(normals)
         distances[hit[steep]] = np.maximum(dots(normals, a - origins[hit])[steep] / slopes[steep], 0)
-        return distances / scales, faces
+        return distances
 
     def _whole_tree(self, queries: int) -> _Tree | None:
         count = len(self._triangles)
@@ -124,10 +156,8 @@ class TriangleSearch:
 
     @cached_property
     def _cluster_boxes(self) -> BoxTree:
-        boxes = []
-        for cluster in self._clusters:
-            columns = self._vertices.take(self._triangles.take(cluster, axis=0).ravel(), axis=0).T
-            boxes.append([[column.min() for column in columns], [column.max() for column in columns]])
+        corners = (self._triangles.take(cluster, axis=0).ravel() for cluster in self._clusters)
+        boxes = [bounds_of(self._vertices.take(own, axis=0)) for own in corners]
         return BoxTree(padded(np.array(boxes)))
 
 

@@ -3,13 +3,15 @@ import pytest
 import trimesh
 from pytest import approx
 
+from benchmarks.meshes import lumpy_torus
 from meshcue.contract.errors import MeshCueError
 from models3d.geometry.nearest import closest_points
-from models3d.geometry.rays import cast, thickness_at
+from models3d.geometry.rays import cast, hits_along, thickness_at, unit_vectors
 from models3d.geometry.scene import Mesh, Part, Scene
 from tests import cad_builder
 from tests.geometry.brep.measures import corners
 from tests.geometry.measuring.scenes import ball, box, cad_scene, mesh_of, pose, scene_of
+from tests.geometry.meshes import alone, placement
 
 
 def crowd(seed, count=90):
@@ -91,3 +93,17 @@ def test_a_closed_mesh_with_mixed_winding_gives_its_wall(seed):
     scene = scene_of(Mesh(block.vertices, np.where(flipped, block.triangles[:, ::-1], block.triangles)))
     place = closest_points(scene, (3, 4, 2))
     assert thickness_at(scene, 0, place.points[0], place.normals[0]) == approx(2)
+
+
+def test_every_hit_along_a_ray_is_found_in_order_on_a_large_mirrored_mesh():
+    vertices, triangles = lumpy_torus(30_000)
+    scene = alone(Mesh(vertices, triangles.astype(np.int32)), placement(scale=(-2, 1, 1), move=(500, 0, 0)))
+    random, counts = np.random.default_rng(0), set()
+    for aim in random.uniform((420, -40, -10), (580, 40, 10), (20, 3)):
+        way = unit_vectors(random.normal(size=3) * (1, 1, 0.1))[0]
+        start, expected = aim - 300 * way, [0]
+        while (hit := cast(scene, start + (expected[-1] + 1e-6) * way, way)).parts[0] >= 0:
+            expected.append(expected[-1] + 1e-6 + hit.distances[0])
+        assert hits_along(scene, 0, start, way).distances == approx(expected[1:])
+        counts.add(len(expected) - 1)
+    assert counts >= {2, 4}

@@ -11,7 +11,7 @@ from models3d.geometry.features.parts import feature_at
 from models3d.geometry.fitting import distances
 from models3d.geometry.matching import Body
 from models3d.geometry.placements import Floats
-from models3d.geometry.rays import cast
+from models3d.geometry.rays import hits_along
 from models3d.geometry.scene import Scene
 from models3d.geometry.triangle_search import nearest_weights
 
@@ -51,8 +51,8 @@ def has_far_side(scene: Scene, anchor: Anchor, thickness: float) -> bool:
     """Whether the material behind the spot ends in a face that runs alongside its own."""
     place = place_of(scene, anchor)
     normal = np.array(place.normal)
-    far = cast(scene, np.array(place.point) - 0.9 * thickness * normal, -normal, anchor.part)
-    return bool(far.parts[0] >= 0 and abs(far.normals[0] @ normal) > _OPPOSITE)
+    far = hits_along(scene, anchor.part, np.array(place.point) - 0.9 * thickness * normal, -normal)
+    return bool(len(far.faces) and abs(far.normals[0] @ normal) > _OPPOSITE)
 
 
 def breadth_at(body: Body, anchor: Anchor) -> float:

@@ -114,7 +114,6 @@ def _finalists(old: Body, new: Body, staying: Matrix, known: list[Matrix]) -> Fl
 
 
 def fill_same_box(old: Body, new: Body, motion: Matrix) -> bool:
-    """Whether they fill the same box."""
     before, after = place_points(motion, old.facets.corners.reshape(-1, 3)), new.facets.corners.reshape(-1, 3)
     shifts = [before.min(axis=0) - after.min(axis=0), before.max(axis=0) - after.max(axis=0)]
     return bool(np.abs(shifts).max() < _SAME_FIT * new.size)

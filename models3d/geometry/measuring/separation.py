@@ -11,7 +11,7 @@ import numpy as np
 
 from models3d.geometry.areas import chunks
 from models3d.geometry.batches import compact
-from models3d.geometry.box_tree import BoxTree, Rows, dots, norms
+from models3d.geometry.box_tree import BoxTree, Rows, bounds_of, dots, norms, triangle_boxes
 from models3d.geometry.placements import Floats
 from models3d.geometry.primitives import Vector
 from models3d.geometry.scene import Triangles
@@ -76,7 +76,7 @@ class Sheet:
 
     @cached_property
     def box(self) -> Floats:
-        return np.array([[extreme(column) for column in self.vertices.T] for extreme in (np.min, np.max)])
+        return bounds_of(self.vertices)
 
     @cached_property
     def search(self) -> TriangleSearch:
@@ -85,8 +85,7 @@ class Sheet:
 
     @cached_property
     def _tree(self) -> BoxTree:
-        a, b, c = self.vertices.take(self.triangles.T, axis=0)
-        return BoxTree(np.stack([np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)], axis=1))
+        return BoxTree(triangle_boxes(self.vertices, self.triangles))
 
 
 class _Facing:

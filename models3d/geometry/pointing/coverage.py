@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from meshcue.contract.feedback.coverage import Cells, Patch
 from models3d.geometry.anchors import Anchor, check_triangle, part_at
-from models3d.geometry.box_tree import norms
+from models3d.geometry.box_tree import bounds_of, norms
 from models3d.geometry.placements import Floats, place_points
 from models3d.geometry.scene import Scene
 
@@ -88,8 +88,7 @@ def covered(scene: Scene, part: int, patch: Patch) -> Covered | None:
     centres = np.concatenate([corners[:count].mean(axis=1), outlines.mean(axis=1)])
     nearest = int(norms(centres - np.average(centres, axis=0, weights=areas + 1e-300)).argmin())
     first, second, third = weights[nearest - count].mean(axis=0).tolist() if nearest >= count else (1 / 3,) * 3
-    bounds = np.array([[column.min() for column in points.T], [column.max() for column in points.T]])
-    return Covered(float(areas.sum()), bounds, Anchor(part, int(faces[nearest]), (first, second, third)))
+    return Covered(float(areas.sum()), bounds_of(points), Anchor(part, int(faces[nearest]), (first, second, third)))
 
 
 def strips_of(partial: list[Cells]) -> Strips:

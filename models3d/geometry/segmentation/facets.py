@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models3d.geometry.areas import chunks
+from models3d.geometry.box_tree import norms
 from models3d.geometry.connectivity import Connectivity
 from models3d.geometry.placements import Floats
 from models3d.geometry.segmentation.groups import Groups, largest_by, sum_by, where
@@ -68,8 +69,8 @@ def shared_sides(surface: Connectivity, triangles: Indices, precision: Precision
         one, other, side = first[chunk], second[chunk], sides[chunk]
         edge = surface.vertices.take(surface.triangles[one, side], axis=0)
         edge -= surface.vertices.take(surface.triangles[one, side - 2], axis=0)
-        turn = _chord(surface.normals.take(one, axis=0) - surface.normals.take(other, axis=0))
-        spans[chunk] = _chord(edge)
+        turn = norms(surface.normals.take(one, axis=0) - surface.normals.take(other, axis=0))
+        spans[chunk] = norms(edge)
         height = 2 * np.minimum(surface.areas[one], surface.areas[other]) / spans[chunk]
         bends[chunk] = turn * np.maximum(height / (4 * precision.rounding), 1 / _NEARLY_FLAT)
     return Sides(first, second, (3 * first + sides).astype(np.int32), spans, bends)
@@ -103,7 +104,7 @@ def find_facets(surface: Connectivity, precision: Precision) -> Facets:
     contacts = np.bincount(places, np.tile(sides.lengths[apart], 2)).astype(np.float64)
     inner, outer = (pairs >> 32).astype(np.int32), pairs.astype(np.int32)
     neighbours = Groups.of_sorted(inner, outer, count)
-    turns = 2 * np.arcsin(np.minimum(_chord(normals.take(inner, axis=0) - normals.take(outer, axis=0)) / 2, 1))
+    turns = 2 * np.arcsin(np.minimum(norms(normals.take(inner, axis=0) - normals.take(outer, axis=0)) / 2, 1))
     triangles = Groups.by_label(labels, count)
     is_smooth = turns < CREASE
     is_strip = (sum_by(inner, is_smooth, count) == 2) & (vertices.sizes > 4)
@@ -172,10 +173,6 @@ def _planes(surface: Connectivity, labels: Indices, count: int) -> tuple[Floats,
     weights = surface.areas + 1e-100
     areas = sum_by(labels, weights, count)
     normals = sum_by(labels, surface.normals * weights[:, None], count) / areas[:, None]
-    normals /= np.maximum(_chord(normals), 1e-100)[:, None]
+    normals /= np.maximum(norms(normals), 1e-100)[:, None]
     corners = sum(surface.vertices.take(column, axis=0) for column in surface.triangles.T)
     return normals, sum_by(labels, corners * weights[:, None], count) / (3 * areas[:, None]), areas
-
-
-def _chord(vectors: Floats) -> Floats:
-    return np.asarray(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)))
