@@ -10,19 +10,21 @@ from models3d.tasks import scenes
 from models3d.tasks.sides import Anchors, Carried, Side
 
 if TYPE_CHECKING:
-    from models3d.geometry.matching import Matching
+    from models3d.geometry.matching import Matching, Model
+
+
+def models_of(side: Side) -> list["Model"]:
+    from models3d.geometry.matching import Model
+
+    return [Model(scenes.warm(file.artifact), file.unnamed_part, file.millimetres, file.up) for file in side]
 
 
 @lru_cache(maxsize=2)
 def matching_of(source: Side, target: Side) -> "Matching":
     """A body's `file` is an index into its side. Only two are kept, since each holds on to its scenes."""
-    from models3d.geometry.matching import Model, match
+    from models3d.geometry.matching import match
 
-    old, new = (
-        [Model(scenes.warm(file.artifact), file.unnamed_part, file.millimetres, file.up) for file in side]
-        for side in (source, target)
-    )
-    return match(old, new)
+    return match(models_of(source), models_of(target))
 
 
 def carry(source: Side, target: Side, marks: list[Anchors]) -> list[Carried]:

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 from meshcue.contract.shapes.differences import Differences
 from models3d import store
-from models3d.tasks import carrying, scenes
+from models3d.tasks import carrying
 from models3d.tasks.sides import Anchors, Side
 
 if TYPE_CHECKING:
     from models3d.geometry.comparing.study import Study
 
 # Raised whenever a comparison would come out otherwise, so that stored ones are made again.
-COMPARING_VERSION = 1
+COMPARING_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -50,12 +50,8 @@ class Claim:
 def study_of(order: Order) -> "Study":
     """Kept for the map and the pictures that tend to follow."""
     from models3d.geometry.comparing.study import Study
-    from models3d.geometry.matching import Model
 
-    old, new = (
-        [Model(scenes.warm(file.artifact), file.unnamed_part, file.millimetres, file.up) for file in side]
-        for side in (order.old, order.new)
-    )
+    old, new = carrying.models_of(order.old), carrying.models_of(order.new)
     match = partial(carrying.matching_of, order.old, order.new)
     return Study(old, new, match, order.tolerance, align=order.align, apart=order.apart)
 

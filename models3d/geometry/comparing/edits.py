@@ -7,6 +7,7 @@ import numpy as np
 
 from meshcue.contract.shapes.differences import ChangeKind
 from models3d.geometry.batches import used_vertices
+from models3d.geometry.box_tree import bounds_of
 from models3d.geometry.comparing.gauging import Gauge
 from models3d.geometry.comparing.regions import Points, cells_of
 from models3d.geometry.matching import Body, FeaturePair, Pair
@@ -49,10 +50,6 @@ class Edit:
     def placed(self, matrix: Matrix) -> "Edit":
         cloud = place_points(matrix, self.cloud)
         return replace(self, point=place_points(matrix, self.point), cloud=cloud, bounds=bounds_of(cloud))
-
-
-def bounds_of(points: Floats) -> Floats:
-    return np.array([[column.min() for column in points.T], [column.max() for column in points.T]])
 
 
 def vertices_of(body: Body, motion: Matrix) -> Floats:

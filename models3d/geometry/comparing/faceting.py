@@ -120,6 +120,10 @@ class Faceting:
         on_shaft = self._is_round(self._surface_of[skin.neighbours[triangles]]).any(axis=1)
         return sags, is_on & (cosines > np.cos(leans)), is_on & on_shaft & (cosines < np.cos(2 * leans))
 
+    def deepest_sags(self, triangles: Rows) -> Floats:
+        """The most that any facet of each one's body may sag; zero where no round surface of a mesh shows that."""
+        return np.asarray(_COARSER * self._coarseness[self._skin.owners(triangles), 0])
+
     def may_be_chords(self, triangles: Rows) -> Mask:
         """Whether each is of a mesh from CAD, and narrow enough to sag as those around it do."""
         owners = self._skin.owners(triangles)
@@ -129,6 +133,11 @@ class Faceting:
                 triangles[found]
             )
         return found
+
+    def is_loose(self, triangles: Rows) -> Mask:
+        """On no recognised surface, or on a plane that may be no more than one facet."""
+        sizes = np.bincount(self._surface_of + 1)
+        return np.asarray((self._surface_of[triangles] < 0) | (sizes[self._surface_of[triangles] + 1] <= 2))
 
     def nearby(self, triangles: Rows) -> Floats:
         """The most that any triangle which touches each is off: a flat face's round outline is faceted too."""
@@ -149,8 +158,8 @@ class Faceting:
         skin = self._skin
         rows, back = np.unique(triangles, return_inverse=True)
         across, corners = skin.neighbours[rows], skin.corners(rows)
-        angles = np.arccos(np.clip(dots(skin.normals[across], skin.normals[rows, None]), -1, 1))
-        angles[(across == NO_NEIGHBOUR) | (angles > _CREASE)] = 0
+        angles = skin.turns(rows)
+        angles[angles > _CREASE] = 0
         sides = np.maximum(norms(corners[:, [1, 2, 0]] - corners), 1e-100)
         # A wide face beside a narrow strip does not bend with it.
         heights = 2 * np.minimum(skin.areas[rows, None], 3 * skin.areas[across]) / sides

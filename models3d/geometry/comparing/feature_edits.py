@@ -12,7 +12,7 @@ from models3d.geometry.comparing.gauging import Gauge
 from models3d.geometry.comparing.regions import Points, Regions
 from models3d.geometry.comparing.study import Link
 from models3d.geometry.features.wording import text_of
-from models3d.geometry.matching import FeaturePair, Pair, match_features
+from models3d.geometry.matching import Body, FeaturePair, Pair, match_features
 from models3d.geometry.topology import connected_labels
 
 
@@ -20,13 +20,7 @@ def with_features(link: Link, gauge: Gauge, regions: Regions) -> list[Edit]:
     """Regions on one feature become one edit, such as the place that a hole has left and the place where it is."""
     if not regions.found:
         return []
-    changed = [
-        FeatureEdit(pair, features)
-        for pair in link.pairs
-        if is_drawn(pair.old) and is_drawn(pair.new)
-        for features in match_features(pair)
-        if _tells(pair, features)
-    ]
+    changed = _feature_edits(link)
     count, ties = len(regions.found), [np.empty((0, 2), np.int32)]
     for is_new, skin in ((True, gauge.source), (False, gauge.target)):
         feature_of = np.full(len(skin.areas), -1, np.int32)
@@ -46,6 +40,27 @@ def with_features(link: Link, gauge: Gauge, regions: Regions) -> list[Edit]:
             features = [changed[member - count] for member in members[members >= count]]
             found.append(edit_of(gauge, Points.joined(own_regions), regions.spacing, features))
     return found
+
+
+def _feature_edits(link: Link) -> list[FeatureEdit]:
+    """A body that parts were fused into is in a pair with each, and what one of them brought is not new to the rest."""
+    every = [
+        FeatureEdit(pair, features)
+        for pair in link.pairs
+        if is_drawn(pair.old) and is_drawn(pair.new)
+        for features in match_features(pair)
+    ]
+    paired = {side for edit in every if len(sides := _sides(edit)) == 2 for side in sides}
+    return [
+        edit
+        for edit in every
+        if (len(sides := _sides(edit)) == 2 or sides[0] not in paired) and _tells(edit.pair, edit.features)
+    ]
+
+
+def _sides(edit: FeatureEdit) -> list[tuple[Body, int]]:
+    both = (edit.pair.old, edit.features.old), (edit.pair.new, edit.features.new)
+    return [(body, feature.triangle) for body, feature in both if feature]
 
 
 def words_of(pair: Pair, features: FeaturePair) -> tuple[str, str]:

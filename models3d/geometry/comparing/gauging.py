@@ -6,13 +6,17 @@ import numpy as np
 
 from models3d.geometry.box_tree import Rows, dots, norms
 from models3d.geometry.comparing.faceting import Faceting
-from models3d.geometry.comparing.skins import Mask, Skin
+from models3d.geometry.comparing.folds import are_folded
+from models3d.geometry.comparing.layers import layers_at
+from models3d.geometry.comparing.skins import Mask, Nearest, Skin
 from models3d.geometry.placements import Floats
 
 # In sizes of the skin: the least difference that counts, between CAD files and between any others.
 _FINEST_CAD = 3e-5
 _FINEST = 1e-4
 _FLOAT32 = 4e-7
+# How many times as deep as the sag of a mesh's round surfaces a fold may be.
+_FOLDED = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +55,24 @@ class Gauge:
 
     def measure(self, triangles: Rows, points: Floats) -> Gauged:
         """`points` lie on those triangles of the source."""
-        nearest, weights, feet = self.target.nearest(points, self.resolution / 2)
+        gauged = self._against(triangles, points, self.target.nearest(points, self.resolution / 2))
+        own, other = self.facetings
+        reach = own.deepest_sags(triangles) + other.deepest_sags(gauged.triangles)
+        doubted = np.flatnonzero((gauged.excess > self.resolution / 2) & (np.abs(gauged.values) < reach))
+        if len(doubted):
+            normals = self.source.normals[triangles[doubted]]
+            rows, layers = layers_at(self.target, points[doubted], normals, reach[doubted])
+            rows = doubted[rows]
+            behind = self._against(triangles[rows], points[rows], layers)
+            # The last write stands, and that is the layer which leaves the least unexplained.
+            better = np.flatnonzero(behind.excess < gauged.excess[rows])
+            better = better[np.argsort(-behind.excess[better])]
+            for name, column in vars(gauged).items():
+                column[rows[better]] = vars(behind)[name][better]
+        return gauged
+
+    def _against(self, triangles: Rows, points: Floats, opposite_spots: Nearest) -> Gauged:
+        nearest, weights, feet = opposite_spots
         offsets = points - feet
         values, allowances = norms(offsets), np.zeros(len(points))
         far = np.flatnonzero(values > self.resolution / 2)
@@ -104,6 +125,11 @@ class Gauge:
         rows = np.flatnonzero(own.may_be_chords(facets))
         if len(rows):
             around = own.nearby(facets[rows]) + other.nearby(across[rows])
+            deepest = _FOLDED * own.deepest_sags(facets[rows])
+            beyond = np.flatnonzero((gaps[rows] > around) & (gaps[rows] <= deepest) & own.is_loose(facets[rows]))
+            if len(beyond):
+                folds = beyond[are_folded(self.source, facets[rows[beyond]], self.target)]
+                around[folds] = deepest[folds]
             rows, around = rows[gaps[rows] <= around], around[gaps[rows] <= around]
             corners = self.source.corners(facets[rows]).reshape(-1, 3)
             nearest, _, feet = self.target.nearest(corners)

@@ -20,8 +20,8 @@ from models3d.geometry.features.describing import describe
 from models3d.geometry.features.feature import PlacedFeature
 from models3d.geometry.matching import Body
 from models3d.geometry.placements import place_boxes, place_points
+from models3d.geometry.pointing.coverage import runs_of
 from models3d.geometry.scene import Matrix
-from models3d.geometry.topology import Indices
 from models3d.tasks.comparing import Order
 
 _MOST_CHANGES = 5_000
@@ -203,7 +203,9 @@ class _Writer:
         for one in edit.features:
             feature: PlacedFeature | None = one.features.new if side else one.features.old
             covered += [(one.pair.new if side else one.pair.old, feature.triangles)] if feature else []
-        covers = [Cover(part_id=self._id(body, side), runs=_runs(triangles)) for body, triangles in covered]
+        covers = [
+            Cover(part_id=self._id(body, side), runs=None if own is None else runs_of(own)) for body, own in covered
+        ]
         return Seen(files=files, part_ids=[self._id(body, side) for body in bodies], covers=covers)
 
     def _id(self, body: Body, side: int) -> int:
@@ -213,14 +215,6 @@ class _Writer:
 def _named(body: Body) -> bool:
     """By its file's contents, and not after the file or the part that it is a shell of."""
     return body.triangles is None and bool(body.scene.parts[body.part].name)
-
-
-def _runs(triangles: Indices | None) -> list[int] | None:
-    if triangles is None:
-        return None
-    starts = np.flatnonzero(np.diff(triangles, prepend=-2) != 1)
-    runs: list[int] = np.column_stack([triangles[starts], np.diff(starts, append=len(triangles))]).ravel().tolist()
-    return runs
 
 
 def _cubed(volume: float | None, unit: float) -> float | None:

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from models3d.geometry.box_tree import groups, norms
-from models3d.geometry.comparing.edits import Edit, FeatureEdit, bounds_of, vertices_of
+from models3d.geometry.box_tree import bounds_of, groups, norms
+from models3d.geometry.comparing.edits import Edit, FeatureEdit, vertices_of
 from models3d.geometry.comparing.feature_edits import with_features
 from models3d.geometry.comparing.regions import edits
 from models3d.geometry.comparing.study import Link, Study, is_model

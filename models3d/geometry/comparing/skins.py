@@ -12,7 +12,7 @@ from scipy.spatial import KDTree
 from meshcue.contract.errors import Code, MeshCueError
 from models3d.geometry.areas import chunks
 from models3d.geometry.batches import compact
-from models3d.geometry.box_tree import Rows, dots, morton_codes, norms
+from models3d.geometry.box_tree import BoxTree, Rows, dots, morton_codes, norms, triangle_boxes
 from models3d.geometry.connectivity import NO_NEIGHBOUR, connectivity
 from models3d.geometry.enclosure import is_closed, outward_signs, triangle_integrals
 from models3d.geometry.matching import Body
@@ -78,8 +78,19 @@ class Skin:
         _, firsts, counts = np.unique(np.sort(ends, axis=1), axis=0, return_index=True, return_counts=True)
         return np.asarray(ends[firsts[counts == 1]])
 
+    @cached_property
+    def box_tree(self) -> BoxTree:
+        """Over its triangles."""
+        return BoxTree(triangle_boxes(self.vertices, self.triangles))
+
     def corners(self, triangles: Rows) -> Floats:
         return np.asarray(self.vertices.take(self.triangles.take(triangles, axis=0), axis=0))
+
+    def turns(self, triangles: Rows) -> Floats:
+        """(k, 3) radians to the triangle across each side; zero where there is none."""
+        across = self.neighbours[triangles]
+        turns = np.arccos(np.clip(dots(self.normals[across], self.normals[triangles, None]), -1, 1))
+        return np.asarray(turns * (across != NO_NEIGHBOUR))
 
     def owners(self, triangles: Rows) -> Rows:
         """Indices into `bodies`."""

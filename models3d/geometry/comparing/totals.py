@@ -4,7 +4,8 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from models3d.geometry.comparing.edits import bounds_of, vertices_of
+from models3d.geometry.box_tree import bounds_of
+from models3d.geometry.comparing.edits import vertices_of
 from models3d.geometry.comparing.skins import enclosed_volume
 from models3d.geometry.mass import mass_of
 from models3d.geometry.matching import Body

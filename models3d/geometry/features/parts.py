@@ -43,6 +43,8 @@ class _Known:
 
 
 _known: WeakKeyDictionary[Mesh, _Known] = WeakKeyDictionary()
+# The part that was last asked about, since each shell of a merged assembly asks for the features of them all.
+_latest: WeakKeyDictionary[Scene, tuple[int, list[PlacedFeature]]] = WeakKeyDictionary()
 
 
 def feature_at(scene: Scene, part: int, triangle: int) -> PlacedFeature:
@@ -60,10 +62,13 @@ def surface_at(scene: Scene, part: int, triangle: int) -> Surface | None:
 
 def features_of(scene: Scene, part: int) -> list[PlacedFeature]:
     """All of them, by their first triangles. Each triangle is in one."""
-    mesh, placement = _facing_out(scene, part)
-    recogniser, placing = _whole(mesh), _Placing(part, placement, scene_search(scene).size(part), mesh.brep is not None)
-    found = dict.fromkeys(recogniser.feature_of(patch) for patch in range(len(recogniser.survey.patches.patches)))
-    return sorted((placing.feature(recogniser, one) for one in found), key=lambda feature: feature.triangle)
+    if scene not in _latest or _latest[scene][0] != part:
+        mesh, placement = _facing_out(scene, part)
+        recogniser = _whole(mesh)
+        placing = _Placing(part, placement, scene_search(scene).size(part), mesh.brep is not None)
+        found = dict.fromkeys(recogniser.feature_of(patch) for patch in range(len(recogniser.survey.patches.patches)))
+        _latest[scene] = part, [placing.feature(recogniser, one) for one in found]
+    return sorted(_latest[scene][1], key=lambda feature: feature.triangle)
 
 
 def look_ahead(scene: Scene, feature: PlacedFeature) -> None:
