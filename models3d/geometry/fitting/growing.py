@@ -23,6 +23,8 @@ _FIRST = 120
 """Triangles from which the noise is estimated."""
 _SAMPLE = 600
 _ROUNDS = 16
+# The share of its triangles that a patch loses to noise alone.
+_NO_BORDER = 0.002
 _BLOCK_BITS = 12
 _WIDEST_TURN = np.cos(np.radians(60))
 
@@ -86,10 +88,10 @@ def _spread(kind: Kind, surface: Connectivity, near: Indices) -> Indices:
         # Bounded by the noise, or a shape that fits ever worse would let in ever more.
         reach = OUTLIER * float(np.clip(deviation(distances(primitive, points)), noise, 1.5 * noise))
         before = len(triangles)
-        triangles = _agreeing(surface, primitive, reach, triangles, 4 * before, seeds_face_it=not is_small)
+        triangles, is_all = _agreeing(surface, primitive, reach, triangles, 4 * before, seeds_face_it=not is_small)
         if not len(triangles):
             raise undetermined(kind, "the surface here has another shape")
-        if len(triangles) <= 1.02 * before:
+        if is_all or len(triangles) <= 1.02 * before:
             break
     return triangles
 
@@ -103,7 +105,8 @@ def _first_shape(kind: Kind, surface: Connectivity, triangles: Indices) -> Primi
 
 def _agreeing(
     surface: Connectivity, primitive: Primitive, reach: float, seeds: Indices, limit: int, *, seeds_face_it: bool
-) -> Indices:
+) -> tuple[Indices, bool]:
+    """And whether they are all that there is, as on a ball, so that a better shape could let in no more."""
     assert not isinstance(primitive, Line | Circle)
     is_near = _Nearness(surface, primitive, reach)
     seeds = seeds[is_near(seeds)]
@@ -116,7 +119,7 @@ def _agreeing(
         some = found.take(large[chunk])
         expected = normals_at(primitive, surface.vertices.take(surface.triangles.take(some, axis=0)[:, 0], axis=0))
         kept[large[chunk]] = np.abs(dots(expected, surface.normals.take(some, axis=0))) >= _WIDEST_TURN
-    return found[kept]
+    return found[kept], len(found) < limit and is_near.refused < _NO_BORDER * len(found)
 
 
 class _Nearness:
@@ -130,6 +133,7 @@ class _Nearness:
     def __init__(self, surface: Connectivity, shape: Surface, reach: float) -> None:
         self._surface, self._shape, self._reach = surface, shape, reach
         self._states = np.zeros(len(surface.vertices), dtype=np.uint8)
+        self.refused = 0
 
     def __call__(self, triangles: Indices) -> NDArray[np.bool_]:
         corners = self._surface.triangles.take(triangles, axis=0)
@@ -140,4 +144,6 @@ class _Nearness:
                 away = np.abs(distances(self._shape, self._surface.vertices[block]))
                 self._states[block] = np.where(away <= self._reach, self._NEAR, self._FAR)
             states = self._states.take(corners)
-        return np.asarray(states[:, 0] & states[:, 1] & states[:, 2] == self._NEAR)
+        is_near: NDArray[np.bool_] = states[:, 0] & states[:, 1] & states[:, 2] == self._NEAR
+        self.refused += len(is_near) - int(np.count_nonzero(is_near))
+        return is_near

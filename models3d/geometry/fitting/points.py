@@ -19,6 +19,8 @@ OUTLIER = 3.5
 """Standard deviations."""
 _FEWEST: dict[Kind, int] = {**FREEDOMS, "line": 2, "circle": 3}
 _ROUNDS = 8
+_TELLING = 5_000
+"""Points that are enough to show whether a shape can move without leaving them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,6 +122,7 @@ def _require_determined(kind: Kind, shape: Floats, points: Floats, residual: flo
         straight = refine("cylinder", guess("cylinder", points, None, robust=False), points, settled=1e-3)[1][0]
         if straight <= 1.05 * residual + rounding:
             raise undetermined(kind, "they lie on a cylinder", "Fit a cylinder.")
-    strengths = np.linalg.eigvalsh(normal_equations(kind, shape, points)[0][0, :7, :7])
+    some = points[:, :, :: max(1, points.shape[2] // _TELLING)]
+    strengths = np.linalg.eigvalsh(normal_equations(kind, shape, some)[0][0, :7, :7])
     if strengths[-FREEDOMS[kind]] <= 1e-13 * strengths[-1]:
         raise undetermined(kind, "many different ones fit them equally well")

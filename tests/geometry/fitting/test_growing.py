@@ -5,6 +5,7 @@ from pytest import approx
 from meshcue.contract.errors import MeshCueError
 from models3d.geometry.fitting import grow
 from models3d.geometry.scene import Mesh
+from tests.geometry.meshes import sphere
 from tests.geometry.segmentation.meshes import arc, as_stl, height_field, lathe
 
 PEG = lathe([(0, 0), (5, 0), (5, 20), (0, 20)], 12)
@@ -32,6 +33,14 @@ def test_an_exact_mesh_gives_its_whole_face():
 def test_another_kind_than_the_surface_is_refused_by_name():
     with pytest.raises(MeshCueError, match="is a cylinder"):
         grow("sphere", as_stl(PEG), 30)
+
+
+def test_a_noisy_ball_is_fitted_whole():
+    ball = sphere(5)
+    noisy = Mesh(12 * ball.vertices + np.random.default_rng(0).normal(0, 0.005, ball.vertices.shape), ball.triangles)
+    found, triangles = grow("sphere", noisy, 7)
+    assert len(triangles) > 0.995 * len(ball.triangles)
+    assert (*found.primitive.center, found.primitive.radius) == approx((0, 0, 0, 12), abs=3e-4)
 
 
 @pytest.mark.parametrize("seed", range(6))
