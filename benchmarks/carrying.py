@@ -150,6 +150,7 @@ def timed(folder: Path) -> bool:
     )
     marks = [[place(source, point)] for point in before[0][before[1][random.choice(len(before[1]), 100)]].mean(axis=1)]
     scenes._recent.clear()
+    scenes._alive.clear()
     # A worker has its libraries loaded before it is given work.
     import_module("models3d.tasks.carriers.marks")
     times = [time.perf_counter()]

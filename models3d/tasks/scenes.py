@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
 
 from meshcue.contract import limits
 from models3d import store
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
 _BUDGET_BYTES = 256 * limits.MIB
 _MOST = 16
 _recent: OrderedDict[str, tuple["Scene", int]] = OrderedDict()
+# A matching or a study outlives its scenes' turn here. Loading one of those again would build all its trees twice.
+_alive: WeakValueDictionary[str, "Scene"] = WeakValueDictionary()
 
 
 def load(artifact: str) -> "Scene":
@@ -26,6 +29,7 @@ def warm(artifact: str) -> "Scene":
         size = store.path(store.artifact_key(artifact)).stat().st_size
         while _recent and (len(_recent) >= _MOST or size + sum(held for _, held in _recent.values()) > _BUDGET_BYTES):
             _recent.popitem(last=False)
-        _recent[artifact] = load(artifact), size
+        scene = _alive[artifact] = _alive.get(artifact) or load(artifact)
+        _recent[artifact] = scene, size
     _recent.move_to_end(artifact)
     return _recent[artifact][0]
