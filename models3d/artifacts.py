@@ -39,10 +39,10 @@ def import_uploads(caller: str, files: Sequence[str], sidecars: Sequence[str], j
         raise MeshCueError(Code.MODEL_LIMIT, cause, "Publish fewer files, or export them as one assembly.")
     named: dict[str, NamedArtifact] = {}
     for position, source in enumerate(sources, 1):
-        job.report(f"Importing {source.name}" + (f" ({position} of {len(sources)})" if len(sources) > 1 else ""))
+        progress = f"Importing {source.name}" + (f" ({position} of {len(sources)})" if len(sources) > 1 else "")
         stem, suffix = posixpath.splitext(source.name)
         name = f"{stem} ({position}){suffix}" if source.name in named else source.name
-        named[name] = NamedArtifact(name, artifact_of(source, job))
+        named[name] = NamedArtifact(name, artifact_of(source, job, progress=progress))
     return list(named.values())
 
 
@@ -60,9 +60,13 @@ def artifact_of(
     source: importing.StoredSource,
     job: Running,
     read: Callable[[importing.StoredSource], importing.Imported] = importing.import_source,
+    *,
+    progress: str = "",
 ) -> Artifact:
     if known := _reusable(source.artifact):
         return known
+    if progress:
+        job.report(progress)
     with one_in_the_team(source.artifact, job.check):
         if known := _reusable(source.artifact):
             return known

@@ -24,6 +24,7 @@ from models3d.workers import process
 T = TypeVar("T")
 START_SECONDS = 120
 _WATCH_SECONDS = 0.1
+_TURN_SECONDS = 0.005
 # With SIGPROF, a CAD reader that loops ends itself.
 _SIGNALS = ("SIGSEGV", "SIGBUS", "SIGABRT", "SIGFPE", "SIGILL", "SIGPROF")
 # The numbers are Windows's access violation, stack overflow and abort.
@@ -51,8 +52,12 @@ class Worker:
         self.warm: deque[str] = deque(maxlen=8)
 
     @property
+    def has_started(self) -> bool:
+        return bool(self._started.done())
+
+    @property
     def usable(self) -> bool:
-        return not self._stopped and (not self._started.done() or self._is_alive())
+        return not self._stopped and (not self.has_started or self._is_alive())
 
     def _is_alive(self) -> bool:
         with suppress(psutil.Error):
@@ -99,7 +104,7 @@ class Worker:
     def stop(self) -> None:
         self._stopped = True
         self._pool.stop()
-        if self._started.done() and self._is_alive():
+        if self.has_started and self._is_alive():
             with suppress(psutil.Error):
                 self._process().kill()
         self._pool.join()
@@ -126,10 +131,11 @@ class Pool:
         return len(self._idle) < len(self._all)
 
     def start_one(self, modules: tuple[str, ...] = ()) -> None:
-        """So that the first task does not wait for a process to start, or to load these further modules."""
+        """So that the first task does not wait for a process to start. From now on workers load these modules too."""
         with self._lock:
+            self._modules = tuple(dict.fromkeys(self._modules + modules))
             if not (self._all or self._stopped):
-                self._idle.append(self._add(modules))
+                self._idle.append(self._add())
 
     def run(self, task: Callable[[], T], *, about: str = "", check: Callable[[], None] = lambda: None) -> T:
         """Blocks until `task` is done. It prefers a worker that had a task `about` the same; `check` may abort it."""
@@ -159,7 +165,9 @@ class Pool:
         while self._stopped or not self._places.acquire(timeout=_WATCH_SECONDS):
             check()
         try:
-            worker = self._take(about)
+            while not (worker := self._take(about)):
+                check()
+                time.sleep(_TURN_SECONDS)
             try:
                 return worker.run(task, self._seconds, self._memory, check)
             except Exception:
@@ -173,7 +181,8 @@ class Pool:
         finally:
             self._places.release()
 
-    def _take(self, about: str) -> Worker:
+    def _take(self, about: str) -> Worker | None:
+        """None while a busy worker may be free sooner than a new one has started."""
         with self._lock:
             if self._stopped:
                 raise stopping()
@@ -183,15 +192,18 @@ class Pool:
                 dead.stop()
             if not self._idle:
                 self._idle.append(self._add())
+            started = [worker for worker in self._all if worker.has_started]
+            if not (free := [worker for worker in self._idle if worker in started or not started]):
+                return None
             # Else the one used last, which has the most libraries loaded.
-            worker = next((worker for worker in self._idle if about in worker.warm), self._idle[-1])
+            worker = next((worker for worker in free if about in worker.warm), free[-1])
             self._idle.remove(worker)
         if about and about not in worker.warm:
             worker.warm.append(about)
         return worker
 
-    def _add(self, modules: tuple[str, ...] = ()) -> Worker:
-        self._all.append(Worker(self._modules + modules, self._yields))
+    def _add(self) -> Worker:
+        self._all.append(Worker(self._modules, self._yields))
         return self._all[-1]
 
     def stop(self) -> None:

@@ -8,6 +8,7 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable
 from importlib import import_module
 from typing import TypeVar
@@ -18,6 +19,7 @@ T = TypeVar("T")
 _PR_SET_PDEATHSIG = 1
 # On a core that others want too, it still gets a quarter of the time.
 _NICENESS = 5
+_LONG_SECONDS = 0.5
 
 
 def prepare(modules: tuple[str, ...], yields: bool) -> int:
@@ -53,8 +55,17 @@ def _exit_with_parent() -> None:
 def execute(task: Callable[[], T], seconds: float) -> T:
     # This timer needs no GIL, so it also ends an orphan that is stuck in native code.
     faulthandler.dump_traceback_later(seconds + 10, exit=True)
+    began = time.monotonic()
     try:
         with background.held_back():
             return task()
     finally:
         faulthandler.cancel_dump_traceback_later()
+        if time.monotonic() - began > _LONG_SECONDS:
+            threading.Thread(target=_return_freed_memory, daemon=True).start()
+
+
+def _return_freed_memory() -> None:
+    """glibc keeps small blocks that have been freed, and a search tree is millions of them."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

@@ -130,6 +130,22 @@ def test_a_call_that_is_cut_off_by_stop_does_not_start_the_server_again(stuck_im
     assert answer["error"]["code"] == "SERVER_UNAVAILABLE"
 
 
+def test_a_task_takes_a_worker_that_comes_free_before_a_new_one_has_started(tmp_path, monkeypatch):
+    begun = tmp_path / "begun"
+    (tmp_path / "slow_to_load.py").write_text("import time; time.sleep(60)")
+    monkeypatch.syspath_prepend(tmp_path)
+    pool = Pool(2, seconds=60, memory=1 << 30)
+    try:
+        first = pool.run(os.getpid)
+        pool.start_one(("slow_to_load",))
+        with ThreadPoolExecutor() as threads:
+            threads.submit(pool.run, partial(time.sleep, 0.5), check=begun.touch)
+            eventually(begun.exists)
+            assert pool.run(os.getpid) == first
+    finally:
+        pool.stop()
+
+
 def test_a_pool_that_yields_runs_below_the_server():
     pool = Pool(1, seconds=60, memory=1 << 30, yields=True)
     try:
