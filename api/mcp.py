@@ -66,10 +66,8 @@ async def endpoint(scope: Any, receive: Any, send: Any) -> None:
     except (MeshCueError, Error) as error:
         await ASGIHandler.send_response(ASGIHandler, errors.respond(request, error), send)  # type: ignore[arg-type]
         return
-    call, loop = (
-        Call(caller, addresses.origin_of(request), addresses.public_origin_of(request)),
-        asyncio.get_running_loop(),
-    )
+    call = Call(caller, addresses.origin_of(request), addresses.public_origin_of(request))
+    loop = asyncio.get_running_loop()
     server = tools.Tools(tools.Client, lambda: InProcess(call, loop), listed).server()
     # Host and Origin were checked above, by the same rule as every other request.
     session = manager.StreamableHTTPSessionManager(server, stateless=True)

@@ -16,10 +16,8 @@ def prepare(call: Call, request: EditMarkInput) -> tuple[Mark, marks.Prepared]:
     if request.version not in (None, mark.version.name):
         cause = f"Mark {mark.label} is on {mark.version.name}, not {request.version}."
         raise MeshCueError(Code.CONFLICT, cause, f"Make a new mark on {request.version}.")
-    pointer, kind = (
-        Pointer(call.caller, call.project, mark.version, request, bool(request.version)),
-        cast(Kind, mark.kind),
-    )
+    pointer = Pointer(call.caller, call.project, mark.version, request, bool(request.version))
+    kind = cast(Kind, mark.kind)
     anchors = moving.edited_anchors(pointer, mark.anchors, kind, request.kind or kind)
     return mark, marks.Prepared(anchors, from_upload(call.caller, request.attachment) if request.attachment else None)
 

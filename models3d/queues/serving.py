@@ -109,11 +109,7 @@ def _attend(keys: Keys, done: threading.Event, unwanted: threading.Event) -> Non
     """In its own thread, because the pool makes no checks while a process starts."""
     while not done.wait(broker.BEAT_SECONDS / 4):
         with suppress(RedisError):
-            if (
-                not broker.redis()
-                .pipeline()
-                .set(keys.taken, 1, ex=broker.ALIVE_SECONDS)
-                .exists(keys.order)
-                .execute()[1]
-            ):
+            beat = broker.redis().pipeline().set(keys.taken, 1, ex=broker.ALIVE_SECONDS)
+            _, wanted = beat.exists(keys.order).execute()
+            if not wanted:
                 unwanted.set()

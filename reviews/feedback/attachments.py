@@ -6,8 +6,7 @@ from pathlib import PureWindowsPath
 from meshcue.contract import limits
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.message import Message
-from models3d import pools
-from models3d.models import Upload
+from models3d import artifacts, pools
 from models3d.tasks import attaching
 from reviews.people.callers import Caller
 
@@ -27,10 +26,7 @@ class Attachment(Message):
 
 
 def from_upload(caller: Caller, upload_id: str) -> Attachment:
-    upload = Upload.objects.filter(caller=caller.key, pk=upload_id).first()
-    if upload is None:
-        remedy = "POST the picture's bytes to /api/v1/uploads?name=NAME and pass the id."
-        raise MeshCueError(Code.INVALID_INPUT, f"You have no upload with the id {upload_id}.", remedy)
+    upload = artifacts.own_uploads(caller.key, [upload_id])[upload_id]
     if upload.bytes > _MOST_BYTES:
         cause = f"The picture is larger than {_MOST_BYTES // limits.MIB} MiB."
         raise MeshCueError(Code.TEXTURE_LIMIT, cause, "Scale it down, or save it as JPEG.")

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import wraps
 
-from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -13,6 +12,7 @@ from meshcue.contract.errors import MeshCueError
 from models3d.writing import writing
 from reviews.models import Delivery, Person, Webhook
 from reviews.pages.doors import View, administrators_only
+from reviews.people import addresses
 from reviews.people.callers import Caller
 from reviews.webhooks import managing
 from reviews.webhooks.forms import WebhookForm
@@ -25,7 +25,7 @@ _DELIVERIES_SHOWN = 20
 def page(request: HttpRequest, person: Person) -> HttpResponse:
     form, secret = WebhookForm(request.POST if request.method == "POST" else None), None
     if form.is_valid():
-        origin = settings.PUBLIC_URL or request.build_absolute_uri("/").removesuffix("/")
+        origin = addresses.public_origin_of(request)
         try:
             with writing():
                 secret = managing.add(Caller(person), form.as_input(), origin).secret
