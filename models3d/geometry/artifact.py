@@ -50,7 +50,7 @@ def write_artifact(scene: Scene, file: BinaryIO) -> None:
         "parts": [[part.name, part.mesh, part.group, part.material, part.role, part.plate] for part in scene.parts],
         "groups": [[group.name, group.parent] for group in scene.groups],
         "materials": [material.wire() for material in scene.materials],
-        "images": [[image.media_type, image.width, image.height] for image in scene.images],
+        "images": [[image.media_type, image.width, image.height, image.name] for image in scene.images],
         "notices": [notice.wire() for notice in scene.notices],
     }
     arrays: dict[str, Any] = {

@@ -5,6 +5,7 @@ import struct
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from PIL import Image as Pillow
 from meshcue.contract import limits
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.notices import Notice
-from models3d.geometry.refusals import malformed
+from models3d.geometry.refusals import listed, malformed
 from models3d.geometry.scene import Image
 
 PAGE_SIDE = 8192
@@ -26,7 +27,6 @@ _FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "TIFF", "GIF", "DDS", "AVIF", "TGA")
 _KTX2 = b"\xabKTX 20\xbb\r\n\x1a\n"
 _SAVE_AGAIN = "Save it as PNG or JPEG and publish again."
 _SCALE_DOWN = "Scale the textures down and publish again."
-_NAMES_SHOWN = 5
 
 Pillow.MAX_IMAGE_PIXELS = limits.TEXTURE_SIDE**2
 
@@ -80,12 +80,12 @@ class ImageCollector:
         notices = []
         if self._missing:
             message = (
-                f"Textures that did not come with the model are left out: {_listed(self._missing)}. "
+                f"Textures that did not come with the model are left out: {listed(self._missing)}. "
                 "Put them where the model names them and publish again."
             )
             notices.append(Notice(code="MISSING_TEXTURE", message=message))
         for reason, names in self._unreadable.items():
-            message = f"Textures that cannot be read are left out: {_listed(names)}. {reason}"
+            message = f"Textures that cannot be read are left out: {listed(names)}. {reason}"
             notices.append(Notice(code="UNREADABLE_TEXTURE", message=message))
         if _page_sizes(images) != [(image.width, image.height) for image in images]:
             message = (
@@ -110,21 +110,15 @@ class ImageCollector:
 
     def _read(self, name: str, data: bytes) -> Image:
         try:
-            return read_image(data)
+            return replace(read_image(data), name="".join(filter(str.isprintable, name[: limits.NAME_CHARACTERS])))
         except MeshCueError as error:
             self._leave_out(name, error)
             return _blank()
 
     def _leave_out(self, name: str, error: MeshCueError) -> None:
         if error.code is Code.TEXTURE_LIMIT:
-            raise MeshCueError(error.code, f"Texture {_listed([name])}: {error}", error.problem.next) from None
+            raise MeshCueError(error.code, f"Texture {listed([name])}: {error}", error.problem.next) from None
         self._unreadable.setdefault(f"{error} {error.problem.next}", []).append(name)
-
-
-def _listed(names: list[str]) -> str:
-    unique = list(dict.fromkeys(names))
-    shown = ", ".join(f'"{name[: limits.NAME_CHARACTERS]}"' for name in unique[:_NAMES_SHOWN])
-    return shown if len(unique) <= _NAMES_SHOWN else f"{shown} and {len(unique) - _NAMES_SHOWN:,} more"
 
 
 def _too_large(size: str) -> MeshCueError:

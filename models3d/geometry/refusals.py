@@ -4,11 +4,21 @@ Messages do not name the file: the importer puts its name in front.
 """
 
 import math
+from collections.abc import Iterable
 
 from meshcue.contract import limits
 from meshcue.contract.errors import Code, MeshCueError
 
 EXPORT_AGAIN = "Export or download the file again, then publish it."
+MESH_THE_POINTS = "Export a mesh from the scanner's software, or make one by surface reconstruction in MeshLab"
+_NAMES_SHOWN = 5
+
+
+def listed(names: Iterable[str]) -> str:
+    """For a message: the first few in quotes, and how many more there are."""
+    unique = list(dict.fromkeys(names))
+    shown = ", ".join(f'"{name[: limits.NAME_CHARACTERS]}"' for name in unique[:_NAMES_SHOWN])
+    return shown if len(unique) <= _NAMES_SHOWN else f"{shown} and {len(unique) - _NAMES_SHOWN:,} more"
 
 
 def malformed(cause: str, next: str = EXPORT_AGAIN) -> MeshCueError:

@@ -79,6 +79,8 @@ class Image:
     media_type: str
     width: int
     height: int
+    name: str = field(default="", compare=False)
+    """Its path or name in the model, for messages."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,11 +11,10 @@ from meshcue.contract.files.formats import ARCHIVE_SUFFIXES, FORMATS, format_nam
 from meshcue.contract.files.references import Reference, candidates, folded, follow_references
 from models3d.geometry.archives import GZIP_MAGIC, Member, Unpacker
 from models3d.geometry.formats.identify import ZIP_MAGIC, is_3mf, native_refusal
-from models3d.geometry.refusals import empty, malformed
+from models3d.geometry.refusals import empty, listed, malformed
 from models3d.geometry.source import Source
 
 _DEEPEST_ARCHIVE = 3
-_NAMES_SHOWN = 5
 
 
 def resolve_sources(files: Mapping[str, Path], models: Sequence[str], scratch: Path) -> list[Source]:
@@ -78,8 +77,8 @@ def _is_archive(name: str, path: Path) -> bool:
     return magic.startswith(GZIP_MAGIC) or (magic in ZIP_MAGIC and not is_3mf(path))
 
 
-def _sources_among(listed: list[Member], unpacker: Unpacker, depth: int) -> list[Source]:
-    named = ((posixpath.normpath("/" + member.name.replace("\\", "/")).lstrip("/"), member) for member in listed)
+def _sources_among(entries: list[Member], unpacker: Unpacker, depth: int) -> list[Source]:
+    named = ((posixpath.normpath("/" + member.name.replace("\\", "/")).lstrip("/"), member) for member in entries)
     members = {name: member for name, member in named if not _is_clutter(name)}
     tree = _Tree(members, lambda name: unpacker.extract(members[name]))
     models = sorted(name for name in members if format_named_by(name) or name.lower().endswith(ARCHIVE_SUFFIXES))
@@ -110,8 +109,7 @@ def _is_clutter(name: str) -> bool:
 
 
 def _without_models(names: list[str]) -> MeshCueError:
-    shown = ", ".join(repr(name[: limits.NAME_CHARACTERS]) for name in sorted(names)[:_NAMES_SHOWN])
-    held = f"only {shown}{' and more' * (len(names) > _NAMES_SHOWN)}" if names else "and no other file"
+    held = f"only {listed(sorted(names))}" if names else "and no other file"
     native = next(filter(None, (native_refusal(PurePosixPath(name).suffix) for name in sorted(names))), None)
     remedy = native.problem.next if native else "Pack a STEP, 3MF, glTF, STL or other model file with its sidecars."
     return empty(f"The archive holds no model that MeshCue reads, {held}.", remedy)

@@ -45,7 +45,7 @@ def test_scene_comes_back_bit_for_bit(seed):
         [Part("蓋 <b>", index, random_placement(random), 1, 0, "negative", 2) for index in range(len(meshes))],
         [Group("case"), Group("", 0)],
         [Material(name="wood", color=(0.1, 0.2, 1 / 3, 1), color_texture=Texture(image=1, wrap=("clamp", "mirror")))],
-        [Image(b"one", "image/png", 1, 2), Image(b"\0two\0", "image/webp", 3, 4)],
+        [Image(b"one", "image/png", 1, 2, "maps/oak.png"), Image(b"\0two\0", "image/webp", 3, 4)],
         [Notice(code="SOMETHING", message="Here.", point=(0.1, 2, 3))],
     )
     back = read_artifact(stored(scene))

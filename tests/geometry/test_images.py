@@ -134,3 +134,10 @@ def test_mutated_pictures_give_an_image_or_a_named_error():
         except MeshCueError as error:
             outcomes.add(error.code)
     assert outcomes - {Code.TEXTURE_LIMIT} == {"image", Code.MODEL_FORMAT}
+
+
+def test_a_picture_keeps_the_name_that_its_model_gives_it():
+    output, collector = io.BytesIO(), ImageCollector()
+    Pillow.new("RGB", (2, 2)).save(output, "BMP")
+    collector.add("maps/oak\0.bmp", output.getvalue())
+    assert [image.name for image in collector.finish()[0]] == ["maps/oak.bmp"]

@@ -109,7 +109,7 @@ REFUSALS = {
     "understated": (with_directory_field(ONE, 24, struct.pack("<I", 10)), Code.MODEL_FORMAT, "damaged"),
     "bzip2": (zipped({"a.stl": "x"}, zipfile.ZIP_BZIP2), Code.MODEL_FORMAT, "Deflate"),
     "cycle": (zipped({"a.stp": step("b.stp"), "b.stp": step("a.stp")}), Code.MODEL_FORMAT, "cycle"),
-    "no model": (zipped({"a.sldprt": ""}), Code.MODEL_EMPTY, "only 'a.sldprt'"),
+    "no model": (zipped({"a.sldprt": ""}), Code.MODEL_EMPTY, 'only "a.sldprt"'),
     "large file": (zipped({"a.stl": "x" * 5001}), Code.MODEL_LIMIT, "a file of more"),
     "large gzip": (gzip.compress(bytes(5001)), Code.MODEL_LIMIT, "a file of more"),
     "understated gzip": (gzip.compress(bytes(5001)) + gzip.compress(b""), Code.MODEL_LIMIT, "a file of more"),

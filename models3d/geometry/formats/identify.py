@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from meshcue.contract.errors import MeshCueError
 from meshcue.contract.files.formats import FORMATS, Format, format_named_by
 from meshcue.contract.files.text import as_utf8
-from models3d.geometry.refusals import empty, malformed
+from models3d.geometry.refusals import MESH_THE_POINTS, empty, malformed
 from models3d.geometry.source import Source
 
 ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
@@ -58,6 +58,7 @@ _NATIVE = (
     ("a USD", ".usd .usda .usdc .usdz", _GLB),
     ("a VRML or X3D", ".wrl .vrml .x3d", _GLB),
     ("an AMF", ".amf", _MESH),
+    ("a point cloud", ".xyz .pts .ptx .pcd .las .laz .e57", MESH_THE_POINTS),
     ("a G-code", ".gcode .bgcode", "Export the model that was sliced as 3MF or STL"),
 )
 _NATIVE_MAGIC = {

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from meshcue.contract.errors import MeshCueError
 from meshcue.contract.notices import Notice
 from models3d.geometry.formats.decimals import Offsets
 from models3d.geometry.formats.polygons import triangulate
-from models3d.geometry.refusals import check_triangles, empty, malformed
+from models3d.geometry.refusals import MESH_THE_POINTS, check_triangles, empty, malformed
 from models3d.geometry.scene import NO_MATERIAL, Colors, Mesh, Part, Points
 from models3d.geometry.weld import weld
 
@@ -67,17 +68,25 @@ def as_colors(channels: NDArray[Any], full: float | None = None) -> Colors:
 
 def notices_of_undrawn(faces: int, vertices: int, **others: int) -> list[Notice]:
     """What to say of the things that are not faces, counted by kind. Raises where there is nothing else."""
-    held = " and ".join(
-        f"{count:,} {kind.replace('_', '-')}{'s' * (count > 1)}" for kind, count in others.items() if count
+    if not faces:
+        raise without_faces(vertices, **others)
+    held = _counted(others)
+    return [Notice(code="POINTS_OR_LINES", message=f"Only surfaces are shown; left out: {held}.")] if held else []
+
+
+def without_faces(vertices: int, **others: int) -> MeshCueError:
+    if any(count for kind, count in others.items() if kind != "point"):
+        return empty(f"It has no faces, only {_counted(others)}.")
+    if points := others.get("point") or vertices:
+        cause = f"It is a point cloud: it has no faces, only {_counted({'point': points})}."
+        return empty(cause, f"{MESH_THE_POINTS}, then publish that. If it should have faces, download it again.")
+    return empty("It has no faces and no points.")
+
+
+def _counted(kinds: dict[str, int]) -> str:
+    return " and ".join(
+        f"{count:,} {kind.replace('_', '-')}{'s' * (count > 1)}" for kind, count in kinds.items() if count
     )
-    if faces:
-        return [Notice(code="POINTS_OR_LINES", message=f"Only surfaces are shown; left out: {held}.")] if held else []
-    if held:
-        raise empty(f"It has no faces, only {held}.")
-    if vertices:
-        remedy = "Mesh the point cloud into a surface, or download the file again if it was cut off."
-        raise empty(f"It has no faces, only {vertices:,} point{'s' * (vertices > 1)}.", remedy)
-    raise empty("It has no faces and no points.")
 
 
 def notices_of_trailing(byte_count: int) -> list[Notice]:

@@ -64,7 +64,12 @@ def test_strips_keep_one_winding(tmp_path):
 
 
 def test_a_point_cloud_is_empty(tmp_path):
-    refused(tmp_path, "a.ply", binary_ply(SQUARE, []), "only 4 points", Code.MODEL_EMPTY)
+    refused(tmp_path, "a.ply", binary_ply(SQUARE, []), "point cloud: it has no faces, only 4 points", Code.MODEL_EMPTY)
+
+
+def test_a_point_cloud_is_known_by_its_header_or_suffix(tmp_path):
+    refused(tmp_path, "a.ply", ply_header("ascii", 9_000_000, 0), "only 9,000,000 points", Code.MODEL_EMPTY)
+    refused(tmp_path, "scan.XYZ", CORNERS, "point cloud")
 
 
 @pytest.mark.parametrize(

@@ -5,17 +5,16 @@ import posixpath
 from dataclasses import dataclass
 from typing import Any
 
-from meshcue.contract import limits
 from meshcue.contract.files.materials import Material, Texture, Wrap
 from meshcue.contract.files.text import as_name
 from meshcue.contract.files.wavefront import OPACITY_STATEMENT, TEXTURE_STATEMENTS, material_statements, texture_map
 from meshcue.contract.notices import Notice
 from models3d.geometry.formats.decimals import parse_word
 from models3d.geometry.images import ImageCollector
+from models3d.geometry.refusals import listed
 from models3d.geometry.scene import NO_MATERIAL, Image
 from models3d.geometry.source import Source
 
-_NAMES_SHOWN = 5
 _UNCOLOURED = [0.8]
 
 
@@ -63,8 +62,7 @@ def read_materials(source: Source, libraries: list[str], names: list[bytes]) -> 
     materials = [_material(name, definitions[name], source, images) for name in used]
     pictures, notices = images.finish()
     if missing:
-        shown = ", ".join(f'"{name[: limits.NAME_CHARACTERS]}"' for name in missing[:_NAMES_SHOWN])
-        message = f"Colours are left out, because {shown} did not come with the model. Put it beside the OBJ file."
+        message = f"Colours are left out: {listed(missing)} did not come with the model. Put it beside the OBJ file."
         notices.insert(0, Notice(code="MISSING_MATERIALS", message=message))
     return Appearance([used.get(name, NO_MATERIAL) for name in names], materials, pictures, notices)
 

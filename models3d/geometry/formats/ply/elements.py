@@ -1,6 +1,7 @@
 """A PLY file as the tables that its header declares, whatever they mean."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +11,7 @@ import numpy as np
 
 from meshcue.contract.files.text import as_utf8, text_blocks
 from models3d.geometry.formats.records import Column, Property, read_records
+from models3d.geometry.formats.surface import without_faces
 from models3d.geometry.formats.words import read_numbers
 from models3d.geometry.refusals import check_triangles, malformed
 
@@ -59,7 +61,11 @@ def read_elements(path: Path) -> tuple[bytes, dict[str, Element], int]:
         raise malformed("It is cut off: its header has no `end_header`.")
     header = text[: header_end.start()]
     encoding, elements = _parse_header(header.decode(errors="replace").lower())
-    face_count = elements["face"].count if "face" in elements else 0
+    counts = Counter({name: element.count for name, element in elements.items()})
+    face_count = counts["face"]
+    if not face_count and not counts["tristrips"]:
+        # From the header, since a scanner's cloud can take long to read.
+        raise without_faces(counts["vertex"], line=counts["edge"])
     if face_count <= path.stat().st_size:
         check_triangles(face_count)
 
