@@ -5,8 +5,8 @@ from typing import Literal
 from meshcue.contract.message import Message
 
 Wrap = Literal["repeat", "clamp", "mirror"]
-Role = Literal["model", "modifier", "negative", "support_blocker", "support_enforcer"]
-"""Only `model` parts are geometry; the rest are a slicer's helper volumes, which are never counted or measured."""
+Role = Literal["model", "modifier", "negative", "support_blocker", "support_enforcer", "switched_off"]
+"""Only `model` parts are geometry; the rest are what a slicer does not print, and are never counted or measured."""
 
 
 class Texture(Message):

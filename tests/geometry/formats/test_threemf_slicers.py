@@ -3,7 +3,7 @@ import pytest
 from models3d.geometry.formats.threemf.paint import painted_filament
 from models3d.geometry.summary import summarise
 from tests.geometry.formats.threemf_files import bambu_members, imported, prusa_members
-from tests.threemf_builder import assembly_object, component, mesh_object, model, package
+from tests.threemf_builder import ROOT, assembly_object, component, mesh_object, model, package
 
 
 def test_bambu_project_keeps_names_roles_plates_and_filaments():
@@ -80,3 +80,23 @@ def test_cura_helper_meshes_are_labelled_and_not_counted(before):
     roles = ["model", "modifier", "modifier", "support_blocker", "support_enforcer", "model"]
     assert [part.role for part in summary.parts] == roles
     assert (summary.part_count, summary.triangles) == (2, 24)
+
+
+def switched_off(members, count):
+    return imported(package("", members | {ROOT: members[ROOT].replace("<item ", '<item printable="0" ', count)}))
+
+
+@pytest.mark.parametrize(
+    ("members", "roles", "left"),
+    [(bambu_members, ["switched_off", "modifier"], 2), (prusa_members, ["switched_off"] * 2 + ["negative"], 2)],
+)
+def test_an_instance_that_is_switched_off_keeps_its_colour_and_is_not_counted(members, roles, left):
+    summary = summarise(switched_off(members(), 1))
+    assert [part.role for part in summary.parts[: len(roles)]] == roles
+    assert (summary.part_count, summary.parts[0].color) == (left, "#00FF00")
+    assert [notice.code for notice in summary.notices] == ["SWITCHED_OFF"]
+
+
+def test_a_project_with_everything_switched_off_is_still_a_model():
+    summary = summarise(switched_off(bambu_members(), 3))
+    assert (summary.part_count, summary.notices[0].message[:28]) == (3, "Every object is switched off")

@@ -29,6 +29,7 @@ class _Inherited:
     group: int | None = None
     role: Role = "model"
     filament: int = 0
+    printable: bool = True
 
 
 def assemble(package: Package) -> Scene:
@@ -52,10 +53,12 @@ class _Assembly:
 
     def scene(self) -> Scene:
         seen: Counter[Node] = Counter()
-        for node, transform in self._hierarchy.items():
+        for (node, transform), item in zip(self._hierarchy.items(), self._hierarchy.root.items, strict=True):
             if node.parts:
-                self._place(node, transform, _Inherited(self._project.plates.get((node.object.id, seen[node]))))
+                plate = self._project.plates.get((node.object.id, seen[node]))
+                self._place(node, transform, _Inherited(plate, printable=item.printable))
             seen[node] += 1
+        self._settle_switched_off()
         beams = self._hierarchy.beam_count()
         if not self._parts:
             raise empty(*self._why_empty(beams))
@@ -64,6 +67,19 @@ class _Assembly:
         images, notices = self._library.images.finish()
         notices += self._library.notices.values()
         return Scene(self._meshes, self._parts, self._groups, self._library.materials, images, notices)
+
+    def _settle_switched_off(self) -> None:
+        roles = Counter(part.role for part in self._parts)
+        if roles["switched_off"] and roles["model"]:
+            message = (
+                f"Parts that are switched off for printing ({roles['switched_off']:,}) are not counted, checked or "
+                "exported. Switch them on in the slicer if they belong to the model."
+            )
+            self._library.notice("SWITCHED_OFF", message)
+        elif roles["switched_off"]:
+            self._parts = [replace(part, role="model") if part.role == "switched_off" else part for part in self._parts]
+            message = "Every object is switched off for printing, so all of them are taken as the model."
+            self._library.notice("SWITCHED_OFF", message)
 
     def _why_empty(self, beams: int) -> tuple[str, ...]:
         root = self._hierarchy.root
@@ -92,12 +108,14 @@ class _Assembly:
             if role == "model" and self._has_filaments:
                 loaded = self._filament(volume.filament or filament)
                 material = None if loaded == NO_MATERIAL else loaded
+            if role == "model" and not above.printable:
+                role = "switched_off"
             scale = self._hierarchy.millimetres(node.document)
             placement = transform if scale == 1 else transform * (scale, scale, scale, 1)
             self._parts.append(Part(volume.name or name, mesh, placement, group, material, role, above.plate))
         for child, relative, volume in node.children:
-            role = _role(above, volume)
-            below = _Inherited(above.plate, volume.name, fallback_name, group, role, volume.filament or filament)
+            role, loaded = _role(above, volume), volume.filament or filament
+            below = _Inherited(above.plate, volume.name, fallback_name, group, role, loaded, above.printable)
             self._place(child, transform @ relative, below)
 
     def _mesh(self, node: Node, span: range) -> tuple[int, int | None]:

@@ -18,6 +18,8 @@ class Reference:
     path: str | None
     transform: Matrix
     """Its translation is in the units of the document that it stands in."""
+    printable: bool = True
+    """False for a build item that a slicer has switched off."""
 
 
 @dataclass(eq=False)

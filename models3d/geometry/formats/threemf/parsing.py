@@ -192,7 +192,8 @@ class _Parser:
     def _reference(self, attributes: Attributes) -> Reference:
         self._kept += 1
         object_id = whole_number(attributes.get("objectid"), "The objectid of a build item or component")
-        return Reference(object_id, attributes.get(f"{_PRODUCTION} path"), _transform(attributes.get("transform", "")))
+        path, transform = attributes.get(f"{_PRODUCTION} path"), _transform(attributes.get("transform", ""))
+        return Reference(object_id, path, transform, attributes.get("printable", "").strip() not in ("0", "false"))
 
     def _read_texture(self, attributes: Attributes) -> None:
         self._kept += 1
