@@ -14,6 +14,7 @@ from models3d.geometry.mass import mass_of
 from models3d.geometry.negatives import with_negatives_cut
 from models3d.geometry.scene import Group, Image, Mesh, Part, Scene
 from models3d.geometry.source import Source
+from models3d.geometry.summary import summarise
 from tests.geometry.meshes import box, placement, unwelded
 
 WRITERS = {"3mf": threemf.write, "stl": stl.write, "glb": glb.write}
@@ -114,3 +115,27 @@ def test_a_negative_part_is_cut_from_its_own_object_only_and_paint_stays():
     scene = with_negatives_cut(Scene([painted, box((2, 3, 20))], parts, [Group("a"), Group("b")]), [0, 2])
     assert [mass_of(scene, part).volume for part in (0, 2)] == approx([2000 - 60, 1000])
     assert (scene.meshes[scene.parts[0].mesh].triangle_colors == (255, 0, 0, 255)).all()
+
+
+@pytest.mark.parametrize(("format", "alone"), [("glb", ("frame", "cover")), ("3mf", ("frame",))])
+def test_the_assembly_tree_comes_back(format, alone, tmp_path):
+    groups = [Group("frame"), Group(NAME, 0), Group("unused", 0), Group("cover", 0), Group("frame")]
+    holders = {"pin": 1, "leaf": 1, "lid": 3, "loose": None, "left": 4, "right": 4}
+    parts = [
+        Part(name, 0, placement(move=(9 * number, 0, 0), turn=(0, 0, number)), group)
+        for number, (name, group) in enumerate(holders.items())
+    ]
+    written = summarise(scene := Scene([box((1, 2, 3))], parts, groups))
+    read, path = round_trip(scene, format, tmp_path)
+    found = summarise(read).parts
+    assert [part.name for part in found] == list(holders)
+    assert [part.path for part in found] == [("frame", NAME)] * 2 + [alone, (), ("frame",), ("frame",)]
+    assert read.parts[2].group != read.parts[4].group
+    assert np.array([part.bounds for part in found]) == approx(np.array([part.bounds for part in written.parts]))
+    assert trimesh.load_scene(path).to_mesh().bounds == approx(np.array(written.bounds))
+
+
+def test_translucent_paint_stays_translucent_in_a_glb(tmp_path):
+    glass = box(triangle_colors=np.tile(np.array([0, 0, 255, 90], np.uint8), (12, 1)))
+    scene, _ = round_trip(Scene([glass], [Part("pane", 0)]), "glb", tmp_path)
+    assert (scene.materials[0].alpha_mode, scene.meshes[0].vertex_colors[0, 3]) == ("blend", 90)

@@ -1,4 +1,4 @@
-"""Binary glTF: a mesh for each body, with a primitive for each of its materials, and a node for each part."""
+"""Binary glTF: a mesh for each body, with a primitive for each of its materials, and a node for each part and group."""
 
 import json
 import struct
@@ -13,7 +13,7 @@ from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.files.materials import Material, Texture
 from models3d.geometry.batches import compact
 from models3d.geometry.box_tree import groups, norms
-from models3d.geometry.exporting.items import Body, Item
+from models3d.geometry.exporting.items import Body, Branch, Item, tree_of
 from models3d.geometry.formats.gltf.colors import srgb_to_linear
 from models3d.geometry.placements import Floats
 from models3d.geometry.scene import NO_MATERIAL, Colors, Mesh, Scene
@@ -80,16 +80,20 @@ class _Document:
 def write(items: Sequence[Item], file: BinaryIO) -> None:
     document = _Document()
     meshes = {body: _mesh(document, body) for body in dict.fromkeys(item.body for item in items)}
+    nodes: dict[Branch | Item, int] = {}
     for item in items:
         (mesh, centre), matrix = meshes[item.body], item.placement.copy()
         matrix[:3, 3] += matrix[:3, :3] @ centre
         moved = None if np.array_equal(matrix, np.eye(4)) else matrix.T.ravel().tolist()
-        document.add("nodes", {"name": item.name, "mesh": mesh, "matrix": moved})
+        nodes[item] = document.add("nodes", {"name": item.name, "mesh": mesh, "matrix": moved})
+    tree = tree_of(items)
+    for group in filter(None, reversed(tree)):
+        nodes[group] = document.add("nodes", {"name": group.name, "children": [nodes[held] for held in tree[group]]})
     extensions = {"extensionsUsed": sorted(document.extensions), "extensionsRequired": [*document.extensions & {_WEBP}]}
     root = {
         "asset": {"version": "2.0", "generator": "MeshCue"},
         "scene": 0,
-        "scenes": [{"nodes": list(range(len(items)))}],
+        "scenes": [{"nodes": [nodes[held] for held in tree[None]]}],
         "buffers": [{"byteLength": document.size}],
         **{name: entries for name, entries in {**document.lists, **extensions}.items() if entries},
     }
@@ -118,7 +122,8 @@ def _primitives(document: _Document, body: Body, mesh: Mesh, centre: Floats) -> 
         material = None if index == NO_MATERIAL else body.scene.materials[index]
         if own is not None and is_painted[rows[0]]:
             used, colors = mesh.triangles[rows].ravel().astype(np.intp), _linear(own[rows].repeat(3, axis=0))
-            material = (material or Material()).model_copy(update={"color": (1, 1, 1, 1)})
+            mode = "blend" if (own[rows, 3] < 255).any() else "opaque"
+            material = (material or Material()).model_copy(update={"color": (1, 1, 1, 1), "alpha_mode": mode})
         else:
             used, triangles = compact(mesh.triangles[rows], len(mesh.vertices))
             indices = document.accessor(triangles.ravel().astype(np.uint32))

@@ -3,7 +3,8 @@
 Slicers and viewers disagree about mirroring and shearing transforms, so those go into the vertices.
 """
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -45,11 +46,27 @@ class Item:
     name: str
     body: Body
     placement: Matrix
+    groups: tuple["Branch", ...]
+    """Those that hold it, outermost first."""
+
+
+@dataclass(frozen=True, eq=False)
+class Branch:
+    """A group of the assembly tree. It has no transform: each part carries its whole placement."""
+
+    name: str
+
+
+Tree = dict[Branch | None, list[Branch | Item]]
+"""What each group holds, in order, with the top level under None. A group comes before those within it."""
 
 
 def items_of(scene: Scene, parts: Iterable[int], frame: Matrix, unnamed_part: str) -> Iterator[Item]:
     """`frame` leads from the scene's frame and units to those of the file to write."""
     bodies: dict[tuple[int, int | None, str], Body] = {}
+    paths: dict[int | None, tuple[Branch, ...]] = {None: ()}
+    for index, group in enumerate(scene.groups):
+        paths[index] = (*paths[group.parent], Branch(group.name))
     for index in parts:
         part = scene.parts[index]
         placement = frame @ part.placement
@@ -61,4 +78,20 @@ def items_of(scene: Scene, parts: Iterable[int], frame: Matrix, unnamed_part: st
         placement[:3, :3] = rotation
         body = Body(scene, scene.meshes[part.mesh], linear, part.material)
         shared = bodies.setdefault((part.mesh, part.material, linear.tobytes().hex()), body)
-        yield Item(part.name or unnamed_part, shared, placement)
+        yield Item(part.name or unnamed_part, shared, placement, paths[part.group])
+
+
+def tree_of(items: Sequence[Item], *, fewest_parts: int = 1) -> Tree:
+    """Only the groups that hold at least so many of the items, at any depth."""
+    counts = Counter(group for item in items for group in item.groups)
+    tree: Tree = {None: []}
+    for item in items:
+        parent = None
+        for group in item.groups:
+            if counts[group] >= fewest_parts:
+                if group not in tree:
+                    tree[parent].append(group)
+                    tree[group] = []
+                parent = group
+        tree[parent].append(item)
+    return tree

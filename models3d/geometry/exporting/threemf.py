@@ -1,4 +1,7 @@
-"""3MF: an object for each body and name, and a build item for each part."""
+"""3MF: an object for each body and name, and one of components for each group.
+
+A slicer drops each build item onto the bed by itself, so the parts of a group stay together only as components.
+"""
 
 import re
 import zipfile
@@ -13,7 +16,7 @@ from numpy.typing import NDArray
 from meshcue.contract import limits
 from models3d.geometry.areas import chunks
 from models3d.geometry.connectivity import connectivity
-from models3d.geometry.exporting.items import Body, Item
+from models3d.geometry.exporting.items import Body, Branch, Item, Tree, tree_of
 from models3d.geometry.exporting.pictures import Pictures, Wrapping
 from models3d.geometry.scene import NO_MATERIAL, Image, Mesh, Points, Triangles
 from models3d.geometry.topology import find_edges
@@ -74,12 +77,14 @@ class _Textures:
 def write(items: Sequence[Item], file: BinaryIO) -> None:
     # Some slicers cannot read Zip64, so only a file that may need it has it.
     is_huge = sum(len(body.source.triangles) for body, _ in _objects(items)) > limits.STORED_TRIANGLES // 2
-    textures = _Textures(2 * len(items) + 1)
+    # A slicer lists a part that is alone in its group under the group's name.
+    tree = tree_of(items, fewest_parts=2)
+    textures = _Textures(2 * len(items) + len(tree))
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as package:
         for name, content in _MEMBERS.items():
             package.writestr(name, _XML + content)
         with package.open(_MODEL, "w", force_zip64=is_huge) as model:
-            for text in _model(items, textures):
+            for text in _model(items, tree, textures):
                 model.write(text.encode())
         textures.store(package)
 
@@ -89,17 +94,32 @@ def _objects(items: Sequence[Item]) -> dict[tuple[Body, str], int]:
     return dict(zip(dict.fromkeys((item.body, item.name) for item in items), count(2, 2)))
 
 
-def _model(items: Sequence[Item], textures: _Textures) -> Iterator[str]:
+def _model(items: Sequence[Item], tree: Tree, textures: _Textures) -> Iterator[str]:
     yield f'{_XML}<model unit="millimeter" xmlns="{_SCHEMAS}/core/2015/02" xmlns:m="{_SCHEMAS}/material/2015/02">\n'
     yield '<metadata name="Application">MeshCue</metadata>\n<resources>\n'
     objects = _objects(items)
     for (body, name), number in objects.items():
-        yield from _object(body, quoteattr(_NOT_XML.sub("", name)), number, textures)
+        yield from _object(body, _quoted(name), number, textures)
+    # Innermost first, since an object must be defined before it is used.
+    groups = dict(zip(filter(None, reversed(tree)), count(2 * len(items) + 1)))
+
+    def reference(held: Branch | Item) -> str:
+        if isinstance(held, Branch):
+            return f'objectid="{groups[held]}"'
+        transform = " ".join(f"{value + 0.0:.15g}" for value in held.placement[:3].T.ravel().tolist())
+        return f'objectid="{objects[held.body, held.name]}" transform="{transform}"'
+
+    for group, number in groups.items():
+        yield f'<object id="{number}" type="model" name={_quoted(group.name)}>\n<components>\n'
+        yield "".join(f"<component {reference(held)}/>\n" for held in tree[group])
+        yield "</components>\n</object>\n"
     yield "</resources>\n<build>\n"
-    for item in items:
-        transform = " ".join(f"{value + 0.0:.15g}" for value in item.placement[:3].T.ravel().tolist())
-        yield f'<item objectid="{objects[item.body, item.name]}" transform="{transform}"/>\n'
+    yield "".join(f"<item {reference(held)}/>\n" for held in tree[None])
     yield "</build>\n</model>\n"
+
+
+def _quoted(name: str) -> str:
+    return quoteattr(_NOT_XML.sub("", name))
 
 
 def _object(body: Body, name: str, number: int, textures: _Textures) -> Iterator[str]:
