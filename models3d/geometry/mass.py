@@ -56,11 +56,12 @@ def _measure(mesh: Mesh) -> Mass:
         if (closed := is_closed(mesh)) and (material := material_of(mesh)) is not mesh:
             _, volume, center = triangle_integrals(material)
     else:
-        from models3d.geometry.brep.integrals import extents, integrals, is_solid
+        from models3d.geometry.brep import validity
+        from models3d.geometry.brep.integrals import extents, integrals
 
         (area, volume, center), size = integrals(mesh.brep), extents(mesh.brep, axes)
         # Loose faces, as IGES files hold, can enclose a space too.
-        closed = is_solid(mesh.brep) or is_closed(mesh)
+        closed = validity.is_closed(mesh.brep) or is_closed(mesh)
     # A sheet with triangles on both sides is closed, and holds nothing.
     if not closed or abs(volume) <= 1e-12 * area**1.5:
         return Mass(area, None, None, np.sort(size)[::-1])

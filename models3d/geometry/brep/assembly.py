@@ -25,6 +25,8 @@ class Body:
     color: Color | None = None
     face_colors: Mapping[ShapeKey, Color] = field(default_factory=dict)
     """It may hold other bodies' faces too."""
+    is_solid: bool = False
+    """As the file states, whatever its faces make."""
 
 
 @dataclass(eq=False)

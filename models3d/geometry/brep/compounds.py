@@ -40,7 +40,7 @@ def assembly_of(shape: TopoDS_Shape, labels: Labels, join: Join = as_one_body) -
         if variant not in products:
             products[variant] = product = Product(labels.names.get(key, ""))
             if unplaced.ShapeType() == TopAbs_SOLID:
-                product.bodies.append(Body(unplaced, color=color, face_colors=labels.colors))
+                product.bodies.append(Body(unplaced, color=color, face_colors=labels.colors, is_solid=True))
             else:
                 fill(product, unplaced, color)
         return products[variant]

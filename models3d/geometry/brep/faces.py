@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from OCP.BRep import BRep_Tool
 from OCP.BRepBuilderAPI import BRepBuilderAPI_MakeVertex
 from OCP.BRepExtrema import BRepExtrema_DistShapeShape
@@ -15,9 +15,7 @@ from OCP.TopAbs import TopAbs_OUT, TopAbs_REVERSED
 from OCP.TopoDS import TopoDS_Face
 
 from models3d.geometry.brep.shapes import faces_of, from_bytes
-
-Vector = NDArray[np.float64]
-"""(3,)."""
+from models3d.geometry.primitives import Vector
 
 _PRECISION = 1e-7
 

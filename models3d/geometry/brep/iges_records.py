@@ -9,14 +9,14 @@ from models3d.geometry.refusals import check_parts, malformed
 
 _WIDTH = 80
 _SECTION_COLUMN = 72
-_SUBFIGURE, _GROUP, _INSTANCE, _EXTERNAL_REFERENCE = 308, 402, 408, 416
+_NULL, _SUBFIGURE, _GROUP, _INSTANCE, _EXTERNAL_REFERENCE = 0, 308, 402, 408, 416
 _GROUP_FORMS = (1, 7, 14, 15)
 _FILE = 0
 
 
 def checked_records(text: bytes) -> bytes:
     """The file with one record a line. Refuses one that is cut off, refers to other files, or nests without end."""
-    lines = [line for line in text.rstrip(b"\x1a\0\n ").split(b"\n") if line.strip()]
+    lines = [line.rstrip() for line in text.rstrip(b"\x1a\0\n ").split(b"\n") if line.strip()]
     if len(lines) == 1:
         lines = [lines[0][start : start + _WIDTH] for start in range(0, len(lines[0]), _WIDTH)]
     sections: dict[bytes, list[bytes]] = defaultdict(list)
@@ -26,10 +26,28 @@ def checked_records(text: bytes) -> bytes:
         raise malformed("The IGES file is cut off: it has no terminate record.")
     check_finite(b"\n".join(line[:64] for line in sections[b"P"] if b"H" not in line))
     try:
+        _check_agreement(sections[b"D"], sections[b"P"])
         _check_structure(sections[b"D"], sections[b"P"])
     except (ValueError, IndexError) as error:
         raise malformed("It is not valid IGES: its directory does not match its parameters.") from error
     return b"\n".join(lines) + b"\n"
+
+
+def _check_agreement(directory: list[bytes], parameters: list[bytes]) -> None:
+    """OCCT skips an entity whose records disagree on its number or kind, or crashes on it."""
+    # By the entry that they point back to, which is how OCCT finds them.
+    openings = {line[64:_SECTION_COLUMN].strip().lstrip(b"0"): line for line in reversed(parameters)}
+    for number, line in enumerate(directory, 1):
+        if _leading_number(line[_SECTION_COLUMN + 1 :]) != number:
+            raise malformed(f"It is not valid IGES: its directory is misnumbered at line {number:,}.")
+        kind, opening = _field(line, 0), openings.get(b"%d" % number)
+        if kind != _NULL and opening and _leading_number(opening) != kind:
+            raise malformed(f"It is not valid IGES: the records of entity D{number} disagree on its kind.")
+
+
+def _leading_number(text: bytes) -> int | None:
+    found = re.match(rb" *(\d{1,8})", text)
+    return int(found[1]) if found else None
 
 
 def _check_structure(directory: list[bytes], parameters: list[bytes]) -> None:

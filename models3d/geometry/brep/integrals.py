@@ -2,16 +2,14 @@
 
 import numpy as np
 from OCP.Bnd import Bnd_Box
-from OCP.BRep import BRep_Tool
 from OCP.BRepBndLib import BRepBndLib
 from OCP.BRepGProp import BRepGProp
 from OCP.gp import gp_Ax3, gp_Dir, gp_Pnt, gp_Trsf
 from OCP.GProp import GProp_GProps
-from OCP.TopAbs import TopAbs_FACE, TopAbs_SHELL
 from OCP.TopLoc import TopLoc_Location
 
 from models3d.geometry.brep.faces import stored_faces
-from models3d.geometry.brep.shapes import compound_of, from_bytes, holds, subshapes
+from models3d.geometry.brep.shapes import compound_of
 from models3d.geometry.placements import Floats
 from models3d.geometry.primitives import Vector
 
@@ -25,13 +23,6 @@ def integrals(brep: bytes) -> tuple[float, float, Vector]:
     BRepGProp.SurfaceProperties_s(shape, surface, _ERROR)
     BRepGProp.VolumeProperties_s(shape, solid, _ERROR)
     return surface.Mass(), solid.Mass(), np.array(solid.CentreOfMass().Coord())
-
-
-def is_solid(brep: bytes) -> bool:
-    """Whether every face is in a closed shell."""
-    shape = from_bytes(brep)
-    shells = subshapes(shape, TopAbs_SHELL)
-    return not holds(shape, TopAbs_FACE, TopAbs_SHELL) and all(BRep_Tool.IsClosed_s(shell) for shell in shells)
 
 
 def extents(brep: bytes, axes: Floats) -> Vector:

@@ -3,6 +3,7 @@
 import ctypes
 import os
 import re
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -43,6 +44,22 @@ def silence() -> Iterator[None]:
         _flush()
         os.dup2(output, _STANDARD_OUTPUT)
         os.close(output)
+
+
+@contextmanager
+def ending_if_stuck(cpu_seconds: float) -> Iterator[None]:
+    """Ends this worker with SIGPROF, which its pool reports as a damaged file. OCCT keeps the GIL while it loops.
+
+    Processor time, so that a busy machine refuses nothing. Windows has no such timer, and waits for the import's limit.
+    """
+    if sys.platform == "win32":
+        yield
+        return
+    signal.setitimer(signal.ITIMER_PROF, cpu_seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
 
 
 @contextmanager

@@ -10,22 +10,23 @@ from OCP.BRepLib import BRepLib_ToolTriangulatedShape
 from OCP.GProp import GProp_GProps
 from OCP.Poly import Poly_Triangulation
 from OCP.ShapeFix import ShapeFix_Shape
-from OCP.TopAbs import TopAbs_REVERSED, TopAbs_VERTEX
-from OCP.TopoDS import TopoDS, TopoDS_Face, TopoDS_Shape
+from OCP.TopAbs import TopAbs_REVERSED
+from OCP.TopoDS import TopoDS_Face, TopoDS_Shape
 
 from models3d.geometry.brep.kernel import NOT_FINITE
 from models3d.geometry.brep.mesher import triangulate, triangulate_alone, triangulation_of
 from models3d.geometry.brep.shapes import (
     ShapeKey,
+    corner_point,
     face_keys,
     faces_of,
     from_bytes,
     loose_bounds,
     matrix_of,
-    subshapes,
     to_bytes,
 )
-from models3d.geometry.brep.triangulations import Patch, patches_of
+from models3d.geometry.brep.triangulations import FaceMesh, face_meshes_of
+from models3d.geometry.placements import place_points
 from models3d.geometry.refusals import malformed
 from models3d.geometry.scene import Mesh, Points
 
@@ -70,7 +71,7 @@ def mesh_shape(shape: TopoDS_Shape) -> Meshed:
         cover = triangulate_alone(face, deflection) if face in bare else [face] if triangulation_of(face) else []
         pieces += [(number, piece) for piece in cover]
         if face in bare and not cover:
-            gaps.append(_corner(face))
+            gaps.append(corner_point(face))
     return Meshed(_mesh_of(pieces, attempt.brep) if pieces else None, attempt.origins, gaps)
 
 
@@ -103,11 +104,6 @@ def _has_no_area(face: TopoDS_Face, deflection: float) -> bool:
     return bool(abs(properties.Mass()) < (deflection / 100) ** 2)
 
 
-def _corner(face: TopoDS_Face) -> Points:
-    corners = subshapes(face, TopAbs_VERTEX)
-    return np.array(BRep_Tool.Pnt_s(TopoDS.Vertex(corners[0])).Coord()) if corners else loose_bounds(face).mean(axis=0)
-
-
 def _mesh_of(pieces: list[tuple[int, TopoDS_Face]], brep: bytes | None) -> Mesh:
     faces = [face for _, face in pieces]
     triangulations: list[Poly_Triangulation] = [triangulation_of(face) for face in faces]
@@ -117,14 +113,16 @@ def _mesh_of(pieces: list[tuple[int, TopoDS_Face]], brep: bytes | None) -> Mesh:
     )
     for face, triangulation in zip(faces, triangulations, strict=True):
         BRepLib_ToolTriangulatedShape.ComputeNormals_s(face, triangulation)
-    patches = [_placed(patch, face) for patch, face in zip(patches_of(triangulations), faces, strict=True)]
-    mesh = _joined(patches, [number for number, _ in pieces], brep)
+    face_meshes = [
+        _placed(face_mesh, face) for face_mesh, face in zip(face_meshes_of(triangulations), faces, strict=True)
+    ]
+    mesh = _joined(face_meshes, [number for number, _ in pieces], brep)
     # Normals averaged over a tessellated face would round off the creases in it.
     return mesh if has_normals else replace(mesh, normals=None)
 
 
-def _placed(patch: Patch, face: TopoDS_Face) -> Patch:
-    vertices, triangles, normals = patch.vertices, patch.triangles, patch.normals
+def _placed(face_mesh: FaceMesh, face: TopoDS_Face) -> FaceMesh:
+    vertices, triangles, normals = face_mesh.vertices, face_mesh.triangles, face_mesh.normals
     backwards = face.Orientation() == TopAbs_REVERSED
     if backwards:
         normals = -normals
@@ -132,19 +130,20 @@ def _placed(patch: Patch, face: TopoDS_Face) -> Patch:
     if not location.IsIdentity():
         matrix = matrix_of(location)
         scale = location.Transformation().ScaleFactor()
-        vertices = vertices @ matrix[:3, :3].T + matrix[:3, 3]
+        vertices = place_points(matrix, vertices)
         normals = (normals @ matrix[:3, :3].T / abs(scale)).astype(np.float32)
         backwards ^= scale < 0
-    return Patch(vertices, triangles[:, ::-1] if backwards else triangles, normals)
+    return FaceMesh(vertices, triangles[:, ::-1] if backwards else triangles, normals)
 
 
-def _joined(patches: list[Patch], face_numbers: list[int], brep: bytes | None) -> Mesh:
-    counts = [len(patch.triangles) for patch in patches]
-    starts = np.cumsum([0, *(len(patch.vertices) for patch in patches[:-1])], dtype=np.int32)
+def _joined(face_meshes: list[FaceMesh], face_numbers: list[int], brep: bytes | None) -> Mesh:
+    counts = [len(face_mesh.triangles) for face_mesh in face_meshes]
+    starts = np.cumsum([0, *(len(face_mesh.vertices) for face_mesh in face_meshes[:-1])], dtype=np.int32)
     return Mesh(
-        vertices=np.concatenate([patch.vertices for patch in patches]),
-        triangles=np.concatenate([patch.triangles for patch in patches]) + np.repeat(starts, counts)[:, None],
-        normals=np.concatenate([patch.normals for patch in patches]),
+        vertices=np.concatenate([face_mesh.vertices for face_mesh in face_meshes]),
+        triangles=np.concatenate([face_mesh.triangles for face_mesh in face_meshes])
+        + np.repeat(starts, counts)[:, None],
+        normals=np.concatenate([face_mesh.normals for face_mesh in face_meshes]),
         triangle_faces=np.repeat(np.array(face_numbers, np.int32), counts),
         brep=brep,
     )

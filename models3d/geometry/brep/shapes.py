@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from OCP.BinTools import BinTools, BinTools_FormatVersion
 from OCP.Bnd import Bnd_Box
-from OCP.BRep import BRep_Builder
+from OCP.BRep import BRep_Builder, BRep_Tool
 from OCP.BRepBndLib import BRepBndLib
 from OCP.collections import IndexedMap_TopoDS_Shape_TopTools_ShapeMapHasher as ShapeIndex
-from OCP.TopAbs import TopAbs_FACE, TopAbs_SHAPE, TopAbs_ShapeEnum
+from OCP.TopAbs import TopAbs_FACE, TopAbs_SHAPE, TopAbs_ShapeEnum, TopAbs_VERTEX
 from OCP.TopExp import TopExp, TopExp_Explorer
 from OCP.TopLoc import TopLoc_Location
 from OCP.TopoDS import TopoDS, TopoDS_Compound, TopoDS_Face, TopoDS_Iterator, TopoDS_Shape
@@ -78,6 +78,12 @@ def loose_bounds(shape: TopoDS_Shape) -> Points:
     if box.IsVoid():
         return np.zeros((2, 3))
     return np.array([box.CornerMin().Coord(), box.CornerMax().Coord()])
+
+
+def corner_point(shape: TopoDS_Shape) -> Points:
+    """Its first vertex, or the middle of its box if it has none."""
+    corners = subshapes(shape, TopAbs_VERTEX)
+    return np.array(BRep_Tool.Pnt_s(TopoDS.Vertex(corners[0])).Coord()) if corners else loose_bounds(shape).mean(axis=0)
 
 
 def matrix_of(location: TopLoc_Location) -> Matrix:

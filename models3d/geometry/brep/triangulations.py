@@ -23,7 +23,7 @@ _HEADER = struct.Struct("<ii??d")
 
 
 @dataclass(frozen=True, eq=False)
-class Patch:
+class FaceMesh:
     """One face's triangles, before the face's own location and orientation."""
 
     vertices: Points
@@ -31,7 +31,7 @@ class Patch:
     normals: NDArray[np.float32]
 
 
-def patches_of(triangulations: Sequence[Poly_Triangulation]) -> list[Patch]:
+def face_meshes_of(triangulations: Sequence[Poly_Triangulation]) -> list[FaceMesh]:
     """Each triangulation must have normals. The same one may come twice, as for the two ends of a prism."""
     unique = list(dict.fromkeys(triangulations))
     shapes = BinTools_ShapeSet()
@@ -44,11 +44,11 @@ def patches_of(triangulations: Sequence[Poly_Triangulation]) -> list[Patch]:
         shapes.Add(carrier)
     stream = io.BytesIO()
     shapes.WriteTriangulation(stream)
-    patches = dict(zip(unique, _unpack(stream.getvalue()), strict=True))
-    return [patches[triangulation] for triangulation in triangulations]
+    face_meshes = dict(zip(unique, _unpack(stream.getvalue()), strict=True))
+    return [face_meshes[triangulation] for triangulation in triangulations]
 
 
-def _unpack(data: bytes) -> Iterator[Patch]:
+def _unpack(data: bytes) -> Iterator[FaceMesh]:
     offset = data.index(b"\n") + 1
     while offset < len(data):
         nodes, count, has_parameters, _, _ = _HEADER.unpack_from(data, offset)
@@ -59,4 +59,4 @@ def _unpack(data: bytes) -> Iterator[Patch]:
         offset += triangles.nbytes
         normals = np.ndarray((nodes, 3), np.float32, data, offset)
         offset += normals.nbytes
-        yield Patch(vertices, triangles - 1, normals)
+        yield FaceMesh(vertices, triangles - 1, normals)

@@ -10,26 +10,28 @@ from meshcue.contract import limits
 from meshcue.contract.files.materials import Material
 from meshcue.contract.notices import Notice
 from models3d.geometry.brep.assembly import Body, Color, Instance, Product, count_placed
+from models3d.geometry.brep.flaws import Flaw, flaw_of
 from models3d.geometry.brep.meshing import mesh_shape
 from models3d.geometry.brep.shapes import ShapeKey, compound_of, face_keys
+from models3d.geometry.placements import place_points
 from models3d.geometry.refusals import check_parts, check_triangles, empty
 from models3d.geometry.scene import NO_MATERIAL, Group, Matrix, Mesh, Part, Points, Scene
 
-_GAP_NOTICES = 20
+_PLACES_NAMED = 20
 
 
-def scene_of(root: Product) -> Scene:
+def scene_of(root: Product, *, is_healed: bool = True) -> Scene:
     """`root` stands for the file, and does not become a group."""
     check_parts(_count(root, lambda product: bool(product.bodies)))
     bodies = _count(root, lambda product: len(product.bodies))
     has_wires = _count(root, lambda product: product.has_wires) > 0
-    unfolding = _Unfolding(merge_bodies=bodies > limits.PARTS)
+    unfolding = _Unfolding(merge_bodies=bodies > limits.PARTS, is_healed=is_healed)
     unfolding.place(root, "", np.eye(4), None, None)
     if not unfolding.parts:
         if unfolding.gaps:
             raise empty("None of its faces could be built: their geometry is damaged.")
         raise empty("It holds only points and curves, and no surfaces." if has_wires else "It holds no geometry.")
-    notices = [*_gap_notices(unfolding.gaps), *root.notices]
+    notices = [*_gap_notices(unfolding.gaps), *_flaw_notices(unfolding.flaws), *root.notices]
     if has_wires:
         message = "The file also holds points or curves. Only its surfaces are shown and measured."
         notices.append(Notice(code="POINTS_OR_LINES", message=message))
@@ -43,13 +45,25 @@ def _count(root: Product, own: Callable[[Product], int]) -> int:
 
 def _gap_notices(gaps: list[tuple[str, Points]]) -> list[Notice]:
     notices = []
-    for name, point in gaps[:_GAP_NOTICES]:
+    for name, point in gaps[:_PLACES_NAMED]:
         message = f"A face of {name or 'the model'} is damaged and is not shown. Repair it in CAD and export again."
         notices.append(Notice(code="MISSING_FACE", message=message, point=tuple(point.tolist())))
-    if len(gaps) > _GAP_NOTICES:
-        message = f"{len(gaps) - _GAP_NOTICES:,} more faces are damaged and are not shown."
-        notices.append(Notice(code="MISSING_FACE", message=message, point=tuple(gaps[_GAP_NOTICES][1].tolist())))
+    if len(gaps) > _PLACES_NAMED:
+        message = f"{len(gaps) - _PLACES_NAMED:,} more faces are damaged and are not shown."
+        notices.append(Notice(code="MISSING_FACE", message=message, point=tuple(gaps[_PLACES_NAMED][1].tolist())))
     return notices
+
+
+def _flaw_notices(flaws: list[tuple[str, Flaw]]) -> list[Notice]:
+    messages = [
+        f"{name or 'The model'} {flaw.finding}, so its shape there may be wrong. Repair it in CAD and export again."
+        for name, flaw in flaws[:_PLACES_NAMED]
+    ]
+    messages.append(f"{len(flaws) - _PLACES_NAMED:,} more bodies are flawed.")
+    return [
+        Notice(code="FLAWED_BODY", message=message, point=tuple(flaw.point.tolist()))
+        for message, (_, flaw) in zip(messages, flaws, strict=False)
+    ]
 
 
 def _merged(bodies: list[Body]) -> Body:
@@ -67,16 +81,18 @@ class _Drawn:
     body: Body
     mesh: int
     color: Color | None
+    flaw: Flaw | None
 
 
 class _Unfolding:
-    def __init__(self, merge_bodies: bool) -> None:
+    def __init__(self, merge_bodies: bool, is_healed: bool) -> None:
         self.meshes: list[Mesh] = []
         self.parts: list[Part] = []
         self.groups: list[Group] = []
         self.colors: dict[Color, int] = {}
         self.gaps: list[tuple[str, Points]] = []
-        self._merge_bodies = merge_bodies
+        self.flaws: list[tuple[str, Flaw]] = []
+        self._merge_bodies, self._is_healed = merge_bodies, is_healed
         self._drawn: dict[Product, list[_Drawn]] = {}
         self._by_body: dict[Body, tuple[_Drawn | None, list[Points]]] = {}
         self._plain: dict[int, int] = {}
@@ -117,7 +133,10 @@ class _Unfolding:
                 gaps += body_gaps
                 if drawn:
                     self._drawn[product].append(drawn)
-            self.gaps += [(name, placement[:3, :3] @ gap + placement[:3, 3]) for gap in gaps]
+            self.gaps += [(name, place_points(placement, gap)) for gap in gaps]
+            # A missing face has its own notice, and is the likely cause of any flaw.
+            flaws = [] if gaps else [one.flaw for one in self._drawn[product] if one.flaw]
+            self.flaws += [(name, replace(flaw, point=place_points(placement, flaw.point))) for flaw in flaws]
         return self._drawn[product]
 
     def _mesh(self, body: Body) -> tuple[_Drawn | None, list[Points]]:
@@ -134,7 +153,8 @@ class _Unfolding:
             materials = [self._material(one) if one and one != color else NO_MATERIAL for one in colors]
             mesh = replace(mesh, triangle_materials=np.array(materials, np.int32)[mesh.triangle_faces])
         self.meshes.append(mesh)
-        return _Drawn(body, len(self.meshes) - 1, color), meshed.gaps
+        flaw = flaw_of(body, mesh, is_healed=self._is_healed)
+        return _Drawn(body, len(self.meshes) - 1, color, flaw), meshed.gaps
 
     def _without_face_colors(self, mesh: int) -> int:
         if self.meshes[mesh].triangle_materials is None:

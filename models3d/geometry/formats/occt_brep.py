@@ -9,4 +9,4 @@ from models3d.geometry.source import Source
 
 def read(source: Source) -> Scene:
     with reading("BREP"):
-        return scene_of(read_native(source.path.read_bytes()))
+        return scene_of(read_native(source.path.read_bytes()), is_healed=False)

@@ -1,13 +1,19 @@
+import sys
+
 import numpy as np
 import pytest
+from OCP.BRep import BRep_Builder
 from OCP.BRepMesh import BRepMesh_IncrementalMesh
 from OCP.gp import gp_Ax2, gp_Trsf
 from OCP.TopLoc import TopLoc_Location
+from OCP.TopoDS import TopoDS_Face
 from pytest import approx
 
-from models3d.geometry.brep.shapes import compound_of, to_bytes
+from models3d.geometry.brep.mesher import triangulation_of
+from models3d.geometry.brep.shapes import compound_of, faces_of, to_bytes
 from tests import cad_builder as cad
 from tests.geometry.brep.measures import bounds, read, refusal, volume
+from tests.servers import refused
 
 
 @pytest.fixture
@@ -72,3 +78,19 @@ def test_exponential_compounds_are_refused(path):
 def test_a_coordinate_that_is_no_number_is_refused(path):
     path.write_bytes(text_of(path, cad.box()).replace(b"10 20 30", b"10 nan 30"))
     assert "NaN" in refusal(path).message
+
+
+def test_a_face_that_has_only_triangles_keeps_them(path):
+    faces = faces_of(block := cad.box())
+    BRepMesh_IncrementalMesh(block, 1)
+    bare = TopoDS_Face()
+    BRep_Builder().MakeFace(bare, triangulation_of(faces[0]))
+    scene = read(cad.write_brep(path, compound_of([bare, faces[1]])))
+    assert len(scene.meshes[0].triangles) == 4
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no timer of processor time")
+def test_a_file_that_makes_the_kernel_loop_is_refused_as_damaged(path, review):
+    data = text_of(path, cad.box()).replace(b"+33 0 *", b"+33_0 *", 1)
+    with refused("MODEL_FORMAT", saying="hangs its reader"):
+        review.publish(data, path.name)

@@ -4,17 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 import numpy as np
-from OCP.StepShape import StepShape_GeometricallyBoundedSurfaceShapeRepresentation
+from OCP.StepShape import StepShape_GeometricallyBoundedSurfaceShapeRepresentation, StepShape_ManifoldSolidBrep
 from OCP.TopAbs import TopAbs_FACE, TopAbs_SOLID
 from OCP.TopoDS import TopoDS_Shape
 
 from models3d.geometry.brep.assembly import Body, Color, Product
 from models3d.geometry.brep.names import useful_name
 from models3d.geometry.brep.shapes import ShapeKey, compound_of, face_keys, holds
-from models3d.geometry.brep.step_file import Entity, StepFile, text_of
-from models3d.geometry.brep.step_placements import Placements, coordinates_of
-from models3d.geometry.brep.step_structure import Component
-from models3d.geometry.brep.step_topology import (
+from models3d.geometry.brep.step.file import Entity, StepFile, text_of
+from models3d.geometry.brep.step.placements import Placements, coordinates_of
+from models3d.geometry.brep.step.structure import Component
+from models3d.geometry.brep.step.topology import (
     FACES,
     SOLIDS,
     corner_of,
@@ -52,7 +52,9 @@ class Bodies:
             if shape is None or not holds(shape, TopAbs_FACE):
                 lost = lost or [item]
             elif isinstance(item, SOLIDS) or holds(shape, TopAbs_SOLID):
-                product.bodies.append(self._solids.setdefault(item, self._body(shape, name, color)))
+                # A tessellated solid's faces share no edges.
+                body = Body(shape, name, color, self._face_colors, isinstance(item, StepShape_ManifoldSolidBrep))
+                product.bodies.append(self._solids.setdefault(item, body))
             else:
                 surfaces.append((shape, name, color))
             for entity in lost:

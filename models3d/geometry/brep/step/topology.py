@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from OCP import StepGeom, StepShape, StepVisual
 
-from models3d.geometry.brep.step_file import Entity, choices_of, values_of
+from models3d.geometry.brep.step.file import Entity, choices_of, values_of
 
 FACES = (StepShape.StepShape_Face, StepVisual.StepVisual_TessellatedFace, StepGeom.StepGeom_BoundedSurface)
 SOLIDS = (StepShape.StepShape_SolidModel, StepVisual.StepVisual_TessellatedSolid)

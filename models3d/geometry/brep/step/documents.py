@@ -2,7 +2,7 @@
 
 from OCP import StepAP214, StepBasic
 
-from models3d.geometry.brep.step_file import Entity, StepFile, choices_of, text_of, values_of
+from models3d.geometry.brep.step.file import Entity, StepFile, choices_of, text_of, values_of
 
 
 def read_documents(file: StepFile) -> dict[Entity, list[str]]:

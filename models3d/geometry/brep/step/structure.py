@@ -9,9 +9,9 @@ import numpy as np
 from OCP import StepBasic, StepRepr, StepShape
 
 from models3d.geometry.brep.names import useful_name
-from models3d.geometry.brep.step_file import Entity, StepFile, text_of, values_of
-from models3d.geometry.brep.step_placements import Placements
-from models3d.geometry.brep.step_topology import has_faces, is_body
+from models3d.geometry.brep.step.file import Entity, StepFile, text_of, values_of
+from models3d.geometry.brep.step.placements import Placements
+from models3d.geometry.brep.step.topology import has_faces, is_body
 from models3d.geometry.refusals import malformed
 from models3d.geometry.scene import Matrix
 

@@ -10,13 +10,13 @@ from meshcue.contract.errors import MeshCueError
 from meshcue.contract.files.references import STEP_SUFFIXES
 from meshcue.contract.notices import Notice
 from models3d.geometry.brep.assembly import Instance, Product, count_placed
-from models3d.geometry.brep.step_bodies import Bodies
-from models3d.geometry.brep.step_colors import read_colors
-from models3d.geometry.brep.step_documents import read_documents
-from models3d.geometry.brep.step_file import StepFile
-from models3d.geometry.brep.step_placements import Placements
-from models3d.geometry.brep.step_structure import Component, Structure, Use
-from models3d.geometry.brep.step_topology import has_faces
+from models3d.geometry.brep.step.bodies import Bodies
+from models3d.geometry.brep.step.colors import read_colors
+from models3d.geometry.brep.step.documents import read_documents
+from models3d.geometry.brep.step.file import StepFile
+from models3d.geometry.brep.step.placements import Placements
+from models3d.geometry.brep.step.structure import Component, Structure, Use
+from models3d.geometry.brep.step.topology import has_faces
 from models3d.geometry.refusals import check_nesting, check_parts, malformed
 from models3d.geometry.source import Source
 

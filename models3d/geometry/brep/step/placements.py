@@ -8,7 +8,7 @@ from OCP.StepData import StepData_Factors
 from OCP.StepGeom import StepGeom_Axis2Placement3d, StepGeom_CartesianTransformationOperator3d
 from OCP.StepRepr import StepRepr_GlobalUnitAssignedContext, StepRepr_ItemDefinedTransformation
 
-from models3d.geometry.brep.step_file import Entity, values_of
+from models3d.geometry.brep.step.file import Entity, values_of
 from models3d.geometry.refusals import malformed
 from models3d.geometry.scene import Matrix
 

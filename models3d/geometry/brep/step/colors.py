@@ -3,7 +3,7 @@
 from OCP import StepVisual
 
 from models3d.geometry.brep.assembly import Color
-from models3d.geometry.brep.step_file import Entity, StepFile, choices_of, text_of, values_of
+from models3d.geometry.brep.step.file import Entity, StepFile, choices_of, text_of, values_of
 
 _NAMED = {
     "red": (1, 0, 0),

@@ -22,7 +22,7 @@ from OCP.TopoDS import TopoDS_Shape
 
 from meshcue.contract.files.text import as_utf8
 from meshcue.contract.notices import Notice
-from models3d.geometry.brep.step_damage import damage_notices
+from models3d.geometry.brep.step.damage import damage_notices
 from models3d.geometry.refusals import malformed
 
 _UNKNOWN_SCRIPT = Notice(
@@ -38,8 +38,8 @@ Entity = Any
 
 class StepFile:
     def __init__(self, data: bytes) -> None:
-        # ISO 10303-21 lets a line end anywhere, even inside a name or a number.
-        text = as_utf8(data).replace(b"\n", b"")
+        # ISO 10303-21 lets a line end anywhere, even inside a name or a number, and has no use for tabs.
+        text = as_utf8(data).replace(b"\n", b"").replace(b"\t", b"")
         if b"END-ISO-10303-21" not in text:
             raise malformed("The STEP file is cut off: it does not end with END-ISO-10303-21.")
         self.notices: list[Notice] = []
