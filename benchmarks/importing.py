@@ -1,4 +1,4 @@
-"""A whole publish against a peer's bare parse. Usage: python -m benchmarks.importing [CORPUS] [--growth]
+"""A whole publish against a peer's bare parse. Usage: python -m benchmarks.importing [CORPUS] [--growth|--refusals]
 
 The CAD peer needs `npm ci --prefix benchmarks/peers`.
 """
@@ -10,6 +10,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -90,6 +91,24 @@ def against_peers(server: Server, folder: Path, corpus: Path | None) -> Iterator
         yield row(f"{suffix.upper()}, 2M triangles", path, "trimesh", trimesh_seconds(path), target)
 
 
+def refusals(folder: Path) -> Iterator[tuple[str, ...]]:
+    """The whole command, start-up and upload included, with a warm worker."""
+    mesh = lumpy_torus(10_500_000)
+    with running_server() as server:
+        publish_seconds(server, write_mesh(folder / "small.obj", *lumpy_torus(1_000)), runs=1)
+        for suffix in ("stl", "obj"):
+            path, samples = write_mesh(folder / f"mesh.{suffix}", *mesh), []
+            for _ in range(RUNS):
+                make_unseen(path)
+                start = time.perf_counter()
+                answer = server.cli("precheck", path)
+                samples.append(time.perf_counter() - start)
+                assert answer["error"]["code"] == "MODEL_LIMIT"
+            taken = statistics.median(samples)
+            yield f"{suffix.upper()}, {path.stat().st_size / 1e6:.0f} MB", f"{taken:.1f} s", "5 s", verdict(taken < 5)
+            path.unlink()
+
+
 def growth(folder: Path) -> Iterator[tuple[str, ...]]:
     def measured(path: Path, warm_up: Path) -> str:
         # A new server each time, so that the peak is this file's own.
@@ -123,10 +142,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", nargs="?", type=Path, help="a folder of real files with a manifest.json")
     parser.add_argument("--growth", action="store_true", help="time and peak worker memory by size, without peers")
+    parser.add_argument("--refusals", action="store_true", help="time the refusal of 10.5 million triangles")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         if options.growth:
             print_table(("Input", "Small", "Medium", "Large"), growth(Path(scratch)))
+            return
+        if options.refusals:
+            print_table(("10.5M triangles", "Refused after", "Target", ""), refusals(Path(scratch)))
             return
         with running_server() as server:
             header = ("Input", "Whole publish", "Peer's parse", "Ratio", "Target", "")

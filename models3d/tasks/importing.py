@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 
 # Up to this many triangles, edges and normals take less time than a second download would.
 _FINISH_AT_ONCE = 60_000
-# The same for CAD, whose edges also need its exact surfaces.
-_FINISH_CAD_AT_ONCE = 10_000
+# The same for CAD, whose edges also need the exact surface of each face.
+_FINISH_CAD_AT_ONCE, _FINISH_FACES_AT_ONCE = 10_000, 400
 
 
 @dataclass(frozen=True)
@@ -95,8 +95,7 @@ def keep_scene(stored: StoredSource, format_name: str, scene: "Scene") -> Import
     summary = summarise(scene)
     with store.writing(store.artifact_key(stored.artifact)) as file:
         write_artifact(scene, file)
-    at_once = _FINISH_CAD_AT_ONCE if any(mesh.brep for mesh in scene.meshes) else _FINISH_AT_ONCE
-    finished = sum(len(mesh.triangles) for mesh in scene.meshes) <= at_once
+    finished = _is_quick_to_finish(scene)
     with store.writing(store.display_key(stored.artifact, finished=finished)) as file:
         write_display(without_seams(scene) if finished else scene, file, finished=finished)
     fields = {
@@ -116,6 +115,14 @@ def keep_scene(stored: StoredSource, format_name: str, scene: "Scene") -> Import
         details |= {name: value for name, value in optional.items() if value}
         parts.append((part.name, details if part.role == "model" else details | {"role": part.role}))
     return Imported(fields, parts)
+
+
+def _is_quick_to_finish(scene: "Scene") -> bool:
+    triangles = sum(len(mesh.triangles) for mesh in scene.meshes)
+    faces = sum(
+        int(mesh.triangle_faces.max()) + 1 for mesh in scene.meshes if mesh.brep and mesh.triangle_faces is not None
+    )
+    return triangles <= (_FINISH_CAD_AT_ONCE if faces else _FINISH_AT_ONCE) and faces <= _FINISH_FACES_AT_ONCE
 
 
 def finish_display(artifact: str) -> None:
