@@ -13,7 +13,7 @@ from models3d.geometry.batches import compact
 from models3d.geometry.display.finishing import finish
 from models3d.geometry.display.pieces import Palette, pieces_of
 from models3d.geometry.enclosure import facing_out, is_closed
-from models3d.geometry.placements import stack_placements
+from models3d.geometry.placements import Floats, stack_placements
 from models3d.geometry.rendering.ragged import Rows
 from models3d.geometry.rendering.textures import Textures
 from models3d.geometry.scene import NO_MATERIAL, Mesh, Points, Scene
@@ -40,6 +40,8 @@ class Pool:
     item_starts: Rows
     piece_starts: Rows
     """By mesh. Like the other starts, it ends with the total."""
+    boxes: Floats
+    """(pieces, 2, 3)."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,12 +130,18 @@ def _is_flat(mesh: Mesh) -> NDArray[np.bool_]:
 
 def _pooled(pieces: list[_Piece], mesh_count: int) -> Pool:
     meshes = [piece.mesh for piece in pieces]
-    return Pool(
+    points, starts = (
         _columns([mesh.vertices for mesh in meshes]),
-        _columns([mesh.triangles.astype(np.uint16) for mesh in meshes]),
         np.cumsum([0, *(len(mesh.vertices) for mesh in meshes)]),
+    )
+    ends = [extreme.reduceat(points, starts[:-1], axis=1) for extreme in (np.minimum, np.maximum)]
+    return Pool(
+        points,
+        _columns([mesh.triangles.astype(np.uint16) for mesh in meshes]),
+        starts,
         np.cumsum([0, *(len(mesh.triangles) for mesh in meshes)]),
         np.searchsorted([piece.owner for piece in pieces], np.arange(mesh_count + 1)),
+        np.array(ends, np.float64).transpose(2, 0, 1),
     )
 
 

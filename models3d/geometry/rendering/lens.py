@@ -54,6 +54,11 @@ class Lens:
         """From clip coordinates to the camera's own."""
         return np.asarray(np.linalg.inv(self._projection), np.float64)
 
+    @cached_property
+    def borders(self) -> Floats:
+        """(4, 4): planes in clip coordinates, each positive a pixel or more beyond one side of the picture."""
+        return np.array([[-1, 0, 0, -1], [1, 0, 0, -self.width], [0, -1, 0, -1], [0, 1, 0, -self.height]], np.float64)
+
     def clip_matrices(self, placements: Floats) -> Floats:
         # The eye is taken off first, while far coordinates still cancel exactly.
         relative = placements.copy()

@@ -13,6 +13,7 @@ from meshcue.contract.drawing.shots import Color
 from models3d.geometry.areas import chunks
 from models3d.geometry.placements import Floats, normal_matrix, squared_scale
 from models3d.geometry.rendering.drawable import PIECE, Drawable, Pool
+from models3d.geometry.rendering.lens import Lens
 from models3d.geometry.rendering.ragged import Rows, portions, spread
 
 # From this many points a piece, a matrix product for each is faster than a matrix for each point.
@@ -86,6 +87,13 @@ class Load:
         moved = self.turned(matrices[:, :, :3], self.point_values(self.pool.points).astype(np.float64, copy=False))
         moved += matrices[0, :, 3:] if len(self.pieces) == 1 else self._by_point(matrices[:, :, 3].T)
         return moved
+
+    def in_view(self, lens: Lens) -> Floats | None:
+        """(4, n) clip coordinates of its points; None if every piece's box is out of view."""
+        matrices, boxes = lens.clip_matrices(self.placements), self.pool.boxes[self.pieces]
+        beyond = lens.borders @ matrices
+        nearest = np.minimum(beyond[..., :3] * boxes[:, :1], beyond[..., :3] * boxes[:, 1:]).sum(axis=2)
+        return None if (nearest + beyond[..., 3] > 0).any(axis=1).all() else self.points(matrices)
 
     def turned(self, matrices: NDArray[Any], vectors: NDArray[Any]) -> NDArray[Any]:
         """(r, n) from a (3, n) vector for each point and an (r, 3) matrix for each placed piece."""

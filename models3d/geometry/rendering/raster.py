@@ -120,8 +120,8 @@ def rasterise(loads: Sequence[Load], lens: Lens, window: Window | None = None) -
     raster = raster_for(loads, lens, window)
     uncut = window is None or (window.floor is None and window.ceiling is None)
     for index, load in enumerate(loads):
-        clip = load.points(lens.clip_matrices(load.placements))
-        raster.draw(clip, load.corners(), index << PIECE_BITS, _hidden_backs(load, lens, clip) if uncut else None)
+        if (clip := load.in_view(lens)) is not None:
+            raster.draw(clip, load.corners(), index << PIECE_BITS, _hidden_backs(load, lens, clip) if uncut else None)
     return raster
 
 
@@ -134,7 +134,8 @@ def _hidden_backs(load: Load, lens: Lens, clip: Floats) -> Floats | None:
         sealed &= placed.sizes[load.members] < clip[3].min() - lens.near
     if not sealed.any():
         return None
-    return (np.where(placed.mirrored[load.members], -1.0, 1.0) * sealed).take(load.item_owners())
+    signs: Floats = np.where(placed.mirrored[load.members], -1.0, 1.0) * sealed
+    return signs.take(load.item_owners())
 
 
 def window_behind(plane: Floats, lens: Lens) -> Window:

@@ -32,10 +32,7 @@ class Strokes:
         self._lens, self._depths, self._width = lens, depths, width
         self._cover = np.zeros(lens.width * lens.height, np.float32)
         # Each is positive on what it cuts away.
-        self._planes = [
-            *np.array([[-1, 0, 0, -1], [1, 0, 0, -lens.width], [0, -1, 0, -1], [0, 1, 0, -lens.height]], np.float64),
-            *([] if cut is None else [cut]),
-        ]
+        self._planes = [*lens.borders, *([] if cut is None else [cut])]
 
     def add(self, segments: Floats) -> "Strokes":
         """(k, 2, 3) in the world."""
@@ -44,7 +41,8 @@ class Strokes:
 
     def add_edges(self, loads: Sequence[Load]) -> "Strokes":
         for load in loads:
-            clip = load.points(self._lens.clip_matrices(load.placements))
+            if (clip := load.in_view(self._lens)) is None:
+                continue
             starts, ends = clip[:, ::2], clip[:, 1::2]
             sizes = load.placed.sizes[load.members][load.item_owners()]
             share = (sizes * self._lens.scale / np.maximum(starts[3], self._lens.near) / _SMALL_PART).clip(0, 1)
