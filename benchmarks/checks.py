@@ -13,7 +13,7 @@ from benchmarks.harness import p95, print_table, running_server, seconds, verdic
 from benchmarks.meshes import lumpy_torus, write_mesh
 from meshcue.contract.quality.profiles import BUILT_IN
 from models3d.geometry.checks.prn.pieces import pieces_of
-from models3d.geometry.checks.prn.sampling import cell_samples, divisions_of
+from models3d.geometry.checks.prn.sampling import cell_batches, divisions_of
 from models3d.geometry.checks.prn.soundings import walls
 from models3d.geometry.checks.registry import CHECKS
 from models3d.geometry.checks.shells import shells_of
@@ -64,9 +64,9 @@ def in_process(timed: Callable[[Callable[[], object]], float]) -> Iterator[Row]:
     make = torus(600_000)
     yield under("`print`, 600,000 triangles", timed(lambda: run("print", make())), 5)
     (piece,) = pieces_of(Subject([File(make())], BUILT_IN["print"].limits))
-    samples = cell_samples(piece, divisions_of(piece, 1))
+    samples = list(cell_batches(piece, divisions_of(piece, 1)))
     for name in ("with building its tree", "with its tree built"):
-        rate = len(samples.areas) / timed(lambda: walls(piece, samples))
+        rate = sum(len(some.areas) for some in samples) / timed(lambda: [walls(piece, some) for some in samples])
         yield f"Thickness, 600,000 triangles, {name}", f"{rate:,.0f} a second", "300,000", verdict(rate >= 300_000)
     moves = [placement(move=2 * np.array(steps)) for steps in itertools.product(range(10), repeat=3)]
     stack = Scene([box()], [Part("", 0, move) for move in moves])

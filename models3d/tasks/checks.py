@@ -61,10 +61,11 @@ def due_ids(levels: dict[str, Level], mode: Mode) -> list[str]:
     return [check.id for check in named if mode == "full" or not check.waits_for_full(levels[check.id])]
 
 
-def run_one(order: Order, check_id: str, level: Level) -> CheckResult:
+def run_one(order: Order, check_id: str, level: Level, *, last: bool) -> CheckResult:
+    """The `last` of a report lets go of what its checks shared."""
     from models3d.geometry.checks.registry import CHECKS
 
-    subject = subject_of(order)
+    subject = _final_subject(order) if last else subject_of(order)
     with _time_limit(order):
         return CHECKS[check_id].judge(subject, level)
 
@@ -84,7 +85,14 @@ def draw_map(order: Order, kind: MapKind) -> None:
     from models3d.geometry.checks.maps import write_map
 
     with store.writing(order.key(kind)) as file:
-        write_map(subject_of(order), kind, file)
+        write_map(_final_subject(order), kind, file)
+
+
+def _final_subject(order: Order) -> "Subject":
+    """Its trees and samples take ten times the memory of its model, so they end with this task."""
+    subject = subject_of(order)
+    subject_of.cache_clear()
+    return subject
 
 
 @lru_cache(maxsize=1)

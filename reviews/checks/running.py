@@ -35,7 +35,7 @@ def results_of(order: Order, levels: dict[str, Level], mode: Mode, job: Running)
                 raise
             # One at a time, so that only the check that is to blame is skipped.
             results, slow = [], _run(order, partial(checks.due_ids, levels, mode), job)
-        results += [_alone(order, check_id, levels[check_id], job) for check_id in slow]
+        results += [_alone(order, check_id, levels[check_id], job, last=check_id == slow[-1]) for check_id in slow]
         if not any(result.unfinished for result in results):
             with store.writing(key) as file:
                 file.write(_RESULTS.dump_json(results, exclude_none=True))
@@ -50,11 +50,11 @@ def map_key(order: Order, kind: MapKind, job: Running) -> str:
     return key
 
 
-def _alone(order: Order, check_id: str, level: Level, job: Running) -> CheckResult:
+def _alone(order: Order, check_id: str, level: Level, job: Running, *, last: bool) -> CheckResult:
     job.report(f"Checking {check_id}")
     start = time.monotonic()
     try:
-        return _run(order, partial(checks.run_one, order, check_id, level), job)
+        return _run(order, partial(checks.run_one, order, check_id, level, last=last), job)
     except MeshCueError as error:
         if error.code not in _MISHAPS:
             raise

@@ -68,10 +68,11 @@ def material_names(subject: Subject, indices: list[int]) -> str:
 
 
 def image_name(subject: Subject, image: int, coat: Coat) -> str:
-    """Such as `the normal texture of material Steel (4,096 × 2,048 px)`."""
+    """Such as `the normal texture of material Steel (dents.png, 4,096 × 2,048 px)`."""
     picture, material = subject.scene.images[image], material_names(subject, [coat.index])
     slot = next(name for name, texture in coat.textures.items() if texture.image == image).replace("_", " ")
-    return f"the {slot} of material {material} ({picture.width:,} × {picture.height:,} px)"
+    named = f"{picture.name[-_LONGEST_NAME:]}, " if picture.name else ""
+    return f"the {slot} of material {material} ({named}{picture.width:,} × {picture.height:,} px)"
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ from manifold3d import Manifold
 from pytest import approx
 
 from meshcue.contract.files.materials import Material
+from models3d.geometry.checks.geo import self_intersections
 from models3d.geometry.checks.shells import shells_of
 from models3d.geometry.importing import read_model
 from models3d.geometry.scene import Mesh
@@ -65,6 +66,15 @@ def test_a_surface_that_passes_through_itself_is_found_and_touching_is_not():
     trips("GEO-005", ball, (-4, -4, -10), (4, 4, -8))
     assert passes("GEO-005", mesh(block(20), block(5, (3, 4, 20))))
     assert judged("GEO-005", mesh(block(20), block(5, (3, 4, 18)))).status == "info"
+
+
+def test_cutting_a_large_mesh_into_cells_loses_and_repeats_no_crossing(monkeypatch):
+    balls = mesh(Manifold.sphere(10, 200), Manifold.sphere(9, 200).translate((3, 4, 5)))
+    monkeypatch.setattr(self_intersections, "_CELL", 2000)
+    in_cells = judged("GEO-005", balls)
+    monkeypatch.setattr(self_intersections, "_CELL", len(balls.triangles))
+    assert in_cells == judged("GEO-005", balls)
+    assert in_cells.value > 500
 
 
 def test_a_speck_is_loose_unless_it_touches():

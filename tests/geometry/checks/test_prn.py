@@ -82,6 +82,19 @@ def test_embossed_text_is_no_thin_wall_on_any_side(width, height):
         assert (result.status, "raised details" in result.message) == ("pass", True)
 
 
+def test_curved_strokes_that_stand_close_together_are_no_thin_walls():
+    rings = [rod(size, 1.5, (10, 10, 4), 23) - rod(size - 1, 1.5, (10, 10, 4), 17) for size in (3, 5, 7, 9)]
+    for turn in ((0, 0, 0), (70, 20, 35)):
+        assert passes("PRN-001", sum(rings, BASE).rotate(turn))
+
+
+@pytest.mark.parametrize("spares", [0, 30])
+def test_thin_layers_that_touch_are_one_wall_among_any_number_of_bodies(spares):
+    blocks = [block(2, (30 + 3 * index, 0, 0)) for index in range(spares)]
+    assert passes("PRN-001", mesh(*blocks, block((20, 20, 0.5)), block((20, 20, 0.5), (0, 0, 0.5))))
+    assert not passes("PRN-001", mesh(*blocks, block((20, 20, 0.5)), block((20, 20, 0.5), (0, 0, 1))))
+
+
 def test_tall_strokes_hairlines_lips_and_the_sheet_under_a_text_are_thin():
     assert trips("PRN-001", BASE + letter(0.5, 2), (5, 4, 4), (15, 14, 6)).value == approx(0.5, abs=0.01)
     assert trips("PRN-001", BASE + letter(0.15, 0.6), (5, 4, 4), (15, 14, 5)).value == approx(0.15)

@@ -59,9 +59,9 @@ def test_tiling_and_palettes_are_no_faults():
 @pytest.mark.parametrize("check", ["MAT-001", "MAT-002"])
 def test_a_texture_that_is_too_large_is_named(check):
     model = cards(name="Steel", normal_texture=Texture(image=1))
-    model.images.append(Image(b"", "image/png", 4096, 2048))
+    model.images.append(Image(b"", "image/png", 4096, 2048, "dents.png"))
     message = judged(check, model).message
-    assert "the normal texture of material Steel (4,096 × 2,048 px)" in message
+    assert "the normal texture of material Steel (dents.png, 4,096 × 2,048 px)" in message
     assert "color" not in message
 
 

@@ -2,23 +2,27 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
 from models3d.findings import counted
-from models3d.geometry.areas import area_vectors, lengths
+from models3d.geometry.areas import chunks, lengths, triangle_areas
+from models3d.geometry.batches import used_vertices
 from models3d.geometry.checks.shells import Mask, Winding, is_open, shells_of
 from models3d.geometry.checks.slicer_bed import SlicerProject
 from models3d.geometry.checks.subject import Spot, Subject
 from models3d.geometry.placements import Floats, normal_matrix
 from models3d.geometry.scene import Mesh
+from models3d.geometry.topology import Indices
 from models3d.geometry.triangle_search import Found, TriangleSearch
 
 DOWN = np.array([0.0, 0.0, -1.0])
 # Millimetres.
 LAYER = 0.2
 HAIR = 0.01
+_MOST_BOXES = 16
 
 
 @dataclass(frozen=True)
@@ -34,24 +38,20 @@ class Piece:
     def __init__(self, meshes: list[Mesh], placements: Floats, turn: Floats, slicer: SlicerProject | None) -> None:
         self.meshes, self.turn, self.slicer = meshes, turn, slicer
         self.copies: list[Copy] = []
-        vertices, triangles, neighbours, normals, self._outward = [], [], [], [], []
+        surfaces, linears = [shells_of(mesh).surface for mesh in meshes], turn @ placements[:, :3, :3]
+        offsets = (placements[:, :3, 3] - placements[0, :3, 3]) @ turn.T
         self.starts = np.cumsum([0, *(len(mesh.triangles) for mesh in meshes)])
-        first_vertex = 0
-        for mesh, placement, start in zip(meshes, placements, self.starts.tolist(), strict=False):
-            surface, linear = shells_of(mesh).surface, turn @ placement[:3, :3]
-            vertices.append(surface.vertices @ linear.T + turn @ (placement[:3, 3] - placements[0, :3, 3]))
-            triangles.append(surface.triangles + first_vertex)
-            self._outward.append(triangles[-1][:, ::-1] if np.linalg.det(linear) < 0 else triangles[-1])
-            neighbours.append(np.where(surface.neighbours < 0, -1, surface.neighbours + start))
-            normals.append(surface.normals @ normal_matrix(linear).T)
-            first_vertex += len(surface.vertices)
-        self.vertices, self.triangles = np.concatenate(vertices), np.concatenate(triangles)
-        self.neighbours, self.normals = np.concatenate(neighbours), np.concatenate(normals)
+        self._mirrored = np.linalg.det(linears) < 0
+        placed = list(zip(surfaces, linears, offsets, strict=True))
+        self.vertices = _joined([surface.vertices @ linear.T + offset for surface, linear, offset in placed])
+        self.normals = _joined([surface.normals @ normal_matrix(linear).T for surface, linear, _ in placed])
         self.normals /= np.maximum(lengths(self.normals.T), 1e-300)[:, None]
-        self.areas = lengths(area_vectors(self.vertices, self.triangles))
+        self.triangles = _renumbered([each.triangles for each in surfaces], [len(each.vertices) for each in surfaces])
+        self.neighbours = _renumbered([each.neighbours for each in surfaces], np.diff(self.starts).tolist())
+        self.areas = triangle_areas(self.vertices, self.triangles)
         self.areas[np.concatenate([shells_of(mesh).idle for mesh in meshes])] = 0
-        self.used = np.flatnonzero(np.bincount(self.triangles.ravel()))
-        low, high = self.vertices[self.used].min(axis=0), self.vertices[self.used].max(axis=0)
+        self.used = np.flatnonzero(used_vertices(self.triangles, len(self.vertices)))
+        low, high = np.array([(column.min(), column.max()) for column in self.vertices[self.used].T]).T
         floor = -placements[0, 2, 3]
         self.sunk = bool(slicer) and low[2] + HAIR < floor < high[2]
         """A slicer cuts off what lies under its bed."""
@@ -65,16 +65,42 @@ class Piece:
 
     @cached_property
     def layered(self) -> bool:
-        """It has several bodies, so a face may lie within material."""
-        return sum(shells_of(mesh).body_count for mesh in self.meshes) > 1
+        """A face may lie within material: there are several bodies, or solids that share edges and count as one."""
+        return sum(shells.body_count + bool(len(shells.crowded_sides)) for shells in map(shells_of, self.meshes)) > 1
 
     @cached_property
     def winding(self) -> Winding:
-        return Winding(self.vertices, np.concatenate(self._outward))
+        mirrored = np.repeat(self._mirrored, np.diff(self.starts))
+        return Winding(self.vertices, np.where(mirrored[:, None], self.triangles[:, ::-1], self.triangles))
 
     def buried(self, points: Floats) -> Mask:
         """For points just outside a face: whether another body's material is there."""
-        return self.winding.at(points) > 0.5 if self.layered and len(points) else np.zeros(len(points), bool)
+        found = np.zeros(len(points), bool)
+        if self.layered:
+            around = sum(((low <= points) & (points <= high)).all(axis=1) for low, high in self._body_boxes)
+            # The winding's tree is large and slow, and only bodies whose boxes meet can bury each other.
+            if len(rows := np.flatnonzero(around > 1)):
+                found[rows] = self.winding.at(points[rows]) > 0.5
+        return found
+
+    @cached_property
+    def _body_boxes(self) -> Floats:
+        """(k, 2, 3), with a margin. The last of many bodies share one. A box of several solids is listed twice."""
+        shells = [shells_of(mesh) for mesh in self.meshes]
+        bodies = _renumbered([each.bodies for each in shells], [each.body_count for each in shells])
+        count, bodies = int(bodies.max()) + 1, np.minimum(bodies, _MOST_BOXES - 1)
+        lows, highs = np.full((2, 3, min(count, _MOST_BOXES)), [[[np.inf]], [[-np.inf]]])
+        for chunk in chunks(len(bodies)):
+            corners = self.vertices.take(self.triangles[chunk].T, axis=0)
+            for axis, (least, most) in enumerate(zip(corners.min(axis=0).T, corners.max(axis=0).T, strict=True)):
+                np.minimum.at(lows[axis], bodies[chunk], least)
+                np.maximum.at(highs[axis], bodies[chunk], most)
+        boxes = np.stack([lows.T - 2 * HAIR, highs.T + 2 * HAIR], axis=1)
+        several = np.zeros(len(boxes), bool)
+        several[-1] = count > _MOST_BOXES
+        for each, start in zip(shells, self.starts, strict=False):
+            several[bodies[start + each.crowded_sides // 3]] = True
+        return np.concatenate([boxes, boxes[several]])
 
     @cached_property
     def _search(self) -> TriangleSearch:
@@ -114,6 +140,18 @@ class Piece:
     ) -> Spot:
         triangle = int((self.triangles.ravel() == vertex).argmax()) // 3
         return self.spot(triangle, self.vertices[vertex], weight, value, down, copy)
+
+
+def _joined(arrays: list[Floats]) -> Floats:
+    return arrays[0] if len(arrays) == 1 else np.concatenate(arrays)
+
+
+def _renumbered(arrays: list[Indices], counts: list[int]) -> Indices:
+    """End to end, each counting on from those before it. Negative entries stay, and a lone array is not copied."""
+    if len(arrays) == 1:
+        return arrays[0]
+    firsts = accumulate(counts, initial=0)
+    return np.concatenate([np.where(own < 0, own, own + first) for own, first in zip(arrays, firsts, strict=False)])
 
 
 def pieces_of(subject: Subject) -> list[Piece]:

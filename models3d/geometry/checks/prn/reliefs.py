@@ -16,6 +16,7 @@ NARROWEST = 0.25
 # Cosines: a ray meets a fillet at the foot of a ridge at a slant.
 _UNDERFOOT = 0.2
 _ACROSS = 0.7
+_CURVED = np.sin(np.radians(0.5))
 
 
 def in_relief(piece: Piece, samples: Samples, found: Soundings, rows: Rows, limit: float) -> Mask:
@@ -26,11 +27,18 @@ def in_relief(piece: Piece, samples: Samples, found: Soundings, rows: Rows, limi
     points, normals, far_normals = samples.points[rows], samples.normals[rows], piece.normals[found.faces[rows]]
     through = -normals * found.distances[rows, None]
     near, far = points + HAIR * normals, points + through + HAIR * far_normals
-    first, second = frames(normals)[:, :2].transpose(1, 0, 2)
-    for ways in (first, -first, second, -second):
-        own = np.flatnonzero(~is_relief)
-        distances, floors = piece.cast(near[own], ways[own])
+    # The two sides of a curved stroke are parallel only to the way in which it rises.
+    rising = np.cross(normals, far_normals)
+    sines = norms(rising)[:, None]
+    first = np.where(sines > _CURVED, rising / np.maximum(sines, _CURVED), frames(normals)[:, 0])
+    second, is_hemmed = np.cross(normals, first), np.zeros(len(rows), bool)
+    for degrees in (0, 180, 90, 270, 45, 225, 135, 315):
+        # Further ways are tried only where something is near: the next stroke may have been in the way of the floor.
+        own = np.flatnonzero(~is_relief & (is_hemmed | (degrees % 90 == 0)))
+        ways = np.cos(np.radians(degrees)) * first[own] + np.sin(np.radians(degrees)) * second[own]
+        distances, floors = piece.cast(near[own], ways)
         is_met = (distances < 2 * highest) & (np.abs(dots(piece.normals[floors], normals[own])) < _ACROSS)
+        is_hemmed[own[is_met]] = True
         own, ups = own[is_met], piece.normals[floors[is_met]]
         above = piece.cast(points[own] + through[own] / 2, ups)[0]
         below = np.maximum(

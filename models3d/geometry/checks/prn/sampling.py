@@ -1,6 +1,7 @@
 """Points all over a piece. Every triangle has one, so small details are seen, and a large triangle has many."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,13 +11,14 @@ from models3d.geometry.checks.prn.pieces import Piece, solid_pieces
 from models3d.geometry.checks.shells import Mask, patch_labels
 from models3d.geometry.checks.subject import Subject
 from models3d.geometry.placements import Floats
-from models3d.geometry.rendering.ragged import spread
+from models3d.geometry.rendering.ragged import portions, spread
 
 _CELLS = 40_000
 _FEWEST_CELLS = 200
 _FINEST_CELL = 0.25
 """Square millimetres."""
 _MOST_SAMPLES = 100_000
+_AT_ONCE = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,25 +54,54 @@ def divisions_of(piece: Piece, piece_count: int) -> NDArray[np.uint8]:
     return np.asarray(np.ceil(np.sqrt(piece.areas / cell)).clip(1, 255), np.uint8)
 
 
-def cell_samples(piece: Piece, divisions: NDArray[np.uint8], most: float = np.inf) -> Samples:
-    """The middles of the cells, in the order of a map. Past `most`, a seeded choice by both count and area."""
+def cell_samples(piece: Piece, divisions: NDArray[np.uint8]) -> Samples:
+    """The middles of all cells, in the order of a map."""
+    triangles, cells = map(np.concatenate, zip(*_cells(divisions), strict=True))
+    return _middles(piece, divisions, triangles, cells, _areas(piece, divisions, triangles))
+
+
+def cell_batches(piece: Piece, divisions: NDArray[np.uint8]) -> Iterator[Samples]:
+    """The same, some at a time."""
+    for triangles, cells in _cells(divisions):
+        yield _middles(piece, divisions, triangles, cells, _areas(piece, divisions, triangles))
+
+
+def _chosen_samples(piece: Piece, divisions: NDArray[np.uint8]) -> Samples:
+    """Of many cells, a seeded choice by both count and area."""
+    count, total = int(np.square(divisions, dtype=np.int32).sum()), piece.areas.sum()
+    random, chosen, is_choice = np.random.default_rng(0), [], count > _MOST_SAMPLES
+    for triangles, cells in _cells(divisions):
+        areas = _areas(piece, divisions, triangles)
+        chances = np.minimum(_MOST_SAMPLES / 2 * (1 / count + areas / total), 1) if is_choice else np.ones(len(cells))
+        kept = random.random(len(cells)) < chances
+        chosen.append((triangles[kept], cells[kept], areas[kept] / chances[kept]))
+    triangles, cells, areas = map(np.concatenate, zip(*chosen, strict=True))
+    reach = int(np.ceil(np.sqrt(count / _MOST_SAMPLES))) if is_choice else 0
+    return replace(_middles(piece, divisions, triangles, cells, areas), reach=reach)
+
+
+def _cells(divisions: NDArray[np.uint8]) -> Iterator[tuple[Rows, Rows]]:
+    """Each cell's triangle, and its number there."""
     counts = divisions.astype(np.intp) ** 2
-    triangles, cells = spread(np.zeros(len(counts), np.intp), counts)
-    areas, reach = (piece.areas / counts)[triangles], 0
-    if len(cells) > most:
-        chances = np.minimum(most / 2 * (1 / len(cells) + areas / areas.sum()), 1)
-        kept = np.flatnonzero(np.random.default_rng(0).random(len(cells)) < chances)
-        reach = int(np.ceil(np.sqrt(len(cells) / most)))
-        triangles, cells, areas = triangles[kept], cells[kept], areas[kept] / chances[kept]
+    for some in portions(counts, _AT_ONCE):
+        triangles, cells = spread(np.zeros_like(counts[some]), counts[some])
+        yield triangles + some.start, cells
+
+
+def _areas(piece: Piece, divisions: NDArray[np.uint8], triangles: Rows) -> Floats:
+    return np.asarray(piece.areas[triangles] / divisions[triangles].astype(np.float64) ** 2)
+
+
+def _middles(piece: Piece, divisions: NDArray[np.uint8], triangles: Rows, cells: Rows, areas: Floats) -> Samples:
     across = divisions[triangles].astype(np.float64)
     row = np.floor(across - np.sqrt(across**2 - cells))
     column, upper = np.divmod(cells - row * (2 * across - row), 2)
     u, v = ((np.array([column, row]) + (1 + upper) / 3) / across)[..., None]
     a, b, c = piece.vertices.take(piece.triangles.take(triangles, axis=0).T, axis=0)
-    return Samples(triangles, a + u * (b - a) + v * (c - a), piece.normals.take(triangles, axis=0), areas, reach)
+    return Samples(triangles, a + u * (b - a) + v * (c - a), piece.normals.take(triangles, axis=0), areas)
 
 
 def samples_of(subject: Subject) -> dict[Piece, Samples]:
     pieces = subject.shared(solid_pieces)[0]
-    found = {piece: cell_samples(piece, divisions_of(piece, len(pieces)), _MOST_SAMPLES) for piece in pieces}
+    found = {piece: _chosen_samples(piece, divisions_of(piece, len(pieces))) for piece in pieces}
     return {piece: every.only((every.areas > 0) & (every.points[:, 2] > -1e-6)) for piece, every in found.items()}
