@@ -36,4 +36,4 @@ def test_on_a_true_face(scale, tmp_path):
 def test_of_a_printed_piece_whose_bodies_overlap(scale):
     bodies = mesh(block((20, 20, 4)), block((4, 4, 8), (8, 8, 2)))
     (piece,) = pieces_of(subject(alone(bodies, placement(scale, MOVE))))
-    assert piece.buried(np.array([[15.0, 0, 4], [15, 0, 12]])).tolist() == [True, False]
+    assert piece.buried(np.array([[4.01, 0, 6], [4.01, 0, 12]])).tolist() == [True, False]
