@@ -25,6 +25,8 @@ T = TypeVar("T")
 START_SECONDS = 120
 _WATCH_SECONDS = 0.1
 _TURN_SECONDS = 0.005
+# Of the memory limit. Where a worker held less than this before a task, a second try would end the same way.
+_CROWDING = 0.05
 # With SIGPROF, a CAD reader that loops ends itself.
 _SIGNALS = ("SIGSEGV", "SIGBUS", "SIGABRT", "SIGFPE", "SIGILL", "SIGPROF")
 # The numbers are Windows's access violation, stack overflow and abort.
@@ -38,6 +40,10 @@ class WorkerFaultError(MeshCueError):
     """The worker's own native code crashed; nothing killed it from outside."""
 
 
+class _CrowdedOutError(MeshCueError):
+    """Past the memory limit, of which earlier tasks' caches took a part."""
+
+
 def stopping() -> MeshCueError:
     return MeshCueError(Code.SERVER_UNAVAILABLE, "The server is stopping.", "Call again once it is back.")
 
@@ -49,6 +55,7 @@ class Worker:
         self._started = _starter.submit(self._pool.schedule, process.prepare, [modules, yields]).result()
         self._start_deadline = time.monotonic() + START_SECONDS
         self._stopped = False
+        self._is_used = False
         self.warm: deque[str] = deque(maxlen=8)
 
     @property
@@ -75,10 +82,11 @@ class Worker:
                 raise MeshCueError(Code.WORKER_FAILED, "The geometry process did not start.", "Call again.")
 
     def run(self, task: Callable[[], T], seconds: float, memory: int, check: Callable[[], None]) -> T:
-        running = None
+        running, held = None, 0
         try:
             self._await_start(check)
             watched = self._process()
+            held, self._is_used = watched.memory_info().rss if self._is_used else 0, True
             running = self._pool.schedule(process.execute, [task, seconds])
             deadline = time.monotonic() + seconds
             while not wait([running], _WATCH_SECONDS).done:
@@ -91,8 +99,10 @@ class Worker:
             result: T = running.result()
             return result
         except MemoryError:
+            self.stop()
             cause = f"The work needed more than {memory // limits.MIB:,} MiB of memory."
-            raise MeshCueError(Code.MODEL_LIMIT, cause, _SIMPLIFY) from None
+            kind: type[MeshCueError] = _CrowdedOutError if held > memory * _CROWDING else MeshCueError
+            raise kind(Code.MODEL_LIMIT, cause, _SIMPLIFY) from None
         except (ProcessExpired, BrokenExecutor, psutil.NoSuchProcess) as error:
             kind = WorkerFaultError if getattr(error, "exitcode", None) in _FAULTS else MeshCueError
             remedy = "Try again. If it crashes again, export the model anew or in another format."
@@ -169,17 +179,31 @@ class Pool:
                 check()
                 time.sleep(_TURN_SECONDS)
             try:
-                return worker.run(task, self._seconds, self._memory, check)
-            except Exception:
-                # A worker that is stopped between two steps can fail in any of pebble's ways.
-                if self._stopped:
-                    raise stopping() from None
-                raise
-            finally:
-                with self._lock:
-                    self._idle.append(worker)
+                return self._run_on(worker, task, about, check)
+            except _CrowdedOutError:
+                return self._run_on(self._take_new(), task, about, check)
         finally:
             self._places.release()
+
+    def _run_on(self, worker: Worker, task: Callable[[], T], about: str, check: Callable[[], None]) -> T:
+        if about and about not in worker.warm:
+            worker.warm.append(about)
+        try:
+            return worker.run(task, self._seconds, self._memory, check)
+        except Exception:
+            # A worker that is stopped between two steps can fail in any of pebble's ways.
+            if self._stopped:
+                raise stopping() from None
+            raise
+        finally:
+            with self._lock:
+                self._idle.append(worker)
+
+    def _take_new(self) -> Worker:
+        with self._lock:
+            if self._stopped:
+                raise stopping()
+            return self._add()
 
     def _take(self, about: str) -> Worker | None:
         """None while a busy worker may be free sooner than a new one has started."""
@@ -198,9 +222,7 @@ class Pool:
             # Else the one used last, which has the most libraries loaded.
             worker = next((worker for worker in free if about in worker.warm), free[-1])
             self._idle.remove(worker)
-        if about and about not in worker.warm:
-            worker.warm.append(about)
-        return worker
+            return worker
 
     def _add(self) -> Worker:
         self._all.append(Worker(self._modules, self._yields))

@@ -14,7 +14,7 @@ from meshcue.contract.errors import Code, MeshCueError
 from models3d.workers.pool import Pool
 from tests.servers import eventually, has_ended, refused
 from tests.stl_builder import box
-from tests.worker_tasks import hang_holding_the_gil, hoard
+from tests.worker_tasks import hang_holding_the_gil, hoard, keep_in_memory
 
 
 @pytest.fixture
@@ -152,3 +152,12 @@ def test_a_pool_that_yields_runs_below_the_server():
         assert pool.run(partial(os.nice, 0)) > os.nice(0)
     finally:
         pool.stop()
+
+
+def test_a_task_is_not_refused_for_the_memory_that_earlier_ones_left_behind():
+    pool = Pool(1, seconds=60, memory=200 << 20)
+    try:
+        first, second = (pool.run(partial(keep_in_memory, 120 << 20)) for _ in range(2))
+    finally:
+        pool.stop()
+    assert first != second
