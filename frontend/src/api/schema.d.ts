@@ -2259,7 +2259,7 @@ export interface components {
              * @default model
              * @enum {string}
              */
-            role?: "model" | "modifier" | "negative" | "support_blocker" | "support_enforcer";
+            role?: "model" | "modifier" | "negative" | "support_blocker" | "support_enforcer" | "switched_off";
             /**
              * Plate
              * @default null
@@ -4513,7 +4513,7 @@ export interface components {
              * @description Set for a slicer's helper volume, which is not counted as geometry.
              * @default null
              */
-            role?: ("model" | "modifier" | "negative" | "support_blocker" | "support_enforcer") | null;
+            role?: ("model" | "modifier" | "negative" | "support_blocker" | "support_enforcer" | "switched_off") | null;
             /**
              * Plate
              * @default null
@@ -9521,6 +9521,7 @@ export interface operations {
     search_all: {
         parameters: {
             query: {
+                project?: string;
                 offset?: number;
                 limit?: number;
                 text: string;
@@ -9947,6 +9948,8 @@ export interface operations {
         requestBody?: {
             content: {
                 "application/json": {
+                    /** @description The project's name. */
+                    project?: string;
                     /** @description Upload ids of the model files. */
                     file?: string[];
                     /** @description Default: the active version. */
