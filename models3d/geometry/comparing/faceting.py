@@ -118,6 +118,9 @@ class Faceting:
         is_on = (norms(offsets).reshape(-1, 3).max(axis=1) < within) & (sags > within / 100)
         cosines = np.abs(dots(normals.reshape(-1, 3, 3), skin.normals[triangles, None])).min(axis=1)
         on_shaft = self._is_round(self._surface_of[skin.neighbours[triangles]]).any(axis=1)
+        # A flat is squarer to its shaft in the middle than at its corners. An end face leans alike all along its rim.
+        middles = other.onto_surfaces(across, skin.corners(triangles).mean(axis=1))[1]
+        on_shaft &= 1 - np.abs(dots(middles, skin.normals[triangles])) < (1 - cosines) / 2
         return sags, is_on & (cosines > np.cos(leans)), is_on & on_shaft & (cosines < np.cos(2 * leans))
 
     def deepest_sags(self, triangles: Rows) -> Floats:

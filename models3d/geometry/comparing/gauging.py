@@ -61,7 +61,7 @@ class Gauge:
         doubted = np.flatnonzero((gauged.excess > self.resolution / 2) & (np.abs(gauged.values) < reach))
         if len(doubted):
             normals = self.source.normals[triangles[doubted]]
-            rows, layers = layers_at(self.target, points[doubted], normals, reach[doubted])
+            rows, layers = layers_at(self.target, points[doubted], normals, reach[doubted], self.resolution / 2)
             rows = doubted[rows]
             behind = self._against(triangles[rows], points[rows], layers)
             # The last write stands, and that is the layer which leaves the least unexplained.
@@ -89,11 +89,13 @@ class Gauge:
             # Square on to a recognised surface, the distance to it is exact, whereas a facet's normal leans.
             direct = self.facetings[1].onto_surfaces(nearest[far], points[far] + own.offsets)[0]
             is_square = direct.any(axis=1) & (-dots(direct, offsets[far]) > 0.96 * norms(direct) * norms(offsets[far]))
+            unconfirmed, is_same = ~own.confirms(other), other.is_round & (norms(direct) < self.resolution / 2)
+            # On the very surface of the facet under it, `direct` has no direction to go by.
+            is_square |= is_same & ~unconfirmed & (norms(offsets[far]) <= own.guesses + other.guesses)
             is_square &= dots(outwards, self.target.normals[nearest[far]]) > 0.99
             cosines, sags = dots(own.normals, other.normals), norms(own.offsets) + 1.5 * norms(other.offsets)
             is_square |= direct.any(axis=1) & (cosines > 0.95) & (norms(offsets[far]) <= norms(direct) + sags)
             values[far[is_square]] = (norms(direct) * np.sign(-dots(direct, outwards)))[is_square]
-            unconfirmed = ~own.confirms(other)
             allowances[far] = own.doubts + other.doubts + unconfirmed * (own.guesses + other.guesses)
             # Where the surfaces do not face each other, the gap may be one between two outlines of a round edge.
             squareness = np.clip(np.minimum(cosines, dots(outwards, self.target.normals[nearest[far]])), 0, 1)

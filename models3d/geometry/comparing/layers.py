@@ -18,8 +18,11 @@ _SQUARE = 0.98
 _POINTS_AT_ONCE = 1_000
 
 
-def layers_at(skin: Skin, points: Floats, normals: Floats, reach: Floats) -> tuple[Rows, Nearest]:
-    """Pairs of a point's row and a triangle within its reach that lies square above or below it, and faces its way."""
+def layers_at(skin: Skin, points: Floats, normals: Floats, reach: Floats, level: float) -> tuple[Rows, Nearest]:
+    """Pairs of a point's row and a triangle within its reach that faces its way.
+
+    The triangle lies square above or below the point, or beside it and within `level` of its plane.
+    """
     found = []
     for chunk in chunks(len(points), _POINTS_AT_ONCE):
         rows, triangles, _ = skin.box_tree.candidates(np.arange(len(points))[chunk], reach_bound(points, reach))
@@ -28,7 +31,7 @@ def layers_at(skin: Skin, points: Floats, normals: Floats, reach: Floats) -> tup
         kept = (dots(facing, normals[rows]) > _ALIKE) & (heights <= reach[rows])
         rows, triangles = rows[kept], triangles[kept]
         weights, feet = nearest_weights(skin.corners(triangles), points[rows])
-        is_square = heights[kept] >= _SQUARE * norms(points[rows] - feet)
-        found.append([column[is_square] for column in (rows, triangles, weights, feet)])
+        is_opposite = (heights[kept] >= _SQUARE * norms(points[rows] - feet)) | (heights[kept] <= level)
+        found.append([column[is_opposite] for column in (rows, triangles, weights, feet)])
     rows, triangles, weights, feet = map(np.concatenate, zip(*found, strict=True))
     return rows, (triangles, weights, feet)

@@ -7,6 +7,8 @@ from pytest import approx
 from models3d.geometry.comparing.regions import edits
 from models3d.geometry.scene import Mesh, Part, Scene
 from tests.cad_builder import box, cut, cylinder
+from tests.designs.building import build
+from tests.designs.drawing import draw
 from tests.geometry import meshes
 from tests.geometry.comparing.cases import compare, saved, study
 from tests.geometry.meshes import alone
@@ -38,6 +40,13 @@ def test_a_facet_that_sags_past_another_part_is_no_change(tmp_path):
 
 def test_a_bore_that_grew_behind_another_part_is_a_change(tmp_path):
     assert depths(plates(tmp_path, (20, 19.7)), plates(tmp_path, (20.2, 19.7), 12)) == [approx(0.1, rel=0.05)]
+
+
+@pytest.mark.parametrize(("seed", "sides"), [(7317, 24), (7319, 16)])
+def test_slivers_along_the_rim_of_an_end_face_are_no_flats_on_its_wall(tmp_path, seed, sides):
+    shape = build(draw(seed))[0]
+    fine, coarse = saved(tmp_path, shape, 64), saved(tmp_path, shape, sides)
+    assert (compare(fine, coarse).changes, compare(coarse, fine).changes) == ([], [])
 
 
 def spindle(sides, rings, *, folded=False, dent=0):
