@@ -13,7 +13,8 @@ from models3d.geometry.features.wording import text_of
 from models3d.geometry.matching import Body, FeaturePair, Pair, match_features
 from models3d.geometry.measuring.separation import Sheet
 from models3d.geometry.placements import Floats, place_points
-from models3d.geometry.pointing.coverage import expanded, runs_of, strips_of
+from models3d.geometry.pointing.coverage import runs_of, strips_of, triangles_in
+from models3d.geometry.ragged import spread
 from models3d.geometry.segmentation.neighbourhood import SMALL
 from models3d.geometry.triangle_search import nearest_weights
 
@@ -42,7 +43,7 @@ def pieces_of(body: Body, patch: Patch | None = None) -> Pieces:
         own = np.arange(len(body.mesh.triangles)) if body.triangles is None else body.triangles
         return Pieces(body.corners(own), own)
     runs, strips = np.array(patch.runs, np.int64), strips_of(patch.partial or [])
-    whole, outlines = expanded(runs[::2], runs[1::2]), strips.weights() @ body.corners(strips.faces)
+    whole, outlines = triangles_in(runs), strips.weights() @ body.corners(strips.faces)
     corners = np.concatenate([body.corners(whole), outlines[:, :3], outlines[:, 1:]])
     return Pieces(corners, np.concatenate([whole, strips.faces, strips.faces]))
 
@@ -126,7 +127,7 @@ def repainted(body: Body, part_id: int, corners: Floats, normals: Floats, reach:
 
 def _cells(corners: Floats, counts: NDArray[np.int64]) -> tuple[NDArray[np.integer], NDArray[np.integer], Floats]:
     """For every cell of every triangle: the triangle's row, the cell's number, and its centre."""
-    owner, numbers = np.repeat(np.arange(len(counts)), 2 * counts**2), expanded(0 * counts, 2 * counts**2)
+    owner, numbers = spread(0 * counts, 2 * counts**2)
     divisions = counts[owner]
     row, column, odd = numbers // (2 * divisions), numbers // 2 % divisions, numbers % 2
     inside = row + column + odd < divisions

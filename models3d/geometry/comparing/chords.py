@@ -10,7 +10,7 @@ from models3d.geometry.box_tree import dots, norms
 from models3d.geometry.comparing.skins import Skin
 from models3d.geometry.connectivity import NO_NEIGHBOUR
 from models3d.geometry.placements import Floats
-from models3d.geometry.rendering.ragged import spread
+from models3d.geometry.ragged import spread
 
 _FLAT = np.cos(np.radians(0.2))
 _SHARPEST_TURN = np.radians(50)

@@ -15,7 +15,7 @@ from models3d.geometry.comparing.gauging import Gauge
 from models3d.geometry.comparing.sampling import unshared
 from models3d.geometry.comparing.scans import sampled
 from models3d.geometry.comparing.study import Study
-from models3d.geometry.rendering.ragged import spread
+from models3d.geometry.ragged import spread
 from models3d.tasks.comparing import Order
 
 # Cells besides the one that each triangle has: for all changed parts together, and the least for one.

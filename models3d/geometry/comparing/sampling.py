@@ -10,7 +10,7 @@ import numpy as np
 from models3d.geometry.box_tree import Rows, dots, norms
 from models3d.geometry.comparing.skins import Skin
 from models3d.geometry.placements import Floats
-from models3d.geometry.rendering.ragged import spread
+from models3d.geometry.ragged import spread
 from models3d.geometry.weld import weld
 
 # In sizes of the skin.

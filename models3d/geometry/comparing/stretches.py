@@ -8,7 +8,7 @@ from models3d.geometry.box_tree import Rows, groups, norms
 from models3d.geometry.comparing.study import Study
 from models3d.geometry.nearest import closest_points
 from models3d.geometry.placements import Floats, place_points
-from models3d.geometry.rendering.ragged import spread
+from models3d.geometry.ragged import spread
 from models3d.geometry.sections.cutting import Frame, section
 
 # In sizes of the part: the step along an outline, and the gap that does not end a stretch.

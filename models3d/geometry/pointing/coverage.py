@@ -9,6 +9,7 @@ from meshcue.contract.feedback.coverage import Cells, Patch
 from models3d.geometry.anchors import Anchor, check_triangle, part_at
 from models3d.geometry.box_tree import bounds_of, norms
 from models3d.geometry.placements import Floats, place_points
+from models3d.geometry.ragged import spread
 from models3d.geometry.scene import Scene
 
 Integers = NDArray[np.integer]
@@ -64,8 +65,9 @@ def runs_of(ascending: Integers) -> list[int]:
     return runs
 
 
-def expanded(firsts: Integers, counts: Integers) -> Integers:
-    return np.asarray(np.repeat(firsts - np.cumsum(counts) + counts, counts) + np.arange(counts.sum()))
+def triangles_in(runs: Integers) -> Integers:
+    """`runs` is a first triangle and a count, by turns."""
+    return spread(runs[::2], runs[1::2])[1]
 
 
 def covered(scene: Scene, part: int, patch: Patch) -> Covered | None:
@@ -73,7 +75,7 @@ def covered(scene: Scene, part: int, patch: Patch) -> Covered | None:
     placed = part_at(scene, part)
     mesh, runs = scene.meshes[placed.mesh], np.array(patch.runs, np.int64)
     check_triangle(mesh, max([sum(patch.runs[-2:]) - 1, 0, *(cells.face for cells in patch.partial or ())]))
-    whole = expanded(runs[::2], runs[1::2])
+    whole = triangles_in(runs)
     taken = np.isin([cells.face for cells in patch.partial or ()], whole)
     strips = strips_of([cells for cells, is_whole in zip(patch.partial or (), taken, strict=True) if not is_whole])
     faces = np.concatenate([whole, strips.faces])
@@ -98,6 +100,6 @@ def strips_of(partial: list[Cells]) -> Strips:
     firsts, lengths = np.array([number for cells in partial for number in cells.runs], np.int64).reshape(-1, 2).T
     width, ends = 2 * divisions, np.minimum(firsts + lengths, 2 * divisions**2)
     spans = np.maximum((ends - 1) // width - firsts // width + 1, 0)
-    rows, run = expanded(firsts // width, spans), np.repeat(np.arange(len(spans)), spans)
+    run, rows = spread(firsts // width, spans)
     before = rows * width[run]
     return Strips(faces[run], divisions[run], rows, firsts[run] - before, ends[run] - before).filled()

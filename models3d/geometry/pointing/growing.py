@@ -10,7 +10,8 @@ from models3d.geometry.connectivity import NO_NEIGHBOUR, connectivity, distinct,
 from models3d.geometry.features.feature import PlacedFeature
 from models3d.geometry.features.parts import feature_at
 from models3d.geometry.placements import Floats, normal_matrix, place_points
-from models3d.geometry.pointing.coverage import Strips, expanded
+from models3d.geometry.pointing.coverage import Strips
+from models3d.geometry.ragged import spread
 from models3d.geometry.scene import Mesh, Scene
 from models3d.geometry.topology import Indices
 from models3d.geometry.triangle_search import nearest_weights
@@ -101,7 +102,7 @@ def _cut(faces: Indices, corners: Floats, radius: float) -> Strips:
     """A ball around the origin takes one stretch of each row: where it holds the row's middle line."""
     longest = norms(corners - corners[:, [1, 2, 0]]).max(axis=1)
     counts = np.clip(np.ceil(longest * _CELLS_IN_A_RADIUS / radius), 1, MOST_DIVISIONS).astype(np.int64)
-    rows, divisions = expanded(np.zeros_like(counts), counts), np.repeat(counts, counts)
+    rows, divisions = spread(np.zeros_like(counts), counts)[1], np.repeat(counts, counts)
     first, second, third = np.repeat(corners, counts, axis=0).transpose(1, 0, 2)
     starts = first + (second - first) * ((rows + 0.5) / divisions)[:, None]
     steps = (third - first) / (2 * divisions)[:, None]

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from models3d.geometry.areas import chunks
 from models3d.geometry.placements import Floats
+from models3d.geometry.ragged import Rows
 from models3d.geometry.rendering.lens import Lens
 from models3d.geometry.rendering.loads import Load
-from models3d.geometry.rendering.ragged import Rows
 from models3d.geometry.rendering.raster import Raster, Window, rasterise
 from models3d.geometry.rendering.samples import Singles, samples_of
 

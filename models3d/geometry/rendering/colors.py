@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from meshcue.contract.drawing.shots import Color
+from models3d.geometry.ragged import Rows
 from models3d.geometry.rendering.lens import Reals
-from models3d.geometry.rendering.ragged import Rows
 
 Canvas = NDArray[np.uint8]
 """(height × width, 4). The last channel only pads a pixel to one word."""

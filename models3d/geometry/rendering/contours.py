@@ -7,9 +7,9 @@ samples a pixel would cost four pictures; this costs only the borders.
 import numpy as np
 from numpy.typing import NDArray
 
+from models3d.geometry.ragged import Rows
 from models3d.geometry.rendering import colors
 from models3d.geometry.rendering.buffers import Buffers
-from models3d.geometry.rendering.ragged import Rows
 from models3d.geometry.rendering.samples import Singles
 
 # In pixel sizes: a step in depth that neither side's slope accounts for. Deeper steps get darker lines.

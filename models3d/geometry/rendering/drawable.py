@@ -14,7 +14,7 @@ from models3d.geometry.display.finishing import finish
 from models3d.geometry.display.pieces import Palette, pieces_of
 from models3d.geometry.enclosure import facing_out, is_closed
 from models3d.geometry.placements import Floats, stack_placements
-from models3d.geometry.rendering.ragged import Rows
+from models3d.geometry.ragged import Rows
 from models3d.geometry.rendering.textures import Textures
 from models3d.geometry.scene import NO_MATERIAL, Mesh, Points, Scene
 from models3d.geometry.seams import without_seams

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from meshcue.contract.drawing.shots import Color
 from models3d.geometry.areas import chunks
 from models3d.geometry.placements import Floats, normal_matrix, squared_scale
+from models3d.geometry.ragged import Rows, portions, spread
 from models3d.geometry.rendering.drawable import PIECE, Drawable, Pool
 from models3d.geometry.rendering.lens import Lens
-from models3d.geometry.rendering.ragged import Rows, portions, spread
 
 # From this many points a piece, a matrix product for each is faster than a matrix for each point.
 _LARGE_PIECE = 200

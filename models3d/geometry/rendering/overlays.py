@@ -8,13 +8,13 @@ import numpy as np
 from meshcue.contract.drawing.shots import Highlight, Label, Line
 from meshcue.contract.feedback.coverage import Patch
 from models3d.geometry.placements import Floats, place_points
-from models3d.geometry.pointing.coverage import expanded, strips_of
+from models3d.geometry.pointing.coverage import strips_of, triangles_in
+from models3d.geometry.ragged import Rows
 from models3d.geometry.rendering import colors
 from models3d.geometry.rendering.buffers import Buffers
 from models3d.geometry.rendering.labels import Badge
 from models3d.geometry.rendering.lens import Lens, unit
 from models3d.geometry.rendering.pen import Box, Pen
-from models3d.geometry.rendering.ragged import Rows
 from models3d.geometry.rendering.raster import Raster
 from models3d.geometry.rendering.staging import Staging
 from models3d.geometry.rendering.strokes import SLACK, Strokes, segments_of
@@ -67,7 +67,7 @@ def draw_highlights(canvas: colors.Canvas, highlights: Sequence[Highlight], stag
                 covered[own] = True
                 continue
             runs = np.array(highlight.patch.runs, np.int64)
-            covered[own[np.isin(buffers.faces[own], expanded(runs[::2], runs[1::2]))]] = True
+            covered[own[np.isin(buffers.faces[own], triangles_in(runs))]] = True
             if highlight.patch.partial:
                 covered[_under_cells(highlight.patch, own, staging, buffers)] = True
         colors.blend(canvas, np.flatnonzero(covered), color, _TINT)

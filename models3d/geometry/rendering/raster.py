@@ -13,10 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from models3d.geometry.placements import Floats
+from models3d.geometry.ragged import Rows, portions, repeater
 from models3d.geometry.rendering.drawable import PIECE_BITS
 from models3d.geometry.rendering.lens import Lens
 from models3d.geometry.rendering.loads import Load
-from models3d.geometry.rendering.ragged import Rows, portions, repeater
 
 Keys = NDArray[np.int64]
 """(height × width,); 0 where nothing is."""

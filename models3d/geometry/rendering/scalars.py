@@ -7,11 +7,11 @@ import numpy as np
 
 from models3d.geometry.areas import chunks
 from models3d.geometry.placements import Floats
+from models3d.geometry.ragged import Rows
 from models3d.geometry.rendering import colors
 from models3d.geometry.rendering.buffers import Buffers
 from models3d.geometry.rendering.lens import Reals
 from models3d.geometry.rendering.pen import Box, Pen
-from models3d.geometry.rendering.ragged import Rows
 from models3d.geometry.rendering.staging import Staging
 
 Values = Callable[[Rows, Rows, Floats], Reals]

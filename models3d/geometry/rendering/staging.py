@@ -10,10 +10,10 @@ from meshcue.contract.drawing.shots import Color, Shot, ShownFile
 from meshcue.contract.drawing.views import Cut
 from meshcue.contract.errors import Code, MeshCueError
 from models3d.geometry.placements import Floats, place_boxes
+from models3d.geometry.ragged import Rows
 from models3d.geometry.rendering.drawable import Drawable, drawable_of
 from models3d.geometry.rendering.lens import Lens, unit
 from models3d.geometry.rendering.loads import Load, Placed, triangle_loads
-from models3d.geometry.rendering.ragged import Rows
 from models3d.geometry.rendering.raster import Window, window_behind
 from models3d.geometry.scene import Matrix, Scene
 from models3d.geometry.scene_search import checked_points

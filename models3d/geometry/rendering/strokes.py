@@ -6,10 +6,10 @@ import numpy as np
 
 from meshcue.contract.drawing.shots import Color
 from models3d.geometry.placements import Floats
+from models3d.geometry.ragged import Rows, portions, spread
 from models3d.geometry.rendering import colors
 from models3d.geometry.rendering.lens import Lens, Reals
 from models3d.geometry.rendering.loads import Load
-from models3d.geometry.rendering.ragged import Rows, portions, spread
 from models3d.geometry.rendering.samples import Singles
 
 _AT_ONCE = 1 << 15

@@ -8,8 +8,8 @@ from PIL import Image as Pillow
 
 from meshcue.contract.files.materials import Texture, Wrap
 from models3d.geometry.images import decode
+from models3d.geometry.ragged import Rows
 from models3d.geometry.rendering.lens import Reals
-from models3d.geometry.rendering.ragged import Rows
 from models3d.geometry.scene import Image
 
 _LONGEST_SIDE = 2048

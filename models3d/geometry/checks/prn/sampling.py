@@ -11,7 +11,7 @@ from models3d.geometry.checks.prn.pieces import Piece, solid_pieces
 from models3d.geometry.checks.shells import Mask, patch_labels
 from models3d.geometry.checks.subject import Subject
 from models3d.geometry.placements import Floats
-from models3d.geometry.rendering.ragged import portions, spread
+from models3d.geometry.ragged import portions, spread
 
 _CELLS = 40_000
 _FEWEST_CELLS = 200

@@ -12,7 +12,7 @@ Rows = NDArray[np.intp]
 _LONG = 6
 
 
-def spread(starts: Rows, counts: Rows) -> tuple[Rows, Rows]:
+def spread(starts: NDArray[np.integer], counts: NDArray[np.integer]) -> tuple[Rows, Rows]:
     """For each member of each range: which range it is in, and its value."""
     owners = np.repeat(np.arange(len(counts)), counts)
     values = (starts - np.cumsum(counts) + counts).take(owners)
