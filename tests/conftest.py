@@ -1,5 +1,6 @@
 import os
 import secrets
+import signal
 from functools import partial
 
 import pytest
@@ -11,6 +12,8 @@ from tests.servers import Browser, Folder, Server
 for _name in ("DATABASE_URL", "REDIS_URL", "MESHCUE_FILES", *(name for name in os.environ if "MESHCUE_S3_" in name)):
     os.environ.pop(_name, None)
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
+# A shell starts a background job deaf to Ctrl+C, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_addoption(parser):

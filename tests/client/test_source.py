@@ -99,6 +99,7 @@ def test_the_compiler_ends_with_the_command(server, tmp_path, sent):
         eventually(lambda: len(psutil.Process(process.pid).children()) == 2)
         compiler = eventually(lambda: compilers(process.pid))[0]
         process.send_signal(sent)
+        process.wait(20)
     assert eventually(lambda: has_ended(compiler))
 
 
