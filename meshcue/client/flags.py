@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.operation import Operation
 from meshcue.contract.schemas import Schema
+from meshcue.contract.slips import numbers_in
 
 REPEATED: Schema = {"x-repeated": True}
 """Marks a list whose flag takes one word each time, so that a path may follow it."""
@@ -85,7 +86,8 @@ def _value(name: str, typed: Any, field: Schema) -> Any:
         return typed
     items = field["items"]
     if items.get("type") in ("number", "integer"):
-        return re.findall(r"[^\s,;\[\]()]+", " ".join(typed))
+        text = " ".join(typed)
+        return numbers_in(text.replace(",", " ") if items["type"] == "integer" else text)
     if items.get("type") == "string":
         return typed
     if len(typed) == 1 and re.match(r"\s*\[\s*[\[{]", typed[0]):

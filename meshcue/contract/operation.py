@@ -13,7 +13,7 @@ from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.message import Message
 from meshcue.contract.names import Name, ProjectName
 from meshcue.contract.roles import Role
-from meshcue.contract.slips import mended
+from meshcue.contract.slips import mended, with_decimal_points
 
 API_ROOT = "/api/v1"
 OWNER_HEADER = "MeshCue-Owner"
@@ -134,10 +134,12 @@ def parse(model: type[InputT], values: Mapping[str, Any]) -> InputT:
 
 
 def _validate(model: type[InputT], given: dict[str, Any]) -> InputT:
-    try:
-        return model.model_validate(given)
-    except ValidationError as error:
-        return model.model_validate(mended(given, error.errors()))
+    for mend in (mended, with_decimal_points):
+        try:
+            return model.model_validate(given)
+        except ValidationError as error:
+            given = mend(given, error.errors())
+    return model.model_validate(given)
 
 
 def _holder(model: type[Message], path: Sequence[str | int]) -> type[Message]:

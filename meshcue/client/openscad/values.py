@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from meshcue.client.openscad import literals
 from meshcue.contract.errors import Code, MeshCueError
+from meshcue.contract.slips import with_decimal_point
 from meshcue.contract.sources import Value, is_value, kind_of
 
 _TRUTHS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
@@ -52,11 +53,7 @@ def _guessed(name: str, text: str) -> Value:
 
 
 def _number(name: str, text: str) -> Value | None:
-    text = text.strip().replace("\N{MINUS SIGN}", "-")
-    if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", text):
-        meanings = f"{text.replace(',', '.')} or {text.replace(',', '')}"
-        raise MeshCueError(Code.INVALID_INPUT, f"The comma in {name}={text} can mean two things.", f"Write {meanings}.")
-    return literals.read(text.replace(",", ".") if re.fullmatch(r"[-+]?\d*,\d+", text) else text)
+    return literals.read(with_decimal_point(name, text))
 
 
 def _vector(name: str, text: str, default: list[Value]) -> Value | None:
