@@ -90,4 +90,6 @@ def _size_notice(file: VersionFile) -> list[Notice]:
         message = f"{file.name} is {size} across. If that is wrong, check the units that it was exported in."
         return [Notice(code="IMPLAUSIBLE_SIZE", message=message, file=file.name)]
     message = f"{file.name} is {size} across. If it should be {side:.4g} {likely}, declare its units as {likely}."
+    if not file.units_declared:
+        message += f" If that size is right, declare them as {file.units}."
     return [Notice(code="IMPLAUSIBLE_SIZE", message=message, file=file.name, suggested_units=likely)]

@@ -1,4 +1,5 @@
 import numpy as np
+import trimesh
 from pytest import approx
 
 from tests.servers import refused
@@ -36,6 +37,14 @@ def test_an_implausible_size_comes_with_its_remedy(review):
     doubt = notice(review.publish(box(120), units="m"), "IMPLAUSIBLE_SIZE")
     assert "120 m" in doubt["message"]
     assert not review.agent.declare(units=doubt["suggested_units"])["notices"]
+
+
+def test_a_large_model_in_assumed_units_is_told_how_to_confirm_its_size(review):
+    balloon = trimesh.creation.box((18, 18, 18)).export(file_type="glb")
+    doubt = notice(review.publish(balloon, "balloon.glb"), "IMPLAUSIBLE_SIZE")
+    assert doubt["message"].endswith("If that size is right, declare them as m.")
+    review.agent.declare(units="m")
+    assert {check["id"]: check["status"] for check in review.agent.validate()["checks"]}["FILE-004"] == "pass"
 
 
 def test_a_tiny_model_without_units_is_offered_metres(review):
