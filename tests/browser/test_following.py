@@ -9,6 +9,7 @@ from pytest import approx
 from tests import cad_builder as cad
 from tests.browser.inbox import next_submission
 from tests.servers import eventually
+from tests.stl_builder import box
 
 
 @pytest.fixture
@@ -160,3 +161,15 @@ def test_threads_requirements_and_the_agents_own_marks_are_dealt_with_in_place(r
     said = [(reply["mark"], reply.get("text")) for reply in next_submission(review)["replies"]]
     assert ("C", "Yes") in said
     assert ("A", "A <b>slip</b>") not in said
+
+
+def test_a_mark_whose_wall_changed_is_not_called_unchanged(review, visit):
+    review.publish(box((40, 20, 4)), units="mm")
+    review.pin((10, 10, 0), note="Thicker")
+    review.person.submit()
+    tab = visit().showing("v1")
+    review.publish(box((40, 20, 6)), units="mm")
+    arrival = tab.showing("v2").page.get_by_role("status", name="What v2 has done")
+    expect(arrival).to_contain_text("A wall 4 → 6")
+    expect(row(tab, "Thicker")).to_contain_text("wall 4 → 6 since v1")
+    expect(tab.text("Unchanged")).to_have_count(0)

@@ -140,3 +140,13 @@ def test_a_lost_mark_is_shown_where_it_was(review):
     review.publish(file_name="a.stl")
     mark = html.fromstring(report(review)).get_element_by_id("A")
     assert "nothing corresponds" in mark.xpath(".//figcaption")[1].text_content()
+
+
+def test_a_mark_whose_wall_changed_is_not_called_unchanged(review):
+    review.publish(stl_builder.box((40, 20, 4)), units="mm")
+    review.agent.mark(point=(10, 10, 0))
+    review.publish(stl_builder.box((40, 20, 6)), units="mm")
+    page = html.fromstring(report(review, pictures=False))
+    assert page.xpath("//tr[td/a[@href='#A']]/td[5]/text()") == ["Changed"]
+    assert "v2 changed: wall 4 → 6" in page.get_element_by_id("A").text_content()
+    assert ",changed: wall 4 → 6," in report(review, format="csv").decode()

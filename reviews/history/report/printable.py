@@ -31,6 +31,7 @@ def write(report: Report, version: Version, file: BinaryIO, job: Running, *, pic
         shown=next(each for each in report.versions if each.name == report.version),
         cover=_address(illustrations.whole(version, _STYLE, job).image) if pictures else None,
         states=Counter(entry.now.state for entry in report.marks).most_common(),
+        glance=[(entry, entry.now.carry and wording.outcome(entry.now.carry)) for entry in report.marks],
         requirements=len(binding),
         met=sum(need.verdict == "pass" for need in binding),
         findings=[

@@ -66,8 +66,13 @@ def judged(requirement: Requirement) -> str:
     return ", ".join(filter(None, [asked(requirement), requirement.verdict, measured(requirement)]))
 
 
+def outcome(carry: Carry) -> str:
+    """A spot that stayed has a text if its wall changed, and "unchanged" would deny that."""
+    return "changed" if carry.status == "unchanged" and carry.text else carry.status
+
+
 def fate(carry: Carry) -> str:
-    status = carry.status + (f", placed by {carry.placed_by}" if carry.placed_by else "")
+    status = outcome(carry) + (f", placed by {carry.placed_by}" if carry.placed_by else "")
     return f"{status}: {carry.text}" if carry.text else status
 
 

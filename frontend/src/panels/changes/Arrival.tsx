@@ -8,13 +8,14 @@ import { threadWords } from "../../text/threads";
 import { versionWords } from "../../text/versions";
 import { IconButton } from "../buttons";
 import { Result } from "../Result";
+import { changeOf } from "../threads/Fate";
 import { KeyButton } from "./KeyButton";
 
 const words = versionWords.walk;
 const MOST_NAMED = 3;
 
 function Outcome({ mark: { label, carry, requirement } }: { mark: ListedMark }) {
-  const fate = carry && ((carry.status === "changed" && carry.text) || threadWords.carries[carry.status]);
+  const fate = carry && (changeOf(carry) || threadWords.carries[carry.status]);
   return (
     <span class="outcome">
       <strong>{label}</strong> <span class="clipped">{fate}</span>{" "}

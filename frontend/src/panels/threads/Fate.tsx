@@ -36,8 +36,12 @@ export function RequirementLine({ requirement }: { requirement: Requirement }) {
   );
 }
 
-export function CarryLine({ carry: { status, text, from, placed_by } }: { carry: Carry }) {
-  const told = status === "changed" && text;
+/** A spot that stayed has a text too if its wall changed, and "Unchanged" would deny that. */
+export const changeOf = ({ status, text }: Carry) => (status === "changed" || status === "unchanged") && text;
+
+export function CarryLine({ carry }: { carry: Carry }) {
+  const { status, text, from, placed_by } = carry;
+  const told = changeOf(carry);
   const detail = [!told && text, status !== "lost" && words.since(from), placed_by && words.placedBy(placed_by)];
   return (
     <p class="fact">
