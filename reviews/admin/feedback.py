@@ -4,7 +4,6 @@ from typing import Any, get_args
 
 from django.contrib import admin
 from django.db.models import OuterRef, Q, QuerySet, Subquery
-from django.db.models.fields.json import KT
 from django.http import HttpRequest
 
 from meshcue.contract.feedback.marks import Kind, SubmissionStatus
@@ -35,7 +34,7 @@ class MarkAdmin(HistoryAdmin):
         *("status", "verified_on", "supersedes", "asked", "workbench"),
     )
     search_fields = ("note", "author_name")
-    search_help_text = "Notes, replies, people, projects"
+    search_help_text = "Notes, replies, people, projects, versions"
     person, on = cells.column("author_name", "Person"), cells.column("version", "Version")
     status, about = cells.column("state", "State", cells.badge), cells.excerpt("note", "Note")
     time = cells.time("created", "Made")
@@ -48,14 +47,14 @@ class MarkAdmin(HistoryAdmin):
             .defer(*_GEOMETRY)
             .annotate(
                 reply_count=cells.count(sent.replies(), "mark"),
-                carried=Subquery(shown.values(status=KT("carry__status"))),
+                carried=Subquery(shown.values("carry")),
             )
         )
 
     def holding(self, word: str) -> Q:
         """By subqueries: a join on replies would repeat marks, and find drafts."""
         in_thread = Q(pk__in=sent.replies().filter(holds("text", word)).values("mark"))
-        return super().holding(word) | Q(project__in=Project.objects.filter(holds("title", word))) | in_thread
+        return super().holding(word) | in_thread
 
     def title_of(self, record: Mark) -> str:
         return f"Mark {record.label} of {record.project}"
@@ -79,7 +78,7 @@ class MarkAdmin(HistoryAdmin):
         return mark.label
 
     def fate(self, mark: Any) -> str | None:
-        return mark.carried and cells.badge(mark.carried)
+        return mark.carried and cells.badge(wording.outcome(Carry.model_validate(mark.carried)))
 
     def replies(self, mark: Any) -> int | None:
         return mark.reply_count or None
@@ -143,7 +142,7 @@ class SubmissionAdmin(HistoryAdmin):
         "echo",
         "workbench",
     )
-    search_fields = ("note", "echo", "author_name", "project__title")
+    search_fields = ("note", "echo", "author_name")
     submission, person = cells.column("number", "No."), cells.column("author_name", "Person")
     state, about = cells.column("status", "State", cells.badge), cells.excerpt("note", "Note")
     time, read = cells.time("sent", "Sent"), cells.time("read_at", "Read")
@@ -180,7 +179,7 @@ class ApprovalAdmin(HistoryAdmin):
     )
     list_display = ("time", "project", "version", "person", "outcome", "about", "still_open", "weight", "workbench")
     fields = ("project", "version", "person", "time", "outcome", "note", "still_open", "unmet", "weight", "workbench")
-    search_fields = ("note", "author_name", "version__project__title")
+    search_fields = ("note", "author_name")
     person, outcome = cells.column("author_name", "Person"), cells.column("decision", "Decision", cells.badge)
     time, about = cells.time("created"), cells.excerpt("note", "Note")
     still_open = cells.column("open_marks", "Still open", ", ".join)

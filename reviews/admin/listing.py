@@ -14,7 +14,7 @@ from django.urls import URLPattern
 
 from meshcue.contract.names import slug
 from reviews.feedback.searching import holds
-from reviews.models import Project
+from reviews.models import Project, Version
 
 if TYPE_CHECKING:
     ModelAdmin = admin.ModelAdmin[Any]
@@ -110,7 +110,12 @@ class HistoryAdmin(ModelAdmin):
         return queryset.filter(*map(self.holding, search_term.split()[:_MOST_WORDS])), False
 
     def holding(self, word: str) -> Q:
-        return Q(*(holds(field, word) for field in self.search_fields), _connector=Q.OR)
+        found = Q(*(holds(field, word) for field in self.search_fields), _connector=Q.OR)
+        if self.version_field:
+            # By subqueries, so that each name is read once and not once a row.
+            found |= Q((f"{self.version_field}__in", Version.objects.filter(holds("name", word))))
+            found |= Q((f"{self.project_field}__in", Project.objects.filter(holds("title", word))))
+        return found
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         return self.fields or self.list_display

@@ -34,6 +34,25 @@ def test_the_first_page_searches_decisions_too(owner):
     assert "Good to print" in page(owner, f"{address}?q=print").text_content()
 
 
+@pytest.mark.parametrize(
+    ("listed", "row"),
+    [("approval", "Good to print"), ("submission", "Nearly there"), ("reply", "Fits"), ("mark", "Thin here")],
+)
+def test_a_search_knows_the_project_and_version_that_a_row_shows(owner, listed, row):
+    address = f"/admin/reviews/{listed}/?q=told+story"
+    assert row in page(owner, f"{address}+V2").text_content()
+    assert row not in page(owner, f"{address}+v1").text_content()
+
+
+def test_a_mark_whose_wall_changed_is_not_listed_as_unchanged(owner, review):
+    review.publish(stl_builder.box((40, 20, 4)), units="mm")
+    review.agent.mark(point=(10, 10, 0))
+    review.publish(stl_builder.box((40, 20, 6)), units="mm")
+    assert review.agent.marks()["marks"][0]["carry"]["status"] == "unchanged"
+    [fate] = page(owner, f"/admin/reviews/mark/?in={review.project}").xpath("//td[@class='field-fate']")
+    assert fate.text_content() == "changed"
+
+
 def test_marks_are_found_by_word_person_state_version_and_date(owner):
     today = datetime.now(UTC).date()
     assert labels(owner, "") == labels(owner, f"q=&state=&by=&from={today - timedelta(1)}&to={today}") == "HGFEDCBA"
