@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from tests.browser.marking import aiming, publish_plate
 from tests.servers import eventually
 from tests.stl_builder import box
 
@@ -35,3 +36,16 @@ def test_an_approval_stays_in_the_strip_and_a_walk_has_the_stage_to_itself(revie
     tab.page.get_by_role("status").get_by_role("button", name="Step through").tap()
     expect(tab.page.locator(".other-pane")).to_have_attribute("aria-busy", "false")
     expect(bar).to_be_hidden()
+
+
+def test_a_reading_names_both_of_its_things_in_full(review, visit, tmp_path):
+    publish_plate(review, tmp_path)
+    tab = visit(**PHONE).showing("v1")
+    at = aiming(tab, review)
+    tab.button("Measure").tap()
+    tab.page.touchscreen.tap(*at(8, 10, 6))
+    title = tab.page.get_by_role("region", name="Measurement").locator("header strong")
+    expect(title).to_have_text("Flat face at z = 6")
+    tab.page.touchscreen.tap(*at(20, 0, 3))
+    expect(title).to_have_text("Flat face at z = 6 ↔ Flat face at y = 0")
+    assert title.evaluate("title => title.scrollWidth <= title.clientWidth")

@@ -29,7 +29,7 @@ export function Reading() {
   return (
     <section class="reading" aria-label={words.measure.title}>
       <header>
-        <strong class="clipped">{names.join(" ↔ ")}</strong>
+        <strong>{names.join(" ↔ ")}</strong>
         <IconButton icon={X} label={words.measure.clear} onClick={clearReading} />
       </header>
       <div aria-live="polite">
