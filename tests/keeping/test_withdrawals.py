@@ -8,6 +8,7 @@ from tests.webhooks.receiver import Receiver
 
 NEW_PASSWORD = "another long green field"
 MEMBERS = "SELECT person_id, project_id, role FROM reviews_membership ORDER BY 1, 2"
+SIGN_ONS = "SELECT username, subject FROM reviews_identity JOIN reviews_person own ON own.id = person_id ORDER BY 1, 2"
 
 
 def test_access_stays_away_whichever_backups_are_tried(tmp_path):
@@ -107,3 +108,49 @@ def test_going_back_a_release_keeps_the_administrator_who_took_over(told, copy):
     assert copy.sql("SELECT username FROM reviews_person WHERE is_superuser OR has_account AND is_active") == [
         ("heir",)
     ]
+
+
+def connect_sign_on(folder, username, subject):
+    folder.sql(
+        "INSERT INTO reviews_identity (person_id, issuer, subject, created)"
+        " SELECT id, 'https://id.example.org', %s, '2027-01-01' FROM reviews_person WHERE username = %s",
+        subject,
+        username,
+    )
+
+
+def test_only_the_later_single_sign_on_is_connected(copy, tmp_path):
+    [(other,)] = copy.sql("SELECT username FROM reviews_person WHERE username <> 'chief' ORDER BY id LIMIT 1")
+    connect_sign_on(copy, "chief", "stolen")
+    connect_sign_on(copy, other, "kept")
+    backup = copy.cli("backup", tmp_path)["backup"]
+    copy.sql("DELETE FROM reviews_identity WHERE subject = 'stolen'")
+    connect_sign_on(copy, "chief", "new")
+
+    [notice] = copy.cli("restore", "--replace", backup)["notices"]
+    assert "single sign-on connections (1)" in notice
+    assert copy.sql(SIGN_ONS) == sorted([("chief", "new"), (other, "kept")])
+
+
+def test_a_replaced_secret_key_stays_and_so_does_its_signing_out(tmp_path):
+    server = on_sqlite(tmp_path / "home", Server).start()
+    key = server.home / "secret_key"
+    try:
+        team = Team(server)
+        assert team.admin.projects()["projects"] == []
+        backup, leaked = server.cli("backup", tmp_path)["backup"], key.read_text()
+    finally:
+        server.stop()
+    key.unlink()
+    on_sqlite(server.home, Server, MESHCUE_REPLACE_SECRET_KEY="1").start().stop()
+    replacement = key.read_text()
+
+    server.cli("restore", "--replace", backup)
+    assert key.read_text() == replacement != leaked
+    server.start(server.port)
+    try:
+        with refused("UNAUTHENTICATED"):
+            team.admin.projects()
+        assert team.visitor().sign_in("chief").status == 302
+    finally:
+        server.stop()
