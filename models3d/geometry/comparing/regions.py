@@ -10,6 +10,7 @@ from models3d.geometry.box_tree import Rows, groups
 from models3d.geometry.comparing.gauging import Gauge, Gauged
 from models3d.geometry.comparing.sampling import Samples, sample, unshared
 from models3d.geometry.comparing.skins import Mask
+from models3d.geometry.comparing.strays import scan_noise
 from models3d.geometry.placements import Floats
 from models3d.geometry.topology import connected_labels
 from models3d.geometry.triangle_search import nearest_weights
@@ -20,6 +21,8 @@ _JOINED = 0.008
 # A point that facets might explain cannot start a region, but it extends one if it needs this share of its allowance.
 _EXTENDS = 0.3
 _NEIGHBOURS = 16
+# In standard deviations of a scan's samples.
+_NOISE_REACH = 3
 _CLIMBS, _TRIES, _MOST_CLIMBED = 3, 40, 100
 
 
@@ -90,9 +93,12 @@ def outliers(gauge: Gauge, samples: Samples, gauged: Gauged, tolerance: float) -
         return Regions([], samples.spacing)
     count = min(_NEIGHBOURS, len(everything.values))
     around = KDTree(everything.points, balanced_tree=False).query(points.points, range(1, count + 1))[1]
-    values = everything.values[around].mean(axis=1)
-    excess = np.abs(values) - (np.abs(points.values) - points.excess)
-    points = replace(points, values=values, excess=excess).only(np.flatnonzero(excess > tolerance))
+    means, allowances = everything.values[around].mean(axis=1), np.abs(points.values) - points.excess
+    # A mean flattens a narrow dent, so a point keeps as much of its own depth as noise cannot explain.
+    sure = np.abs(points.values) - _NOISE_REACH * scan_noise(everything.values)
+    values = np.where(sure > np.abs(means), np.copysign(sure, points.values), means)
+    points = replace(points, values=values, excess=np.abs(values) - allowances)
+    points = points.only(np.flatnonzero(np.abs(means) - allowances > tolerance))
     from_new = gauge if gauge.sign > 0 else gauge.reverse()
     regions = _regions(from_new, points, tolerance, samples.spacing)
     return Regions(

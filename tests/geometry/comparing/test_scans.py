@@ -92,3 +92,21 @@ def test_a_displaced_scan_that_is_not_aligned_covers_nothing_and_is_told_to_be(b
     scan = scanned(bracket[1], edge=3, keep=lambda centres: centres[:, 2] > 2).meshes[0]
     found = compare(bracket[0], alone(scan, placement(move=(200, -50, 30))))
     assert (found.deviation.coverage, "Give `align`" in found.note) == (0, True)
+
+
+@pytest.mark.parametrize("radius", [2, 3, 8])
+def test_a_pointed_dent_has_its_whole_depth_however_narrow(radius):
+    def pit(vertices):
+        return -np.outer(np.clip(1 - np.linalg.norm(vertices - (0, 0, 1), axis=1) / radius, 0, 1), (0, 0, 1))
+
+    reference = alone(meshes.box((160, 160, 2)))
+    scan = scanned(reference, edge=1, keep=lambda centres: centres[:, 2] > 0.9, dent=pit)
+    [change] = compare(reference, scan, tolerance=0.1).changes
+    assert (change.kind, change.distance) == ("removed", approx(1, abs=0.08))
+
+
+def test_a_closed_scan_that_is_compared_as_a_revision_is_told_of_the_best_fit():
+    reference = alone(meshes.box((20, 20, 20)))
+    scan = scanned(reference)
+    assert "`align`" in compare(reference, scan).note
+    assert compare(reference, scan, align=True).changes == []
