@@ -173,3 +173,11 @@ def test_a_mark_whose_wall_changed_is_not_called_unchanged(review, visit):
     expect(arrival).to_contain_text("A wall 4 → 6")
     expect(row(tab, "Thicker")).to_contain_text("wall 4 → 6 since v1")
     expect(tab.text("Unchanged")).to_have_count(0)
+
+
+def test_a_measured_value_is_shown_without_the_noise_of_its_mesh(review, visit):
+    review.publish(box((40, 20, 0.6), (0, 0, 40)), units="mm")
+    review.pin((10, 10, 40), note="Thicker", requirement={"quantity": "thickness", "min": 1.2})
+    review.person.submit()
+    assert marks(review)["A"]["requirement"]["value"] != 0.6
+    expect(row(visit().showing("v1"), "Thicker")).to_contain_text("Not met: 0.6 mm")

@@ -21,9 +21,16 @@ function wanted(requirement: Requirement): string {
   return quantity === "keep" ? names.keep : `${names.quantities[quantity]} ${amountOf(range ?? "", requirement)}`;
 }
 
+/** Without the noise of a mesh's 32-bit coordinates, unless that is what puts it on its side of a limit. */
+function tidied(value: number, { min, max }: Requirement): number {
+  const rounded = Math.abs(value) < 10 ? Number(value.toPrecision(5)) : value;
+  const isWithin = (number: number) => number >= (min ?? -Infinity) && number <= (max ?? Infinity);
+  return isWithin(rounded) === isWithin(value) ? rounded : value;
+}
+
 export function RequirementLine({ requirement }: { requirement: Requirement }) {
   const { verdict, value, why, proposed } = requirement;
-  const measured = value == null ? "" : `: ${amountOf(figures.format(value), requirement)}`;
+  const measured = value == null ? "" : `: ${amountOf(figures.format(tidied(value, requirement)), requirement)}`;
   return (
     <>
       <p class="fact">
