@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from models3d.geometry.box_tree import groups, norms
+from models3d.geometry.box_tree import Rows, groups, norms
 from models3d.geometry.carrying.fates import changed_sizes, number
 from models3d.geometry.comparing.edits import Edit, FeatureEdit, edit_of
 from models3d.geometry.comparing.faceting import is_drawn
@@ -15,6 +15,8 @@ from models3d.geometry.features.wording import text_of
 from models3d.geometry.matching import Body, FeaturePair, Pair, match_features
 from models3d.geometry.topology import connected_labels
 
+_SEPARATE = ("hole", "slot", "boss")
+
 
 def with_features(link: Link, gauge: Gauge, regions: Regions) -> list[Edit]:
     """Regions on one feature become one edit, such as the place that a hole has left and the place where it is."""
@@ -22,8 +24,9 @@ def with_features(link: Link, gauge: Gauge, regions: Regions) -> list[Edit]:
         return []
     changed = _feature_edits(link)
     count, ties = len(regions.found), [np.empty((0, 2), np.int32)]
+    features_of: dict[bool, Rows] = {}
     for is_new, skin in ((True, gauge.source), (False, gauge.target)):
-        feature_of = np.full(len(skin.areas), -1, np.int32)
+        feature_of = features_of[is_new] = np.full(len(skin.areas), -1, np.intp)
         for index, edit in enumerate(changed):
             body, feature = (edit.pair.new, edit.features.new) if is_new else (edit.pair.old, edit.features.old)
             if feature:
@@ -37,9 +40,33 @@ def with_features(link: Link, gauge: Gauge, regions: Regions) -> list[Edit]:
     found = []
     for members in groups(labels):
         if own_regions := [regions.found[member] for member in members[members < count]]:
-            features = [changed[member - count] for member in members[members >= count]]
-            found.append(edit_of(gauge, Points.joined(own_regions), regions.spacing, features))
+            features = {int(index): changed[index] for index in members[members >= count] - count}
+            pieces = _parted(Points.joined(own_regions), features, features_of)
+            found += [edit_of(gauge, points, regions.spacing, own_features) for points, own_features in pieces]
     return found
+
+
+def _parted(
+    points: Points, features: dict[int, FeatureEdit], features_of: dict[bool, Rows]
+) -> list[tuple[Points, list[FeatureEdit]]]:
+    """A face that moves touches all that is on it, but does not explain a hole, slot or boss that came or went."""
+    pairs = [edit.features for edit in features.values()]
+    if not any(pair.old and pair.new and pair.new.kind == "plane" for pair in pairs):
+        return [(points, list(features.values()))]
+    pieces, rest, is_left = [], [], np.ones(len(points.values), bool)
+    for index, edit in features.items():
+        old, new = edit.features.old, edit.features.new
+        lone = None if old and new else old or new
+        if lone and lone.kind in _SEPARATE:
+            is_new = new is not None
+            triangles = np.where(points.is_new == is_new, points.triangles, points.across)
+            is_own = is_left & (features_of[is_new][triangles] == index)
+            if is_own.any() and (is_left & ~is_own).any():
+                pieces.append((points.only(np.flatnonzero(is_own)), [edit]))
+                is_left &= ~is_own
+                continue
+        rest.append(edit)
+    return [(points.only(np.flatnonzero(is_left)), rest), *pieces]
 
 
 def _feature_edits(link: Link) -> list[FeatureEdit]:

@@ -150,3 +150,13 @@ def test_a_face_that_a_drawn_mesh_has_lost_is_a_change():
     whole = meshes.box((10, 20, 30))
     found = compare(alone(whole), alone(Mesh(whole.vertices, whole.triangles[1:])))
     assert (len(found.changes), found.volume) == (1, (6000, None))
+
+
+@pytest.mark.parametrize("sides", [None, 24])
+def test_a_hole_that_came_or_went_is_no_part_of_the_moved_face_that_it_pierces(tmp_path, sides):
+    thick, thin = saved(tmp_path, plate(rod(5)), sides), saved(tmp_path, plate(rod(5), rod(10, 70), thickness=6), sides)
+    for before, after, word, kind in ((thick, thin, "added", "removed"), (thin, thick, "removed", "added")):
+        changes = {change.text: change for change in compare(before, after).changes}
+        assert set(changes) == {"flat face moved 2", f"Ø10 through hole {word}"}
+        hole = changes[f"Ø10 through hole {word}"]
+        assert (hole.kind, np.array(hole.bounds)[:, 0]) == (kind, approx((65, 75), abs=1))
