@@ -149,3 +149,17 @@ def test_files_that_stand_side_by_side_are_not_measured_against_each_other(revie
     found = review.agent.compare()
     assert [(change["kind"], change["distance"]) for change in found["changes"]] == [("part_added", 50)]
     assert found["size"] == [[40, 30, 4]] * 2
+
+
+def test_a_mark_that_asks_for_thicker_walls_has_not_asked_for_a_taller_box(review, tmp_path):
+    def publish(wall, height):
+        tray = cut(
+            cad_builder.box(80, 50, height), cad_builder.box(80 - 2 * wall, 50 - 2 * wall, height, (wall, wall, 2))
+        )
+        review.publish(cad_builder.write_step(tmp_path / "tray.step", tray).read_bytes(), "tray.step")
+
+    publish(2, 22)
+    review.pin((40, 0, 10))
+    review.person.submit()
+    publish(2.4, 24)
+    assert asked(review) == {"flat face moved 0.4 (4×)": ["A"], "flat face moved 2": []}

@@ -131,7 +131,7 @@ def test_threads_requirements_and_the_agents_own_marks_are_dealt_with_in_place(r
     tab.button("Change the requirement").click()
     page.get_by_role("textbox", name="Wanted value").fill("0.25 in")
     tab.button("Set").click()
-    expect(sturdier).to_contain_text("Met: 0.393701 in")
+    expect(sturdier).to_contain_text("Met: 0.3937 in")
 
     page.get_by_role("textbox", name="Reply to A").fill("A <b>slip</b>")
     page.keyboard.press("Enter")

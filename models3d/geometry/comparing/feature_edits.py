@@ -9,13 +9,12 @@ from models3d.geometry.carrying.fates import changed_sizes, number
 from models3d.geometry.comparing.edits import Edit, FeatureEdit, edit_of
 from models3d.geometry.comparing.faceting import is_drawn
 from models3d.geometry.comparing.gauging import Gauge
+from models3d.geometry.comparing.parting import parted
 from models3d.geometry.comparing.regions import Points, Regions
 from models3d.geometry.comparing.study import Link
 from models3d.geometry.features.wording import text_of
 from models3d.geometry.matching import Body, FeaturePair, Pair, match_features
 from models3d.geometry.topology import connected_labels
-
-_SEPARATE = ("hole", "slot", "boss")
 
 
 def with_features(link: Link, gauge: Gauge, regions: Regions) -> list[Edit]:
@@ -41,32 +40,9 @@ def with_features(link: Link, gauge: Gauge, regions: Regions) -> list[Edit]:
     for members in groups(labels):
         if own_regions := [regions.found[member] for member in members[members < count]]:
             features = {int(index): changed[index] for index in members[members >= count] - count}
-            pieces = _parted(Points.joined(own_regions), features, features_of)
+            pieces = parted(Points.joined(own_regions), features, features_of, regions.spacing)
             found += [edit_of(gauge, points, regions.spacing, own_features) for points, own_features in pieces]
     return found
-
-
-def _parted(
-    points: Points, features: dict[int, FeatureEdit], features_of: dict[bool, Rows]
-) -> list[tuple[Points, list[FeatureEdit]]]:
-    """A face that moves touches all that is on it, but does not explain a hole, slot or boss that came or went."""
-    pairs = [edit.features for edit in features.values()]
-    if not any(pair.old and pair.new and pair.new.kind == "plane" for pair in pairs):
-        return [(points, list(features.values()))]
-    pieces, rest, is_left = [], [], np.ones(len(points.values), bool)
-    for index, edit in features.items():
-        old, new = edit.features.old, edit.features.new
-        lone = None if old and new else old or new
-        if lone and lone.kind in _SEPARATE:
-            is_new = new is not None
-            triangles = np.where(points.is_new == is_new, points.triangles, points.across)
-            is_own = is_left & (features_of[is_new][triangles] == index)
-            if is_own.any() and (is_left & ~is_own).any():
-                pieces.append((points.only(np.flatnonzero(is_own)), [edit]))
-                is_left &= ~is_own
-                continue
-        rest.append(edit)
-    return [(points.only(np.flatnonzero(is_left)), rest), *pieces]
 
 
 def _feature_edits(link: Link) -> list[FeatureEdit]:

@@ -160,3 +160,38 @@ def test_a_hole_that_came_or_went_is_no_part_of_the_moved_face_that_it_pierces(t
         assert set(changes) == {"flat face moved 2", f"Ø10 through hole {word}"}
         hole = changes[f"Ø10 through hole {word}"]
         assert (hole.kind, np.array(hole.bounds)[:, 0]) == (kind, approx((65, 75), abs=1))
+
+
+def tray(wall=2, height=22, length=80):
+    return cut(box(length, 50, height), box(length - 2 * wall, 50 - 2 * wall, height, (wall, wall, 2)))
+
+
+CORNER = 0.4 * 2**0.5
+TOUCHING = {
+    "taller, with thicker walls": (
+        tray,
+        lambda: tray(2.4, 24),
+        {"flat face moved 0.4 (4×)": CORNER, "flat face moved 2": 2},
+    ),
+    "thicker walls alone": (tray, lambda: tray(2.4), {"flat face moved 0.4 (4×)": CORNER}),
+    "longer, inside and out": (tray, lambda: tray(length=86), {"flat face moved 6 (2×)": 6}),
+    "thinner, with a wider hole": (
+        lambda: plate(rod(5)),
+        lambda: plate(rod(6.6), thickness=7.5),
+        {"flat face moved 0.5": 0.5, "Ø5 → Ø6.6": 0.8},
+    ),
+    "thinner, with a hole elsewhere": (
+        lambda: plate(rod(5), rod(8, 70)),
+        lambda: plate(rod(5, 23), rod(8, 70), thickness=7.5),
+        {"flat face moved 0.5": 0.5, "Ø5 through hole moved 3": 2.5},
+    ),
+}
+
+
+@pytest.mark.parametrize("sides", [None, 24])
+@pytest.mark.parametrize("case", TOUCHING)
+def test_edits_that_touch_are_told_apart_in_both_directions(tmp_path, case, sides):
+    before, after, depths = TOUCHING[case]
+    old, new = saved(tmp_path, before(), sides), saved(tmp_path, after(), sides)
+    assert {change.text: change.distance for change in compare(old, new).changes} == approx(depths, rel=0.2)
+    assert sorted(one.distance for one in compare(new, old).changes) == approx(sorted(depths.values()), rel=0.2)
