@@ -23,6 +23,7 @@ def plan(corpus: Path | None) -> list[list[object]]:
         ["loop"],
         ["importing", *real()],
         ["importing", "--growth"],
+        ["importing", "--refusals"],
         ["features", "--seed", 60_211, *real("--corpus")],
         ["measuring", *real()],
         ["page"],

@@ -101,6 +101,7 @@ class Tour:
     def stops(self) -> list[Stop]:
         at = {"point": self.point}
         point = ",".join(map(str, self.point))
+        is_flat = self.agent.feature(**at, **PROJECT)["feature"]["kind"] in ("plane", "freeform")
         shape = [
             Stop("precheck", {"file": [self.file]}),
             Stop("open", {"file": [self.file]}),
@@ -110,7 +111,7 @@ class Tour:
             Stop("preview", at | {"kind": "region"}),
             Stop("feature", at),
             Stop("query", {"points": [self.point]}),
-            Stop("fit", at | {"kind": "plane"}),
+            Stop("fit", at | {"kind": "plane" if is_flat else "cylinder"}),
             Stop("measure", {"a": point, "b": "0,0,0"}),
             Stop("section", {"point": self.point, "normal": [1, 0.1, 0]}),
             Stop("render", lambda: {"size": [1024 - next(self.numbers), 768]}),
