@@ -1,8 +1,10 @@
 """Aiming the pointer at known points of a model."""
 
+import io
 import math
 
 import numpy as np
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests import cad_builder
@@ -27,6 +29,16 @@ def save(tab, note=""):
     tab.note.fill(note)
     tab.note.press("Enter")
     expect(tab.note).to_be_hidden()
+
+
+def attach_picture(tab):
+    """One that is 40 pixels wide. Gives its thumbnail."""
+    picture = io.BytesIO()
+    Image.new("RGB", (40, 20), "red").save(picture, "PNG")
+    with tab.page.expect_file_chooser() as chooser:
+        tab.button("Attach a picture").click()
+    chooser.value.set_files({"name": "like this.png", "mimeType": "image/png", "buffer": picture.getvalue()})
+    return tab.page.get_by_role("img", name="Reference picture")
 
 
 def sent(tab, review):

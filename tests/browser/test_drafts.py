@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.inbox import next_submission
+from tests.browser.marking import attach_picture
 from tests.stl_builder import box
 
 
@@ -35,6 +36,31 @@ def test_marks_and_half_written_notes_survive_a_reload_and_a_version_switch(tab,
     expect(tab.overall).to_have_value("")
     expect(tab.send).to_be_disabled()
     assert len(review.agent.status()["submissions"]) == 1
+
+
+def test_a_picture_is_shown_only_once_a_reload_would_keep_it(tab, review):
+    keep_storage_busy = """() => new Promise(begun => {
+        const opening = indexedDB.open("keyval-store");
+        opening.onupgradeneeded = () => opening.result.createObjectStore("keyval");
+        opening.onsuccess = () => {
+          const store = opening.result.transaction("keyval", "readwrite").objectStore("keyval");
+          const ask = () => { if (!window.freed) store.get("nothing").onsuccess = ask; };
+          begun(ask());
+        };
+    })"""
+    tab.begin_note("like this")
+    tab.page.evaluate(keep_storage_busy)
+    thumbnail = attach_picture(tab)
+    expect(thumbnail).to_be_attached()
+    tab.page.wait_for_timeout(300)
+    assert thumbnail.get_attribute("src") is None
+
+    tab.page.evaluate("window.freed = true")
+    expect(thumbnail).to_have_js_property("naturalWidth", 40)
+    tab.page.reload()
+    tab.showing("v1").send.click()
+    [mark] = next_submission(review)["marks"]
+    assert mark["attachment"]["name"] == "A-like this.png"
 
 
 def test_what_is_written_offline_is_sent_when_the_connection_is_back(tab, review):

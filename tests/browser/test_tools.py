@@ -1,16 +1,14 @@
 """Each tool makes the mark that was pointed at."""
 
-import io
 from math import pi
 
 import numpy as np
 import trimesh
-from PIL import Image
 from playwright.sync_api import expect
 from pytest import approx
 
 from tests import cad_builder
-from tests.browser.marking import SMALL, aiming, drag_finger, publish_plate, save, sent, unsent
+from tests.browser.marking import SMALL, aiming, attach_picture, drag_finger, publish_plate, save, sent, unsent
 from tests.gltf_builder import GltfBuilder
 from tests.stl_builder import box
 
@@ -193,12 +191,7 @@ def test_a_mark_on_the_second_of_two_files_is_moved_undone_and_given_a_picture(r
     x, y = tab.pixel_on_model()
     tab.button("Arrow").click()
     tab.page.mouse.click(x, y)
-    picture = io.BytesIO()
-    Image.new("RGB", (40, 20), "red").save(picture, "PNG")
-    with tab.page.expect_file_chooser() as chooser:
-        tab.button("Attach a picture").click()
-    chooser.value.set_files({"name": "like this.png", "mimeType": "image/png", "buffer": picture.getvalue()})
-    expect(tab.page.get_by_role("img", name="Reference picture")).to_have_js_property("naturalWidth", 40)
+    expect(attach_picture(tab)).to_have_js_property("naturalWidth", 40)
     tab.page.reload()
     save(tab.showing("v1"), "raise")
     tab.unsent.first.click()

@@ -1,12 +1,12 @@
 import { useEffect, useState } from "preact/hooks";
-import { blobOf, type Picture } from "../../state/pictures";
+import { blobToShow, type Picture } from "../../state/pictures";
 import { words } from "../../text/pointing";
 
 export function Thumbnail({ picture }: { picture: Picture }) {
   const [local, setLocal] = useState<string | undefined>(undefined);
   useEffect(() => {
     if ("url" in picture) return;
-    const address = blobOf(picture).then(
+    const address = blobToShow(picture).then(
       (blob) => URL.createObjectURL(blob),
       () => undefined,
     );
