@@ -3,12 +3,15 @@
 import io
 
 import numpy as np
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 from pytest import approx
 
+from benchmarks.meshes import lumpy_torus
+from tests.browser.gpu import COUNT_GPU_WORK
 from tests.servers import eventually
-from tests.stl_builder import box
+from tests.stl_builder import box, stl
 
 
 def picture(canvas):
@@ -83,3 +86,24 @@ def test_two_versions_are_seen_side_by_side_overlaid_and_as_a_deviation_map(revi
     page.get_by_label("Best fit").check()
     page.mouse.move(*middle)
     expect(value).to_have_text("0 mm")
+
+
+def test_a_map_on_a_large_model_keeps_to_the_budget_and_colours_the_right_side(review, visit):
+    vertices, triangles = lumpy_torus(100_000)
+    review.publish(stl(vertices[triangles]), units="mm")
+    raised = vertices + np.outer(np.clip(vertices[:, 0] - 10, 0, 10) / 10, (0, 0, 2))
+    review.publish(stl(raised[triangles]), units="mm")
+    never_at_rest = "const later = setTimeout; setTimeout = (call, ms) => later(call, ms === 1500 ? 1e9 : ms);"
+    tab = visit(COUNT_GPU_WORK + never_at_rest, viewport={"width": 1000, "height": 520}).showing("v2")
+    if (coarse := tab.page.evaluate("triangles.find(Boolean)")) == len(triangles):
+        pytest.skip("A graphics card draws this model whole.")
+    tab.page.get_by_role("tab", name="Changes").click()
+    tab.button("Deviation").click()
+    expect(tab.page.get_by_role("figure", name="Legend")).to_be_visible(timeout=120_000)
+    tab.press("5")
+
+    assert tab.page.evaluate("Math.max(...triangles)") == approx(2 * coarse, abs=100)
+    pixels, columns = tab.picture(), np.nonzero(tab.silhouette())[1]
+    reds = np.nonzero(pixels[..., 0] > pixels[..., 2] + 80)[1]
+    assert len(reds) > 0.15 * len(columns)
+    assert np.quantile(reds, 0.2) > np.median(columns)

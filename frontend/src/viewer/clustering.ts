@@ -9,7 +9,10 @@ import type { Piece } from "./display";
 /** Called between blocks of work. It may wait for the page to handle input, or throw to give up. */
 export type Pace = () => Promise<void>;
 
-const BLOCK = 3 * 65_536;
+/** A piece, or a copy of one. Each triangle of a copy is one of the piece's, with its corners moved. */
+export type Copy = Vertices & Pick<Piece, "indices" | "faceOf">;
+
+const BLOCK = 65_536;
 /** Vertices that differ by more lie across a crease or a texture's seam, and keep their own look. */
 const SAME_NORMAL = 0.8 * 32_767 ** 2;
 const SAME_UV = 0.03;
@@ -78,21 +81,26 @@ class Clusters {
   }
 }
 
-/** Appends the triangles that stay to `kept`, and returns its new length. */
-function sift(block: Uint32Array, sides: Uint8Array, clusters: Clusters, kept: Uint32Array, length: number): number {
+/** Appends the numbers of one block's triangles that stay to `kept`, and returns its new length. */
+function sift(
+  indices: Uint32Array,
+  start: number,
+  sides: Uint8Array,
+  clusters: Clusters,
+  kept: Uint32Array,
+  length: number,
+): number {
   const { ofVertex } = clusters;
-  for (let corner = 0; corner < block.length; corner += 3) {
-    const a = block[corner]!;
-    const b = block[corner + 1]!;
-    const c = block[corner + 2]!;
+  const end = Math.min(start + BLOCK, kept.length);
+  for (let triangle = start; triangle < end; triangle++) {
+    const a = indices[triangle * 3]!;
+    const b = indices[triangle * 3 + 1]!;
+    const c = indices[triangle * 3 + 2]!;
     if (sides[a]! & sides[b]! & sides[c]!) continue;
     const first = ofVertex[a]! || clusters.add(a);
     const second = ofVertex[b]! || clusters.add(b);
     const third = ofVertex[c]! || clusters.add(c);
-    if (first === second || second === third || third === first) continue;
-    kept[length++] = a;
-    kept[length++] = b;
-    kept[length++] = c;
+    if (first !== second && second !== third && third !== first) kept[length++] = triangle;
   }
   return length;
 }
@@ -107,11 +115,15 @@ function lookAlike({ normals, uvs }: Piece, one: number, other: number): boolean
   return dot > SAME_NORMAL;
 }
 
-function gather(piece: Piece, { ofVertex, firstVertex, sums }: Clusters, indices: Uint32Array): Vertices {
+/** Apart from `gather`, whose working arrays a closure made there would keep alive. */
+const facesOf = (piece: Piece, kept: Uint32Array) => (triangle: number) => piece.faceOf(kept[triangle]!);
+
+function gather(piece: Piece, { ofVertex, firstVertex, sums }: Clusters, kept: Uint32Array): Copy {
+  const indices = new Uint32Array(kept.length * 3);
   const numbers = new Uint32Array(ofVertex.length);
   const sources: number[] = [];
   for (let corner = 0; corner < indices.length; corner++) {
-    const own = indices[corner]!;
+    const own = piece.indices[kept[Math.floor(corner / 3)]! * 3 + (corner % 3)]!;
     const shared = firstVertex[ofVertex[own]!]!;
     const source = lookAlike(piece, own, shared) ? shared : own;
     indices[corner] = (numbers[source] ||= sources.push(source)) - 1;
@@ -122,7 +134,7 @@ function gather(piece: Piece, { ofVertex, firstVertex, sums }: Clusters, indices
     const sum = ofVertex[source]! * 4;
     for (let axis = 0; axis < 3; axis++) positions[vertex * 3 + axis] = sums[sum + axis]! / sums[sum + 3]!;
   });
-  const copy: Vertices = { positions, indices };
+  const copy: Copy = { positions, indices, faceOf: facesOf(piece, kept) };
   for (const { field, kind, size } of ATTRIBUTES) {
     const from = piece[field];
     if (!from || field === "positions") continue;
@@ -136,13 +148,13 @@ function gather(piece: Piece, { ofVertex, firstVertex, sums }: Clusters, indices
 }
 
 /** A `cell` of 0 merges nothing. Triangles wholly behind one of `planes` are left out. */
-export async function clustered(piece: Piece, cell: number, planes: Plane[], pace: Pace): Promise<Vertices> {
+export async function clustered(piece: Piece, cell: number, planes: Plane[], pace: Pace): Promise<Copy> {
   const sides = sidesOf(piece.positions, planes);
   const clusters = new Clusters(piece.positions, cell);
-  const kept = new Uint32Array(piece.indices.length);
+  const kept = new Uint32Array(piece.indices.length / 3);
   let length = 0;
   for (let start = 0; start < kept.length; start += BLOCK) {
-    length = sift(piece.indices.subarray(start, start + BLOCK), sides, clusters, kept, length);
+    length = sift(piece.indices, start, sides, clusters, kept, length);
     await pace();
   }
   return gather(piece, clusters, kept.slice(0, length));

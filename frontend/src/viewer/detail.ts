@@ -77,6 +77,11 @@ export class Detail {
     return (this.refining?.signal.aborted ?? true) && this.triangles > this.budget.moving;
   }
 
+  /** Just one of them is visible. */
+  get drawings(): Drawing[] {
+    return this.resting ? [this.moving, this.resting] : [this.moving];
+  }
+
   /** The camera or the parts have moved. */
   disturb(): void {
     this.refining?.abort();

@@ -17,6 +17,10 @@ function addUse(uses: Map<Vertices, Use>, vertices: Vertices, placement: Use["pl
 export class Drawing extends Group {
   private readonly geometries = new Set<BufferGeometry>();
 
+  private constructor(readonly surfaces: Drawn[] = []) {
+    super();
+  }
+
   static ofSurfaces(drawn: Drawn[], materials: Materials): Drawing {
     const grouped = new Map<Material, Map<Vertices, Use>>();
     for (const { part, piece, vertices } of drawn) {
@@ -25,7 +29,7 @@ export class Drawing extends Group {
       addUse(uses, vertices, { partId: part.id, tint });
       grouped.set(material, uses);
     }
-    const drawing = new Drawing();
+    const drawing = new Drawing(drawn);
     const total = drawnVertices([...grouped.values()].flatMap((uses) => [...uses.values()]));
     for (const [material, uses] of grouped) {
       for (const geometry of batch([...uses.values()], total)) {

@@ -24,6 +24,17 @@ test("a copy uses most of its budget and stays on the surface", async () => {
   expect(furthestFromSphere(drawn)).toBeLessThan(0.01);
 });
 
+test("each triangle of a copy names the face of the piece that it stands for", async () => {
+  const [{ piece, vertices: copy }] = (await thinned([sphere], 20_000, undefined, atOnce)) as [Drawn];
+  const cornerOf = ({ positions, indices }: Drawn["vertices"], corner: number) =>
+    new Vector3().fromArray(positions, indices[corner]! * 3);
+  const moves = Array.from(copy.indices, (_, corner) =>
+    cornerOf(copy, corner).distanceTo(cornerOf(piece, copy.faceOf(Math.floor(corner / 3)) * 3 + (corner % 3))),
+  );
+  // A corner stays in its cell, whose side is about 0.5 here.
+  expect(Math.max(...moves)).toBeLessThan(0.5 * Math.sqrt(3));
+});
+
 test("slivers and repeated parts keep to the budget, and the repeats share one copy", async () => {
   const rod = partOf(new CylinderGeometry(1, 1, 100, 2_000));
   const rods = Array.from({ length: 50 }, (_, id) => ({

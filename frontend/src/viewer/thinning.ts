@@ -3,7 +3,7 @@
 import { Frustum, Matrix4, Triangle, Vector3, type Plane } from "three";
 import type { PlacedPart } from "./assembly";
 import type { Vertices } from "./batches";
-import { clustered, type Pace } from "./clustering";
+import { clustered, type Copy, type Pace } from "./clustering";
 import type { Piece } from "./display";
 import type { View } from "./view";
 
@@ -11,7 +11,7 @@ import type { View } from "./view";
 export interface Drawn {
   part: PlacedPart;
   piece: Piece;
-  vertices: Vertices;
+  vertices: Copy;
 }
 
 interface Candidate extends Omit<Drawn, "vertices"> {
@@ -97,7 +97,7 @@ function coarsenessFor(candidates: Candidate[], target: number): number {
 }
 
 async function thinnedTo(candidates: Candidate[], coarseness: number, pace: Pace): Promise<Drawn[]> {
-  const copies = new Map<Piece, Map<number, Vertices>>();
+  const copies = new Map<Piece, Map<number, Copy>>();
   const drawn: Drawn[] = [];
   for (const { part, piece, grain, finest, planes } of candidates) {
     const step = Math.ceil(Math.log2(grain * coarseness) * STEPS_PER_DOUBLING);
@@ -106,7 +106,7 @@ async function thinnedTo(candidates: Candidate[], coarseness: number, pace: Pace
       drawn.push({ part, piece, vertices: await clustered(piece, cell, planes, pace) });
       continue;
     }
-    const byCell = copies.get(piece) ?? new Map<number, Vertices>([[0, piece]]);
+    const byCell = copies.get(piece) ?? new Map<number, Copy>([[0, piece]]);
     const vertices = byCell.get(cell) ?? (await clustered(piece, cell, [], pace));
     copies.set(piece, byCell.set(cell, vertices));
     drawn.push({ part, piece, vertices });

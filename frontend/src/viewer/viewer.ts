@@ -29,6 +29,8 @@ export interface SectionHit {
 export class Viewer {
   readonly palette = createPalette();
   readonly view = new View(() => this.redraw());
+  /** Called once the detail of the frame is chosen. */
+  readonly beforeFrame = new Set<() => void>();
   readonly afterFrame = new Set<() => void>();
   /** Drawn with the model, in stage coordinates. Call `redraw` after changing it. */
   readonly overlay = new Group();
@@ -159,6 +161,7 @@ export class Viewer {
     this.finishCut();
     this.caps.seenAlong(this.view.rayTo(this.view.pose.target), this.view.orthographic, this.solid);
     this.chooseDetail();
+    for (const listener of this.beforeFrame) listener();
     // Until there is a model the canvas is left clear, which costs nothing.
     if (this.model || this.renderer.info.render.frame) this.renderer.render(this.scene, this.view.camera);
     for (const listener of this.afterFrame) listener();

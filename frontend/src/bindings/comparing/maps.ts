@@ -15,9 +15,13 @@ export function bindMaps(viewer: Viewer, painted: ReadonlySignal<PaintedMap | un
     if (!painted.value || !map.value || !model.value) return;
     const { title, format } = painted.value;
     const bands = painted.value.bands(map.value.limit, map.value.reach);
-    const takeOff = wear(viewer, paintMap(model.value.assembly, map.value, bands, viewer.clippingPlanes));
+    const coat = paintMap(model.value.detail, map.value, bands, viewer.clippingPlanes);
+    const keepUp = () => coat.keepUp();
+    viewer.beforeFrame.add(keepUp);
+    const takeOff = wear(viewer, coat);
     legend.value = { title, format, ...bands };
     return () => {
+      viewer.beforeFrame.delete(keepUp);
       takeOff();
       legend.value = probe.value = undefined;
     };

@@ -1,8 +1,10 @@
 // Paints a map on the model. Each pixel looks its own cell up, so a large triangle needs no more vertices.
 
 import * as three from "three";
-import type { Assembly } from "../assembly";
-import type { Piece } from "../display";
+import type { Copy } from "../clustering";
+import type { Detail } from "../detail";
+import type { Drawn } from "../thinning";
+import { Coat } from "./coat";
 import { INSIDE, type Cells, type SurfaceMap } from "./map-file";
 import { Skin } from "./skin";
 
@@ -64,38 +66,49 @@ function textureOf(values: Float32Array): three.DataTexture {
   return texture;
 }
 
-function geometryOf(pieces: Piece[], { starts, divisions }: Cells): three.BufferGeometry {
-  const corners = pieces.reduce((sum, piece) => sum + piece.indices.length, 0);
+function geometryOf(copy: Copy, { starts, divisions }: Cells): three.BufferGeometry {
+  const corners = copy.indices.length;
   const positions = new Float32Array(corners * 3);
   const cells = new Uint32Array(corners * 2);
-  let corner = 0;
-  for (const piece of pieces) {
-    for (let index = 0; index < piece.indices.length; index++, corner++) {
-      const vertex = piece.indices[index]! * 3;
-      for (let axis = 0; axis < 3; axis++) positions[corner * 3 + axis] = piece.positions[vertex + axis]!;
-      const face = piece.faceOf(Math.floor(index / 3));
-      cells[corner * 2] = starts[face]!;
-      cells[corner * 2 + 1] = divisions[face]!;
-    }
+  for (let corner = 0; corner < corners; corner++) {
+    const vertex = copy.indices[corner]! * 3;
+    for (let axis = 0; axis < 3; axis++) positions[corner * 3 + axis] = copy.positions[vertex + axis]!;
+    const face = copy.faceOf(Math.floor(corner / 3));
+    cells[corner * 2] = starts[face]!;
+    cells[corner * 2 + 1] = divisions[face]!;
   }
   const geometry = new three.BufferGeometry();
   geometry.setAttribute("position", new three.BufferAttribute(positions, 3));
   return geometry.setAttribute("cells", new three.BufferAttribute(cells, 2));
 }
 
+function layerOf(surfaces: Drawn[], map: SurfaceMap, material: three.Material): Skin {
+  const layer = new Skin();
+  const geometries = new Map<Cells, Map<Copy, three.BufferGeometry>>();
+  for (const { part, vertices } of surfaces) {
+    const cells = map.parts.get(part.id);
+    if (!cells) continue;
+    const byCopy = geometries.get(cells) ?? new Map<Copy, three.BufferGeometry>();
+    const geometry = byCopy.get(vertices) ?? layer.own(geometryOf(vertices, cells));
+    geometries.set(cells, byCopy.set(vertices, geometry));
+    layer.wear(part, new three.Mesh(geometry, material), 1);
+  }
+  return layer;
+}
+
 export function paintMap(
-  assembly: Assembly,
+  detail: Detail,
   map: SurfaceMap,
   { edges, colors }: { edges: number[]; colors: string[] },
   clippingPlanes: three.Plane[],
-): Skin {
-  const skin = new Skin();
+): Coat {
+  const texture = textureOf(map.values);
   const material = new three.ShaderMaterial({
     vertexShader: VERTEX,
     fragmentShader: FRAGMENT,
     defines: { EDGES: edges.length },
     uniforms: {
-      values: { value: skin.own(textureOf(map.values)) },
+      values: { value: texture },
       edges: { value: edges },
       colors: { value: colors.map((color) => new three.Color(color)) },
     },
@@ -108,15 +121,7 @@ export function paintMap(
     polygonOffsetFactor: 0,
     polygonOffsetUnits: -8,
   });
-  skin.own(material);
-
-  const geometries = new Map<Cells, three.BufferGeometry>();
-  for (const part of assembly) {
-    const cells = map.parts.get(part.id);
-    if (!cells) continue;
-    const geometry = geometries.get(cells) ?? skin.own(geometryOf(part.shape.pieces, cells));
-    geometries.set(cells, geometry);
-    skin.wear(part, new three.Mesh(geometry, material), 1);
-  }
-  return skin;
+  const coat = new Coat(detail, (surfaces) => layerOf(surfaces, map, material));
+  for (const resource of [texture, material]) coat.own(resource);
+  return coat;
 }
