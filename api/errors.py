@@ -62,12 +62,14 @@ def respond(request: HttpRequest, error: Exception) -> HttpResponse:
     return response
 
 
+def as_text(error: MeshCueError) -> HttpResponse:
+    return HttpResponse(f"{error} {error.problem.next}", "text/plain; charset=utf-8", error.status)
+
+
 def server_error(request: HttpRequest) -> HttpResponse:
     """For a failure outside an operation, which Django has logged. It needs neither the database nor a template."""
     error = _with_request_id(MeshCueError(Code.INTERNAL, "The server failed.", "Try again. Its log has the details."))
-    if request.path.startswith(API_ROOT):
-        return respond(request, error)
-    return HttpResponse(f"{error} {error.problem.next}", "text/plain; charset=utf-8", 500)
+    return respond(request, error) if request.path.startswith(API_ROOT) else as_text(error)
 
 
 @csrf_exempt

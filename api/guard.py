@@ -2,7 +2,7 @@
 
 from django.conf import settings
 from django.core.handlers.asgi import ASGIRequest
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.http.request import split_domain_port, validate_host
 from django.utils.deprecation import MiddlewareMixin
 
@@ -28,10 +28,17 @@ def refusal(host: str, origin: str | None) -> MeshCueError | None:
     return None
 
 
+def _turn_away(request: HttpRequest, error: MeshCueError) -> HttpResponse:
+    """A browser gets bare text, since a page's styles would be refused for the same reason."""
+    if "text/html" in request.headers.get("Accept", ""):
+        return errors.as_text(error)
+    return errors.respond(request, error)
+
+
 class Guard(MiddlewareMixin):
     def process_request(self, request: HttpRequest) -> HttpResponseBase | None:
         refused = refusal(request.META.get("HTTP_HOST", ""), request.META.get("HTTP_ORIGIN"))
-        return errors.respond(request, refused) if refused else None
+        return _turn_away(request, refused) if refused else None
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         if response.status_code == 405:
@@ -57,5 +64,5 @@ class BehindProxy(MiddlewareMixin):
             # Taken for plain HTTP, it would be sent round to the same proxy for ever.
             cause = f"The request was forwarded by {request.META['REMOTE_ADDR']}, which is not a trusted proxy."
             remedy = "If that is your proxy, add it to MESHCUE_TRUSTED_PROXIES."
-            return errors.respond(request, MeshCueError(Code.FORBIDDEN, cause, remedy))
+            return _turn_away(request, MeshCueError(Code.FORBIDDEN, cause, remedy))
         return None

@@ -70,7 +70,8 @@ class Narrowing(admin.ListFilter):
         if "\0" in value:
             raise ValueError(value)
         if name == "in":
-            return Q((f"{field}__in", Project.objects.named(value) if slug(value) else []))
+            named = list(Project.objects.named(value)) if slug(value) else []
+            return Q((f"{field}__in", named or Project.objects.filter(holds("title", value))))
         if name == "by":
             return holds(field, value)
         if name in ("from", "to"):

@@ -118,6 +118,12 @@ def test_other_hosts_and_origins_are_refused(agent, headers):
         agent.having(headers).inspect()
 
 
+def test_a_browser_at_an_unknown_host_name_is_told_in_words(server):
+    answer = Browser(server).raw("GET", "/", headers={"Host": "workshop.test", "Accept": "text/html,*/*;q=0.8"})
+    assert (answer.status, answer.headers.get_content_type()) == (403, "text/plain")
+    assert answer.body.decode().startswith("This server does not answer to that host name. Use the address")
+
+
 def test_secrets_are_stored_hashed_or_for_the_owner_alone(server, agent):
     stored = server.database_bytes()
     assert agent.token.encode() not in stored

@@ -29,6 +29,11 @@ def labels(browser, query):
     )
 
 
+@pytest.mark.parametrize(("typed", "is_listed"), [("OLD+stor", True), ("untold", False), ("%25", False)])
+def test_a_project_is_found_by_part_of_its_name(owner, typed, is_listed):
+    assert ("Good to print" in page(owner, f"/admin/reviews/approval/?in={typed}").text_content()) == is_listed
+
+
 def test_the_first_page_searches_decisions_too(owner):
     (address,) = page(owner, "/admin/").xpath("//button[text()='Approvals']/@formaction")
     assert "Good to print" in page(owner, f"{address}?q=print").text_content()
