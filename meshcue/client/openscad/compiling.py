@@ -98,7 +98,9 @@ def _checked(runner: Runner, root: SourceRoot, run: Run) -> list[Diagnostic]:
             known[named] = (root.label(path) if is_own else library_name(root, path), is_own)
         return known[named]
 
-    found = messages.abridged(messages.diagnostics_of(run.output.replace(f"'{root.folder.as_posix()}/", "'"), locate))
+    output = run.output.replace(f"'{root.folder.as_posix()}/", "'")
+    output = output.replace(' of "<stdin>"', f' of "{root.label(runner.design.main)}"')
+    found = messages.abridged(messages.diagnostics_of(output, locate))
     found = [_placed(runner, root, entry) for entry in found]
     if found and (first := found[0]).severity == "error":
         place = ", line ".join(str(part) for part in (first.file, first.line) if part)
@@ -116,7 +118,7 @@ def _placed(runner: Runner, root: SourceRoot, entry: Diagnostic) -> Diagnostic:
     quoted = re.search(r"\s'(.+?)'(?!\w)", entry.message) if entry.severity == "error" and not entry.file else None
     if not quoted:
         return entry
-    naming = re.compile(rb'[<"/]%s[>"]' % re.escape(quoted[1].rpartition("/")[2].encode()))
+    naming = re.compile(rb'[<"/]%s[>"]' % re.escape(quoted[1].strip('"').rpartition("/")[2].encode()))
     for path, saved in design.code.items():
         if found := naming.search(code := as_utf8(saved)):
             return entry.model_copy(update={"file": root.label(path), "line": code.count(b"\n", 0, found.start()) + 1})

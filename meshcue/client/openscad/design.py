@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from meshcue.client.openscad.customizer import parameters_of
-from meshcue.client.openscad.outline import Outline, outline_of
+from meshcue.client.openscad.outline import Assignment, Outline, outline_of
 from meshcue.client.openscad.program import library_folders
 from meshcue.contract import limits
 from meshcue.contract.errors import Code, MeshCueError
@@ -13,6 +13,7 @@ from meshcue.contract.files.text import as_utf8
 from meshcue.contract.sources import Parameter, Value
 
 _CODE_BYTES = 64 * limits.MIB
+_Names = dict[str, Value | None]
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Design:
     main: Path
     code: dict[Path, bytes] = field(default_factory=dict)
     """As saved. Libraries that OpenSCAD finds on its search path are not here."""
-    defaults: dict[str, Value | None] = field(default_factory=dict)
+    defaults: _Names = field(default_factory=dict)
     """Every name that can be set: those of the main file and its includes. None for an expression."""
     assigned_in_main: set[str] = field(default_factory=set)
     parameters: dict[str, Parameter] = field(default_factory=dict)
@@ -39,10 +40,14 @@ def read_design(main: Path, watched: set[Path]) -> Design:
     design = Design(main)
     watched.add(main)
     text, outline = _read(design, main)
-    _follow(design, main, outline, watched, {(main, True)}, shares_names=True)
-    design.defaults |= {assignment.name: assignment.value for assignment in outline.assignments}
+    design.defaults = _follow(design, main, outline, watched, {(main, True): {}}, shares_names=True)
     design.assigned_in_main = {assignment.name for assignment in outline.assignments}
-    design.parameters = parameters_of(text, outline)
+    # A later include may assign one again.
+    design.parameters = {
+        name: parameter.model_copy(update={"value": value})
+        for name, parameter in parameters_of(text, outline).items()
+        if (value := design.defaults[name]) is not None
+    }
     return design
 
 
@@ -59,23 +64,28 @@ def _follow(
     file: Path,
     outline: Outline,
     watched: set[Path],
-    seen: set[tuple[Path, bool]],
+    seen: dict[tuple[Path, bool], _Names],
     *,
     shares_names: bool,
-) -> None:
+) -> _Names:
+    """What the file and its includes assign. One that is included twice assigns twice."""
+    names: _Names = {}
     # OpenSCAD resolves the links in an included file's path, but not in the main one's.
     folder = file.parent if file == design.main else file.resolve().parent
-    for name, shares in [
-        *((name, shares_names) for name in outline.includes),
-        *((name, False) for name in outline.uses),
-    ]:
+    for entry in outline.entries:
+        if isinstance(entry, Assignment):
+            names[entry.name] = entry.value
+            continue
+        name, shares = entry.name, shares_names and entry.shares_names
         path = Path(os.path.normpath(folder / name.replace("\0", "")))
         watched.add(path)
         if not os.path.isfile(path):  # noqa: PTH113  # Path's own method raises for a name that is too long
             design.elsewhere.append(Reference(file, name))
             watched.update(library / name for library in library_folders() if library.is_dir())
-        elif (path, shares) not in seen and path.suffix.lower() not in (".ttf", ".otf"):
-            seen.add((path, shares))
-            inner = _read(design, path)[1]
-            _follow(design, path, inner, watched, seen, shares_names=shares)
-            design.defaults |= {assignment.name: assignment.value for assignment in inner.assignments if shares}
+        elif path.suffix.lower() not in (".ttf", ".otf"):
+            if (path, shares) not in seen:
+                # Ends a circle of includes.
+                seen[path, shares] = {}
+                seen[path, shares] = _follow(design, path, _read(design, path)[1], watched, seen, shares_names=shares)
+            names |= seen[path, shares] if shares else {}
+    return names

@@ -57,7 +57,8 @@ def _records(output: str) -> Iterator[tuple[str, str]]:
     for line in output.split("\n"):
         start, in_string = _START.match(line), quotes % 2
         # None of OpenSCAD's own faults ends in a quote, so a stray quote in an echo cannot hide one.
-        if in_string and (line.endswith('"') and kind == "ECHO" if start else not _STATISTICS.match(line)):
+        is_quoted = start and kind == "ECHO" and start[1] != "ECHO" and line.endswith('"')
+        if in_string and (is_quoted if start else not _STATISTICS.match(line)):
             lines.append(line)
             quotes += line.count('"')
             continue

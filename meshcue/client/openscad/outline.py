@@ -29,11 +29,21 @@ class Assignment:
     """It comes before the first brace, where the Customizer stops."""
 
 
+@dataclass(frozen=True)
+class Inclusion:
+    name: str
+    shares_names: bool
+    """It is an `include` at the top level, so its assignments count as if they stood in its place."""
+
+
 @dataclass
 class Outline:
-    assignments: list[Assignment] = field(default_factory=list)
-    includes: list[str] = field(default_factory=list)
-    uses: list[str] = field(default_factory=list)
+    entries: list[Assignment | Inclusion] = field(default_factory=list)
+    """In the file's order: the last assignment to a name is the one that counts."""
+
+    @property
+    def assignments(self) -> list[Assignment]:
+        return [entry for entry in self.entries if isinstance(entry, Assignment)]
 
 
 def outline_of(text: str) -> Outline:
@@ -47,9 +57,12 @@ def outline_of(text: str) -> Outline:
             if token[1] == "*" and "\n" not in token and (titles := re.findall(r"\[([^\]]*)\]", token)):
                 group = "-".join(titles)
         elif token.startswith(("include", "use")) and token.endswith(">"):
-            (outline.uses if token[0] == "u" else outline.includes).append(token[token.index("<") + 1 : -1])
+            outline.entries.append(Inclusion(token[token.index("<") + 1 : -1], token[0] == "i" and not depth))
         elif token in ("{", "}"):
-            depth, is_early, statement = depth + (1 if token == "{" else -1), False, []
+            # Braces that belong to no module or call only group lines, and make no scope.
+            if depth or (token == "{" and statement):
+                depth += 1 if token == "{" else -1
+            is_early, statement = False, []
         elif token != ";" or _is_open(statement):
             statement.append(match)
         else:
@@ -58,7 +71,7 @@ def outline_of(text: str) -> Outline:
                 line, counted = line + text.count("\n", counted, start), start
                 value = literals.read(_joined(statement[2:]))
                 comment = _comment(text, start, match.end())
-                outline.assignments.append(Assignment(statement[0][0], value, line, comment, group, is_early))
+                outline.entries.append(Assignment(statement[0][0], value, line, comment, group, is_early))
             statement = []
     return outline
 

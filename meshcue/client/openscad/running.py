@@ -15,7 +15,7 @@ from pathlib import Path
 
 from meshcue.client import processes
 from meshcue.client.client import Report
-from meshcue.client.openscad import literals
+from meshcue.client.openscad import drawings, literals
 from meshcue.client.openscad.design import Design
 from meshcue.client.openscad.program import Program
 from meshcue.contract.files.text import UTF16_MARKS, as_utf8
@@ -72,8 +72,14 @@ class Runner:
         return self._export(*self._with(values))
 
     def sheet(self, values: Mapping[str, Value], thickness: float) -> Run:
-        """A 2D design, extruded. SVG and DXF would move or flatten it."""
+        """A 2D design, extruded. Its tree of solids keeps circles exact, where SVG rounds each of their corners."""
         tree = self.listing(values).result.read_bytes()
+        # The tree has the strings of text() without escapes: read again, what follows a quote would be code.
+        if b"text(" in tree:
+            drawing = self._run("outline.svg", *self._with(values))
+            if drawing.status:
+                return drawing
+            tree = drawings.polygons_of(drawing.result.read_text("utf-8", "replace")).encode()
         return self._export(b"linear_extrude(height = %g) {\n%s\n}" % (thickness, tree), [])
 
     def _export(self, code: bytes, flags: list[str]) -> Run:

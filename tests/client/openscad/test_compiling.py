@@ -15,9 +15,13 @@ def model_of(built):
     return next(iter(built.compiled.values()))
 
 
-def size_of(built):
+def corners_of(built):
     facets = np.frombuffer(model_of(built).read_bytes()[84:], np.dtype([("points", "<f4", (4, 3)), ("_", "<u2")]))
-    return pytest.approx(np.ptp(facets["points"][:, 1:].reshape(-1, 3), axis=0).tolist(), abs=1e-4)
+    return facets["points"][:, 1:]
+
+
+def size_of(built):
+    return pytest.approx(np.ptp(corners_of(built), axis=(0, 1)).tolist(), abs=1e-4)
 
 
 def failure(compiled, files, **recipe):
@@ -77,6 +81,7 @@ def test_what_is_outside_or_hidden_is_named_and_not_stored(compiled, workspace, 
         ("\n\ninclude <gone.scad>", "main.scad", 3, "gone.scad"),
         ("use <gone.scad>", "main.scad", 1, "gone.scad"),
         ('\nimport("gone.stl");', "main.scad", 2, "'gone.stl'"),
+        ('\nimport("part.step");', "main.scad", 2, "Unsupported file format"),
         ('surface("gone.dat");', "main.scad", 1, "'gone.dat'"),
         ('echo("5\\" wide");\nassert(false, "too thin");', "main.scad", 2, "too thin"),
         ("polyhedron([[0, 0, 0], [1, 0, 0], [0, 1, 0]], [[0, 1, 2]]);", None, None, "not closed"),
@@ -96,6 +101,11 @@ def test_an_echo_that_looks_like_an_error_is_an_echo(compiled):
     assert built.build.diagnostics[1].message == '"one\nERROR: two"'
 
 
+def test_an_inch_sign_does_not_join_two_echoes(compiled):
+    built = compiled('echo("5\\" wide"); echo("deep"); cube(1);')
+    assert [entry.message for entry in built.build.diagnostics] == ['"5" wide"', '"deep"']
+
+
 @pytest.mark.parametrize("code", ["", "difference() { cube(1); cube(2); }", "difference() { square(1); square(2); }"])
 def test_an_empty_result_is_refused(compiled, code):
     assert failure(compiled, code).code == "MODEL_EMPTY"
@@ -105,6 +115,34 @@ def test_a_flat_design_is_a_sheet_as_it_renders(compiled):
     built = compiled("w = 1;\nmodule m() square([w, $preview ? 1 : 7]);\ntranslate([100, -50]) m();", typed=["w=30"])
     assert size_of(built) == [30, 7, 0.2]
     assert built.notices[0].code == "SHOWN_AS_SHEET"
+
+
+@pytest.mark.parametrize("text", ['5" \\', '"); square(99); text("'])
+@pytest.mark.parametrize("use", ["text(label, 0.1)", 'text("a", 0.1, language = label)'])
+def test_text_on_a_flat_design_stays_text_and_the_sheet_keeps_its_place_and_holes(compiled, text, use):
+    plate = "difference() { square([30, 7]); translate([1, 1]) square([4, 2]); }"
+    built = compiled(
+        f'label = "";\ntranslate([100, -50]) {{ {plate} translate([9, 4]) {use}; }}', proposed={"label": text}
+    )
+    corners = corners_of(built)
+    assert [*corners.min(axis=(0, 1)), *corners.max(axis=(0, 1))] == pytest.approx([100, -50, 0, 130, -43, 0.2])
+    assert np.linalg.det(corners.astype(float)).sum() / 6 == pytest.approx((30 * 7 - 4 * 2) * 0.2)
+
+
+@pytest.mark.parametrize("start", ["", "include <mine.scad>\n"])
+def test_the_last_assignment_counts_whichever_file_it_is_in(compiled, start):
+    files = {"main.scad": start + "w = 2;\ninclude <mine.scad>\ncube(w);", "mine.scad": "w = 1;"}
+    plain = compiled(files)
+    assert (size_of(plain), plain.build.parameters[0].value) == ([1, 1, 1], 1)
+    assert "<stdin>" not in plain.build.diagnostics[0].message
+    assert size_of(compiled(files, typed=["w=2"])) == [2, 2, 2]
+
+
+def test_names_can_be_set_just_where_they_are_at_the_top_level(compiled):
+    code = "{ w = 1; { d = 1; } }\nmodule m() { include <own.scad>\n{ a = 1; } b = 1; }\nh = 1;\ncube([w, d, h]);"
+    files = {"main.scad": code, "own.scad": "c = 1;"}
+    assert size_of(compiled(files, typed=["w=2", "d=3", "h=4"])) == [2, 3, 4]
+    assert "Valid parameters: w, d, h." in failure(compiled, files, typed=["c=2"]).message
 
 
 def test_a_value_does_not_reach_a_used_librarys_own_variable(compiled):
