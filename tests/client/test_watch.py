@@ -89,9 +89,21 @@ def test_a_command_runs_at_each_save_and_not_at_its_own_output(server, project, 
         fault = printed()["error"]["diagnostics"][0]
         assert (fault["file"], fault["line"]) == ("make.py", 2)
         write(tmp_path, {"make.py": script % 2})
-        assert width_of(printed()) == 2
+        assert width_of(answer := printed()) == 2
+        assert "NOT_REBUILT" not in str(answer["notices"])
     assert len((tmp_path / "runs.txt").read_text()) <= 6
     assert server.local.source(project=project)["listing"]["edits"][0]["line"] == 2
+
+
+def test_a_command_that_writes_elsewhere_is_noticed_and_the_page_learns_no_folders(server, review, tmp_path):
+    write(tmp_path, {"old.stl": box(), "make.sh": "cp old.stl new.stl"})
+    with watching(server, review.project, tmp_path, "old.stl", "--run", "sh make.sh") as printed:
+        assert "NOT_REBUILT" in [notice["code"] for notice in printed()["notices"]]
+        write(tmp_path, {"make.tmp": "rm -f old.stl"}).replace(tmp_path / "make.sh")
+        assert str(tmp_path) in printed()["error"]["message"]
+        error = eventually(lambda: review.person.build_status()["watcher"].get("error"))
+    assert error["message"].startswith("old.stl: ")
+    assert str(tmp_path) not in str(error)
 
 
 def test_saves_during_several_slow_runs_are_not_taken_for_the_commands_output():

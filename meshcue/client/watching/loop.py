@@ -1,6 +1,7 @@
 """Build and publish at each save, and preview proposals in between."""
 
 import math
+import os
 import threading
 import time
 from collections.abc import Callable
@@ -17,10 +18,11 @@ from meshcue.client.session import Session
 from meshcue.client.source_root import SourceRoot
 from meshcue.client.transport import Json, UnreachableError
 from meshcue.client.uploading import Known, Uploaded, build_and_upload
-from meshcue.client.watching.files import Files
+from meshcue.client.watching.files import Files, stamp
 from meshcue.client.watching.proposals import Proposals
 from meshcue.client.watching.rebuilding import Outputs, rebuild
 from meshcue.contract.errors import Code, MeshCueError
+from meshcue.contract.notices import Notice
 from meshcue.contract.sources import Proposal
 
 # Seconds. An editor writes code at once; an exporter may pause in the middle of a model.
@@ -61,6 +63,7 @@ class Watch:
         self._known_since = time.monotonic()
         self._outputs = Outputs(self.triggers)
         self._must_run = bool(self.command)
+        self._unwritten: list[Path] = []
         self._is_lost = False
 
     def run(self) -> None:
@@ -129,13 +132,19 @@ class Watch:
             self._failed(error)
             return
         uploaded.add_to(answer)
+        # A tool such as make rightly leaves a model alone, so this is no error.
+        for model in () if answer["reused"] else self._unwritten:
+            message = f"The --run command did not write {model.name}, so this is the file that was there before."
+            answer["notices"].append(Notice(code="NOT_REBUILT", message=message).wire())
         self._version = answer["version"]["name"]
         self._announce(answer)
 
     def _run_command(self, command: str, tick: Callable[[str], None]) -> None:
+        before = {model: stamp(model) for model in self.recipe.models if not is_code(model)}
         try:
             rebuild(command, SourceRoot.of(min(self.triggers), self.session.config.workspace), tick)
             self._must_run = False
+            self._unwritten = [model for model in before if stamp(model) == before[model]]
         finally:
             self._files.accept(self._outputs.among(self._files.changed(), succeeded=not self._must_run))
 
@@ -168,7 +177,7 @@ class Watch:
             raise _OvertakenError
         self.printer.failure(error.failure.wire())
         try:
-            self._report("failed", error=error.problem.wire())
+            self._report("failed", error=self._for_the_page(error))
         except MeshCueError as refusal:
             # Before the first version there is no page to tell, and the project may still be another agent's.
             if refusal.code != Code.NOT_FOUND and not self.first.get("resume"):
@@ -184,11 +193,20 @@ class Watch:
             raise
         except MeshCueError as error:
             try:
-                self._report("idle", proposal=proposal.id, error=error.problem.wire())
+                self._report("idle", proposal=proposal.id, error=self._for_the_page(error))
             except MeshCueError as refusal:
                 # Its author has changed it meanwhile.
                 if refusal.code != Code.NOT_FOUND:
                     raise
+
+    def _for_the_page(self, error: MeshCueError) -> Json:
+        """Without the folders above the workspace, which are this computer's business."""
+        if error.code != Code.FILE_UNREADABLE:
+            return error.problem.wire()
+        message = error.problem.message
+        for path in (*self.recipe.models, *self.recipe.attached):
+            message = message.replace(f"{SourceRoot.of(path, self.session.config.workspace).folder}{os.sep}", "")
+        return error.problem.wire() | {"message": message, "next": "Save that file again."}
 
     def _report(self, status: str, **details: object) -> None:
         fields = {"project": self.fields["project"], "version": self._version, "status": status}
