@@ -40,13 +40,18 @@ def next_to_preview(caller: Caller, project: Project) -> Proposal | None:
     watcher = watchers.present(project)
     if not watcher or (caller.person and caller.name != watcher.name):
         return None
-    return unsent(project).filter(version=watcher.version, preview=None, error__isnull=True).first()
+    waiting = unsent(project).filter(version=watcher.version, preview=None, error__isnull=True).first()
+    return waiting if waiting and _can_preview(watcher, waiting) else None
 
 
 def find(project: Project, number: int) -> Proposal:
-    if found := Proposal.objects.filter(version__project=project, pk=number).select_related("version").first():
+    """For the outcome of its preview, which does not count if a save came between taking it and building it."""
+    found = Proposal.objects.filter(version__project=project, pk=number).select_related("version").first()
+    watcher = watchers.present(project)
+    if found and (not watcher or _can_preview(watcher, found)):
         return found
-    raise MeshCueError(Code.NOT_FOUND, f"Proposal {number} was changed or withdrawn.", "Wait for the next one.")
+    fate = f"is for {found.version.name}, whose files have changed since" if found else "was changed or withdrawn"
+    raise MeshCueError(Code.NOT_FOUND, f"Proposal {number} {fate}.", "Wait for the next one.")
 
 
 def conclude(caller: Caller, project: Project, proposal: Proposal, outcome: Version | Problem) -> None:
@@ -59,7 +64,7 @@ def conclude(caller: Caller, project: Project, proposal: Proposal, outcome: Vers
 
 
 def describe(proposal: Proposal, watcher: Watcher | None) -> contract.Proposal:
-    watched = watcher and watcher.version_id == proposal.version_id
+    watched = watcher and _can_preview(watcher, proposal)
     status = "ready" if proposal.preview else "failed" if proposal.error else "building" if watched else "no_watcher"
     preview = proposal.preview.name if proposal.preview else None
     return contract.Proposal.model_validate(vars(proposal) | {"status": status, "preview": preview})
@@ -74,6 +79,11 @@ def sent_with(submission: Submission) -> list[ProposedValue] | None:
         for name, parameter in parameters.items()
         if name in proposal.values
     ]
+
+
+def _can_preview(watcher: Watcher, proposal: Proposal) -> bool:
+    """A preview is built from the files as they are now, which after a failed save are no version's."""
+    return watcher.version_id == proposal.version_id and watcher.status != "failed"
 
 
 def _parameters(version: Version) -> dict[str, contract.Parameter]:

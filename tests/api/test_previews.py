@@ -82,3 +82,20 @@ def test_unsent_values_go_to_the_watcher_alone(review):
     review.person.propose(values={"width": 20})
     assert review.teammate.await_proposal(timeout=0) == {}
     assert review.agent.await_proposal(timeout=0)["proposal"]["values"] == {"width": 20}
+
+
+@pytest.mark.parametrize("compiles", [True, False])
+def test_what_was_built_after_a_newer_save_is_no_preview_of_the_version_before(review, compiles):
+    save(review, "a")
+    proposal = review.person.propose(values={"width": 20})["proposal"]["id"]
+    error = {"code": "COMPILE_FAILED", "message": "Broken.", "next": "Mend it."}
+    if compiles:
+        save(review, "b")
+    else:
+        review.agent.report_build(status="failed", error=error)
+    assert review.agent.await_proposal(timeout=0) == {}
+    with refused("NOT_FOUND", saying="have changed since"):
+        review.publish(box(20), preview=proposal, build=BUILD)
+    with refused("NOT_FOUND", saying="have changed since"):
+        review.agent.report_build(status="idle", proposal=proposal, error=error)
+    assert review.person.build_status(version="v1")["proposal"]["status"] == "no_watcher"

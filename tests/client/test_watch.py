@@ -66,6 +66,18 @@ def test_proposals_are_previewed_or_say_why_not(server, review, tmp_path):
     assert main.read_text().startswith(BLOCK)
 
 
+def test_values_proposed_while_the_code_is_broken_are_previewed_once_it_is_mended(server, review, tmp_path):
+    main = write(tmp_path, {"block.scad": BLOCK})
+    with watching(server, review.project, tmp_path, main) as printed:
+        printed()
+        write(tmp_path, {"block.tmp": BLOCK + "cubbe();"}).replace(main)
+        eventually(lambda: review.person.build_status()["watcher"]["status"] == "failed")
+        assert review.person.propose(values={"width": 25})["proposal"]["status"] == "no_watcher"
+        write(tmp_path, {"block.tmp": BLOCK}).replace(main)
+        preview = eventually(lambda: review.person.build_status()["proposal"].get("preview"))
+    assert width_of(review.person.scene(version=preview)) == 25
+
+
 def test_any_format_is_watched_with_its_sidecars_and_half_a_file_makes_no_version(server, project, tmp_path):
     write(tmp_path, {"a.obj": "mtllib a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", "b.stl": box()})
     with watching(server, project, tmp_path, "a.obj", "b.stl") as printed:

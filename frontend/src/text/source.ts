@@ -45,6 +45,7 @@ export const sourceWords = {
   outlook: {
     watched: "Change a value to preview it. Send proposes it.",
     unwatched: "Send proposes the values that you change. Previews need meshcue watch.",
+    broken: "Send proposes the values that you change. Previews wait until the code compiles again.",
     movedOn: (version: string) => `Send proposes the values that you change. Only ${version} has previews.`,
     failed: "These values did not compile. You can still send them.",
   },

@@ -43,6 +43,7 @@ function outlook(): string {
   const watched = watcher.value?.version;
   if (proposal.value?.status === "failed") return words.outlook.failed;
   if (watched === undefined) return words.outlook.unwatched;
+  if (watcher.value?.status === "failed") return words.outlook.broken;
   return watched === baseVersion.value ? words.outlook.watched : words.outlook.movedOn(watched);
 }
 
