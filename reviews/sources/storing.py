@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.operations.open import OpenInput
-from meshcue.contract.sources import Build, is_inner_path
+from meshcue.contract.sources import MOST_FILES, MOST_PARAMETERS, Build, is_inner_path
 from models3d.models import Upload
 from reviews.models import Project, Source, Version
 from reviews.people.callers import Caller
@@ -58,5 +58,25 @@ def drafted(caller: Caller, request: OpenInput, parent: Version | None) -> Sourc
     if kept := source_of(parent) if request.replace or request.preview else None:
         source.files = kept.files | files
         source.main = source.main or kept.main
-        source.build = source.build or kept.build
+        earlier = build_of(kept)
+        source.build = (
+            _joined(request.build, earlier).wire() if request.build and earlier else source.build or kept.build
+        )
     return source if source.files else None
+
+
+def _joined(build: Build, earlier: Build) -> Build:
+    """Designs that were not compiled again keep their parameters and values."""
+    stems = {PurePosixPath(model).stem for model in build.models}
+    if not (stayed := [model for model in earlier.models if PurePosixPath(model).stem not in stems]):
+        return build
+    names = {parameter.name for parameter in build.parameters} | set(build.values)
+    parameters = [*build.parameters, *(entry for entry in earlier.parameters if entry.name not in names)]
+    values = [*build.values.items(), *(entry for entry in earlier.values.items() if entry[0] not in names)]
+    joined = {
+        "models": [*build.models, *stayed],
+        "parameters": parameters[:MOST_PARAMETERS],
+        "values": dict(values[:MOST_PARAMETERS]),
+        "libraries": sorted({*build.libraries, *earlier.libraries})[:MOST_FILES],
+    }
+    return build.model_copy(update=joined)

@@ -140,3 +140,16 @@ def test_over_mcp_a_compile_reports_progress_becomes_a_job_and_can_be_cancelled(
 
     asyncio.run(scenario())
     assert (tmp_path / "copy/block.scad").read_text() == BLOCK
+
+
+def test_replacing_one_design_keeps_the_values_of_the_other(server, project, tmp_path):
+    def publish(*words):
+        server.cli("open", "--project", project, "--no-browser", *words, cwd=tmp_path)
+        return server.local.source(project=project)
+
+    write(tmp_path, {"box.scad": "w = 1;\ncube(w);", "lid.scad": "h = 1;\ncube([1, 1, h]);"})
+    publish("box.scad", "lid.scad", "--parameter", "w=8", "--parameter", "h=3")
+    source = publish("lid.scad", "--replace")
+    assert source["values"] == {"w": 8}
+    assert source["value_changes"] == [{"name": "h", "before": 3, "after": 1}]
+    assert publish("lid.scad", "--replace")["version"] == "v2"
