@@ -14,10 +14,21 @@ addEventListener("click", ({ target }) => {
   if (document.execCommand("copy")) target.textContent = "Copied";
 });
 
+// A second click would discard the answer to the first, which may have spent a link or hold a secret. No event tells
+// that a person has stopped the loading, so the form works again after a while.
+const ANSWER_MILLISECONDS = 10_000;
+const sentAt = new Map();
+
 addEventListener("submit", (event) => {
-  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
+  const form = event.target;
+  if (form.method !== "post") return;
+  const isUnderWay = sentAt.has(form) && performance.now() - sentAt.get(form) < ANSWER_MILLISECONDS;
+  const question = event.submitter?.dataset.confirm ?? form.dataset.confirm;
+  if (isUnderWay || (question && !confirm(question))) event.preventDefault();
+  else sentAt.set(form, performance.now());
 });
+
+addEventListener("pageshow", ({ persisted }) => persisted && sentAt.clear());
 
 addEventListener("DOMContentLoaded", () => {
   // A reload would send the form again, and make a second secret.
