@@ -57,6 +57,7 @@ def _admit(request: HttpRequest, invite: Invite, visitor: Person | None) -> Http
         return _enter(request, invite, invites.redeem(invite, "" if known else form.cleaned_data["name"], visitor))
     form.fields["name"].widget.attrs["autofocus"] = True
     context = {"invite": invite, "known": known, "form": form, "offers_sign_in": access.is_team_server()}
+    context["displaced"] = None if known or invites.is_for_local_person(invite) else visitor
     return render(request, "reviews/join.html", context, status=422 if form.errors else 200)
 
 

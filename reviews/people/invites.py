@@ -142,13 +142,22 @@ def redeem(invite: Invite, name: str, visitor: Person | None) -> Person | None:
         elif known := known_person(invite, visitor):
             person = known
         else:
-            # A name is only a name: it never signs anyone in as an existing person.
-            name = told_apart(name, "guest")
-            person = visitor if visitor and visitor.name == name else _new_person(name, local=False)
+            person = _guest_named(name, visitor)
         if invite.project and not signs_in_maker(invite):
             _join(person, invite.project, roles.least(role, "reviewer") if person.is_guest else role, invite.maker)
         spend(invite, person)
     return person
+
+
+def _guest_named(typed: str, visitor: Person | None) -> Person:
+    """A name is only a name: it never signs anyone in as an existing person."""
+    name = told_apart(typed, "guest")
+    if not (visitor and visitor.is_guest and visitor.name in (typed, name)):
+        return _new_person(name, local=False)
+    # An account holder may have taken their name since they last came.
+    visitor.name = name
+    visitor.save(update_fields=("name",))
+    return visitor
 
 
 def _join(person: Person, project: Project, role: Role, invited_by: str) -> None:

@@ -43,3 +43,21 @@ def test_the_local_link_admits_only_a_guest_of_its_project(team):
     assert visitor.inspect()["caller"]["guest"]
     assert names_in(visitor) == {opened["project"]}
     assert team.server.cli("--no-browser")["url"] == f"{team.server.url}/"
+
+
+def test_a_guest_is_told_how_to_stay_themselves_at_a_second_invite(team, shared, guest):
+    second = publish(team.admin)["project"]
+    link = team.admin.invite(project=second, name="The workshop")["url"]
+    assert "signed in as" not in team.visitor().get(link).text
+    assert "signed in as <strong>Workshop</strong>" in guest.get(link).text
+    guest.join(link, "Workshop")
+    assert names_in(guest) == {shared, second}
+
+
+def test_a_guest_stays_themselves_after_an_account_holder_takes_their_name(team, shared):
+    guest, name, second = team.visitor(), fresh_name("namesake"), publish(team.admin)["project"]
+    guest.join(team.admin.invite(project=shared)["url"], name)
+    team.member(name)
+    guest.join(team.admin.invite(project=second)["url"], name)
+    assert names_in(guest) == {shared, second}
+    assert guest.inspect()["caller"]["name"] == f"{name} (guest)"
