@@ -3,7 +3,7 @@
 from typing import Any, get_args
 
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html_join
 
@@ -12,11 +12,13 @@ from reviews.activity import timeline
 from reviews.admin import cells
 from reviews.admin.history_site import site
 from reviews.admin.listing import HistoryAdmin, one_of, yes_or_no
+from reviews.feedback.searching import holds
 from reviews.history import sent
 from reviews.models import Approval, Event, Mark, Project, Version
 from reviews.projects import versions
 
 _LATEST = 15
+_WRITTEN_DETAILS = ("version", "title", "name", "person", "invited_by", "signed", "summary")
 
 
 @admin.register(Project, site=site)
@@ -104,11 +106,16 @@ class EventAdmin(HistoryAdmin):
     filters = (one_of("kind", get_args(EventKind)),)
     list_display = ("time", "project", "who", "what", "workbench")
     fields = ("number", *list_display, "details")
-    search_fields = ("actor", "details", "project__title")
+    search_fields = ("actor", "kind", "details", "project__title")
     time = cells.time("created")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Event]:
         return sent.events().select_related("project")
+
+    def holding(self, word: str) -> Q:
+        """SQLite keeps JSON with all but ASCII escaped, so other words are looked for in each value."""
+        keys = () if word.isascii() else _WRITTEN_DETAILS
+        return Q(super().holding(word), *(holds(f"details__{key}", word) for key in keys), _connector=Q.OR)
 
     def title_of(self, record: Event) -> str:
         return f"Event {record.number} of {record.project}"

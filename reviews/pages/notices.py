@@ -16,7 +16,11 @@ def not_found(request: HttpRequest, exception: Exception | None = None) -> HttpR
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
-    return message(request, 403, "That did not go through", "Allow cookies for this site, then open the link again.")
+    if settings.CSRF_COOKIE_NAME in request.COOKIES:
+        remedy = "The page was out of date, as after signing in from another tab. Go back, reload it and try again."
+    else:
+        remedy = "Allow cookies for this site, then open the link again."
+    return message(request, 403, "That did not go through", remedy)
 
 
 def for_administrators(request: HttpRequest) -> HttpResponse:

@@ -14,6 +14,9 @@ from reviews.models import Identity, Invite, Membership, Person, Token
 from reviews.people import access, invites, lockout, sessions
 from reviews.people.callers import Caller
 
+IMPORTED_PREFIX = "imported-"
+"""Of the user name of someone who is only a name from a project archive."""
+
 
 @dataclass(frozen=True)
 class Password:

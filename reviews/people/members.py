@@ -43,6 +43,8 @@ def set_role(caller: Caller, project: Project, username: str, role: Role) -> Mem
     person = _find(Q(has_account=True) | Q(memberships__project=project), username)
     if person.is_guest and role == "admin":
         raise MeshCueError(Code.INVALID_INPUT, "A guest cannot be an administrator.", "Give them an account first.")
+    if role != "admin":
+        _refuse_administrator(person)
     membership, _ = Membership.objects.update_or_create(
         person=person,
         project=project,
@@ -55,13 +57,17 @@ def set_role(caller: Caller, project: Project, username: str, role: Role) -> Mem
 
 def remove(caller: Caller, project: Project, username: str) -> Person:
     person = _find(Q(memberships__project=project), username)
-    if person.is_superuser:
-        cause = f"{person} administers the server, and so reaches every project."
-        raise MeshCueError(Code.CONFLICT, cause, "Change that under Settings, People first.")
+    _refuse_administrator(person)
     project.memberships.filter(person=person).delete()
     events.record(project, "removed", caller, person=str(person))
     access.announce_change()
     return person
+
+
+def _refuse_administrator(person: Person) -> None:
+    if person.is_superuser:
+        cause = f"{person} administers the server, and so reaches every project."
+        raise MeshCueError(Code.CONFLICT, cause, "Change that under Settings, People first.")
 
 
 def _find(among: Q, username: str) -> Person:

@@ -58,6 +58,15 @@ def test_a_mark_whose_wall_changed_is_not_listed_as_unchanged(owner, review):
     assert fate.text_content() == "changed"
 
 
+def test_events_are_found_by_their_kind_and_by_words_in_any_script(owner, review):
+    review.publish()
+    review.agent.invite(name="Müller 支架")
+    for words in ("M%C3%9CLLER", "%E6%94%AF%E6%9E%B6", "invited"):
+        found = page(owner, f"/admin/reviews/event/?in={review.project}&q={words}")
+        assert found.xpath("//td[@class='field-what']/text()") == ["made an invite link"]
+    assert page(owner, f"/admin/reviews/event/?in={review.project}&q=published").xpath("//td[@class='field-what']")
+
+
 def test_marks_are_found_by_word_person_state_version_and_date(owner):
     today = datetime.now(UTC).date()
     assert labels(owner, "") == labels(owner, f"q=&state=&by=&from={today - timedelta(1)}&to={today}") == "HGFEDCBA"

@@ -103,6 +103,12 @@ def test_a_project_arrives_whole_on_another_server(story, exported, keeper):
         keeper.import_project(file=[keeper.upload(exported, "story.zip")])
 
 
+def test_a_project_with_no_version_has_nothing_to_export(server, administrator, project):
+    server.rest("early", "--project", project)
+    with refused("NOT_FOUND", saying="no version yet"):
+        administrator.export_project(project=project)
+
+
 def test_no_draft_or_credential_leaves(story, exported):
     text = json.dumps(Archive(exported).records)
     assert not [word for word in (SECRET, "token:", "person:", "password", "digest") if word in text]

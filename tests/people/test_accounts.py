@@ -166,3 +166,22 @@ def test_only_administrators_manage_people_and_no_token_opens_the_settings(team,
     for path in ("/settings/people", "/settings/people/1/promote", "/settings/people/links/1/withdraw"):
         assert colleague.post(path, name="Friend").status == 403
     assert team.admin.make_token().raw("GET", "/settings/tokens").status == 401
+
+
+def test_a_form_from_before_a_sign_in_does_not_blame_cookies(team, colleague):
+    stale = colleague.raw("POST", "/sign-in", headers={"X-CSRFToken": "a" * 32})
+    assert (stale.status, "reload it" in stale.text) == (403, True)
+    assert "Allow cookies" in team.visitor().raw("POST", "/sign-in").text
+
+
+def test_a_server_administrator_gets_no_lesser_role_that_would_not_hold(team, shared):
+    with refused("CONFLICT", saying="administers the server"):
+        team.admin.set_member(project=shared, member="chief", role="viewer")
+
+
+def test_the_names_in_an_imported_project_are_not_listed_as_people(team, shared, guest):
+    guest.approve(project=shared, version="v1")
+    archive = team.admin.get(team.admin.export_project(project=shared)["download"]["url"]).body
+    before = team.admin.get("/settings/people?search=Workshop").text.count("Manage Workshop")
+    team.admin.import_project(file=[team.admin.upload(archive, "a.zip")], name=fresh_name("copy"))
+    assert team.admin.get("/settings/people?search=Workshop").text.count("Manage Workshop") == before > 0

@@ -15,12 +15,14 @@ from reviews.history import outgoing
 from reviews.history.archive import tables
 from reviews.history.archive.rows import Records
 from reviews.models import Person, Project, SavedProfile
+from reviews.projects import versions
 from reviews.sources import drafts
 
 Lists = dict[str, list[dict[str, Any]]]
 
 
 def export(project: Project, job: Running) -> tuple[outgoing.Outgoing, Records]:
+    versions.find(project, None)  # refuses a project in which nothing has been published
     lists = _owned_rows(project)
     _spell_out_profile(lists)
     authors = {row["author"] for rows in lists.values() for row in rows if row.get("author")}

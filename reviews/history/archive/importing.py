@@ -14,7 +14,7 @@ from reviews.activity import events, timeline
 from reviews.history.archive import tables, unpacking
 from reviews.history.archive.rows import Records, Row
 from reviews.models import Approval, Event, Person, Project, Reply, Submission, Version
-from reviews.people import members
+from reviews.people import accounts, members
 from reviews.people.callers import Caller
 
 Keys = dict[type[Model], dict[int, Any]]
@@ -51,7 +51,10 @@ def _names_without_access(records: Records) -> dict[int, int]:
     """Never an existing person, whatever the name: an archive cannot speak for anyone here."""
     people = [
         Person(
-            username=f"imported-{secrets.token_hex(8)}", name=row.name, is_active=False, password=make_password(None)
+            username=accounts.IMPORTED_PREFIX + secrets.token_hex(8),
+            name=row.name,
+            is_active=False,
+            password=make_password(None),
         )
         for row in records.people
     ]

@@ -42,6 +42,7 @@ def page(request: HttpRequest, person: Person) -> HttpResponse:
     search = request.GET.get("search", "").replace("\0", "").strip()
     people = (
         Person.objects.filter(Q(name__icontains=search) | Q(has_account=True, username__icontains=search))
+        .exclude(is_active=False, has_account=False, username__startswith=accounts.IMPORTED_PREFIX)
         .annotate(projects=Count("memberships"))
         .order_by("-is_active", "-has_account", "-is_local", "name", "pk")
     )
