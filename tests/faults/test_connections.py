@@ -10,6 +10,7 @@ from websockets.exceptions import ConnectionClosed
 from benchmarks.meshes import lumpy_torus
 from meshcue.contract.errors import MeshCueError
 from tests.faults.cutting import Cutter
+from tests.faults.spools import spools_of
 from tests.faults.workload import client_of
 from tests.scaled.teams import publish
 from tests.servers import eventually, next_event
@@ -99,16 +100,14 @@ def test_a_write_that_stays_unanswered_is_said_to_be_in_doubt(own_server, tmp_pa
     "framing", [b"Content-Length: 4000000\r\n\r\n", b"Transfer-Encoding: chunked\r\n\r\n3d0900\r\n"]
 )
 def test_an_upload_that_is_cut_off_leaves_nothing(server, agent, project, framing):
-    def spooled():
-        return [file for file in psutil.Process(server.process.pid).open_files() if "scratch" in file.path]
-
     stored = set(server.home.glob("files/sources/*"))
     head = f"POST /api/v1/uploads?name={project}.stl HTTP/1.1\r\nHost: {LOOPBACK}\r\n"
     with socket.create_connection((LOOPBACK, server.port), timeout=20) as connection:
         connection.sendall(f"{head}Authorization: Bearer {agent.token}\r\n".encode() + framing + bytes(3_000_000))
+        eventually(lambda: spools_of(server))
         connection.shutdown(socket.SHUT_WR)
         assert b" 200 " not in connection.recv(100)
-    eventually(lambda: not spooled() and not any((server.home / "scratch").iterdir()))
+    eventually(lambda: not spools_of(server) and not any((server.home / "scratch").iterdir()))
     assert not server.sql("SELECT 1 FROM models3d_upload WHERE name = %s", f"{project}.stl")
     assert set(server.home.glob("files/sources/*")) == stored
 

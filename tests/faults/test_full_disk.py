@@ -13,6 +13,7 @@ from benchmarks.meshes import lumpy_torus
 from meshcue.contract.errors import Code
 from tests.conftest import Review
 from tests.faults.audit import audit
+from tests.faults.spools import spools_of
 from tests.faults.workload import Workload
 from tests.servers import Server, eventually, next_event, refused
 from tests.stl_builder import box, stl
@@ -50,6 +51,11 @@ def filled(disk, but=0):
                 filler.write(bytes(MIB))
         filler.truncate(filler.tell() - but)
         yield
+
+
+def await_spools(server):
+    """A body can outlast its answer, and would make room on a disk that was filled meanwhile."""
+    eventually(lambda: not spools_of(server))
 
 
 def test_writes_are_refused_whole_and_go_on_when_there_is_room(server, disk, tmp_path):
@@ -90,6 +96,7 @@ def test_an_upload_is_refused_wherever_the_room_ends(server, disk):
     for free in (0, 4 * MIB, 12 * MIB):
         with filled(disk, but=free), refused("STORAGE_FULL", 507):
             server.local.upload(bytes(8 * MIB), "large.stl")
+        await_spools(server)
     with filled(disk), refused("STORAGE_FULL", 507):
         server.local.upload(box(), "small.stl")
     assert not server.sql("SELECT 1 FROM models3d_upload")
@@ -99,6 +106,7 @@ def test_an_upload_is_refused_wherever_the_room_ends(server, disk):
 def test_an_import_without_room_leaves_nothing_and_does_not_blame_the_model(server, disk):
     vertices, triangles = lumpy_torus(100_000)
     upload = server.local.upload(stl(vertices[triangles]), "ring.stl")
+    await_spools(server)
     with filled(disk, but=MIB), refused("STORAGE_FULL", 507):
         server.local.open(project="ring", file=[upload])
     assert not any((server.home / "scratch").iterdir())

@@ -1,3 +1,6 @@
+import os
+from contextlib import contextmanager
+
 import pytest
 from playwright.sync_api import expect
 
@@ -19,6 +22,17 @@ def review_at(server):
     return Review("box", server.local, server.rest("Workshop", "--reviewer"), None)
 
 
+@contextmanager
+def stalled(path):
+    """Whoever opens the file waits, as on a disk that has hung."""
+    content = path.read_bytes()
+    path.unlink()
+    os.mkfifo(path)
+    yield
+    path.unlink()
+    path.write_bytes(content)
+
+
 def test_nothing_acknowledged_is_lost_or_doubled_by_kills(tmp_path, database):
     assert run_kills(tmp_path, kills=4, seed=1, **database).faults == []
 
@@ -30,9 +44,12 @@ def test_marks_are_carried_and_the_gate_runs_after_a_kill_just_past_the_commit(o
     review.publish()
     review.send()
     review.agent.gate(profile="print")
-    begin_publishing(server.local, "box", box(11))
-    eventually(lambda: server.sql("SELECT 1 FROM reviews_version WHERE name = 'v2'"))
-    assert kill_and_find_orphans(server) == []
+    # Carrying and the gate both read the first version's triangles, so neither can end before the kill.
+    (triangles,) = server.home.glob("files/artifacts/*")
+    with stalled(triangles):
+        begin_publishing(server.local, "box", box(11))
+        eventually(lambda: server.sql("SELECT 1 FROM reviews_version WHERE name = 'v2'"), 60)
+        assert kill_and_find_orphans(server) == []
     unfinished = "SELECT operation FROM models3d_job WHERE status != 'done' ORDER BY operation"
     assert server.sql(unfinished) == [("marks",), ("validate",)]
     server.start(server.port)

@@ -3,6 +3,7 @@
 import os
 import signal
 import time
+from contextlib import suppress
 from functools import partial
 
 import psutil
@@ -22,7 +23,20 @@ SHORT_LEASE = {"MESHCUE_LEASE_SECONDS": "3"}
 
 def geometry_processes(parent_id):
     children = psutil.Process(parent_id).children()
-    return [child for child in children if not has_ended(child) and "spawn_main" in str(child.cmdline())]
+    return [child for child in children if "spawn_main" in _command_of(child)]
+
+
+def _command_of(process):
+    """Empty once it has ended."""
+    with suppress(psutil.NoSuchProcess):
+        return str(process.cmdline())
+    return ""
+
+
+def kill_geometry_processes(server):
+    for process in geometry_processes(server.process.pid):
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
 
 
 @pytest.fixture(params=["embedded", "celery"])
@@ -66,8 +80,7 @@ def test_a_killed_worker_fails_only_its_own_calls(start, tmp_path):
                 host.kill()
                 host.start()
             else:
-                for process in geometry_processes(host.process.pid):
-                    process.kill()
+                kill_geometry_processes(host)
             workload.await_progress("versions")
         assert audit(workload) == []
 
@@ -82,11 +95,12 @@ def test_an_import_that_runs_out_of_memory_leaves_no_version(start):
 
 
 def test_an_import_that_hangs_ends_at_its_time_limit(own_server):
-    server = own_server(MESHCUE_IMPORT_SECONDS="4", MESHCUE_WORKER_PROCESSES="1")
+    # The imports that must succeed have this limit too, and a low priority on a busy machine.
+    server = own_server(MESHCUE_IMPORT_SECONDS="10", MESHCUE_WORKER_PROCESSES="1")
     server.local.precheck(file=[server.local.upload(box(), "box.stl")])
     (frozen,) = geometry_processes(server.process.pid)
     frozen.suspend()
-    with refused("MODEL_LIMIT", saying="longer than 4 s"):
+    with refused("MODEL_LIMIT", saying="longer than 10 s"):
         publish(server.local, "hung", box(2))
     assert has_ended(frozen)
     assert publish(server.local, "hung", box(2))["active"] == "v1"
@@ -99,21 +113,24 @@ def test_carrying_is_done_again_when_its_worker_is_killed(own_server):
     begin_publishing(server.local, "box", box(11))
     eventually(lambda: server.sql("SELECT 1 FROM models3d_job WHERE operation = 'marks'"))
     time.sleep(0.05)
-    for process in geometry_processes(server.process.pid):
-        process.kill()
+    kill_geometry_processes(server)
     eventually(lambda: server.sql("SELECT 1 FROM models3d_job WHERE operation = 'marks' AND status = 'done'"), 60)
     assert len(server.sql("SELECT 1 FROM reviews_placement WHERE anchors IS NOT NULL")) == 1
 
 
-def test_a_process_that_hangs_as_it_starts_is_replaced(monkeypatch):
-    workers = pool.Pool(1, seconds=60, memory=1 << 30)
+def test_a_process_that_hangs_as_it_starts_is_replaced(monkeypatch, tmp_path):
+    module = tmp_path / "loaded_at_start.py"
+    module.write_text("import signal\nsignal.raise_signal(signal.SIGSTOP)\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    workers = pool.Pool(1, seconds=60, memory=1 << 30, modules=(module.stem,))
     before = set(psutil.Process().children())
     with monkeypatch.context() as patch:
         patch.setattr(pool, "START_SECONDS", 1)
         workers.start_one()
     try:
         (frozen,) = eventually(lambda: set(geometry_processes(os.getpid())) - before)
-        frozen.suspend()
+        eventually(lambda: frozen.status() == psutil.STATUS_STOPPED, 60)
+        module.write_text("")
         with pytest.raises(MeshCueError, match="did not start"):
             workers.run(os.getpid)
         assert has_ended(frozen)

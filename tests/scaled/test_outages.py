@@ -4,7 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from urllib.parse import urlsplit
 
-from tests.scaled.teams import at_once, begin_publishing, publish
+import psutil
+
+from tests.scaled.freezing import freeze_an_import
+from tests.scaled.teams import at_once, begin_publishing, publish, through
 from tests.servers import Browser, RefusedError, eventually, next_event, refused
 from tests.stl_builder import box
 
@@ -38,7 +41,8 @@ def test_pages_and_workers_catch_up_after_a_redis_restart(stack, redis, project)
     publish(stack.agent, project)
     guest = Browser(stack.first)
     guest.join(urlsplit(stack.agent.invite(project=project)["url"]).path)
-    with guest.socket(project) as socket:
+    # A socket opens before the server has looked up the latest event, and could take the first submission for that.
+    with guest.socket(project, f"?after={guest.status(project=project)['event']}") as socket:
         with redis.stopped():
             stack.person.submit(project=project, note="Sent while Redis was away")
             assert stack.agent.wait(project=project, timeout=5)["submission"]["id"] == 1
@@ -62,21 +66,17 @@ def test_an_upload_that_s3_did_not_take_is_not_acknowledged(stack, s3, project):
     assert publish(stack.agent, project, box(43))["active"] == "v1"
 
 
-def test_a_dead_processs_job_ends_and_a_live_ones_does_not(team, postgres):
-    team.settings["MESHCUE_LEASE_SECONDS"] = "3"
+def test_a_dead_processs_job_ends_and_a_live_ones_does_not(team, postgres, redis):
+    team.settings |= {"MESHCUE_WORKER_PROCESSES": "1", "MESHCUE_LEASE_SECONDS": "3"}
     doomed, survivor, worker = at_once(team.web, team.web, lambda: team.worker("--queue", "imports"))
     agent = survivor.rest("designer")
-    worker_processes = worker.descendants()
-    for process in worker_processes:
-        process.send_signal(signal.SIGSTOP)
-    try:
-        lost = begin_publishing(type(agent)(doomed, agent.token), "lost", box(1))
-        alive = begin_publishing(agent, "alive", box(2))
-        doomed.kill()
-        with postgres.stopped():
-            time.sleep(4)
-    finally:
-        for process in worker_processes:
-            process.send_signal(signal.SIGCONT)
+    frozen, alive = freeze_an_import(agent, worker, redis)
+    lost = begin_publishing(through(doomed, agent), "lost", box(1))
+    doomed.kill()
+    with postgres.stopped():
+        time.sleep(4)
+    # After a long outage, the order has been sent again to a new process.
+    with suppress(psutil.NoSuchProcess):
+        frozen.send_signal(signal.SIGCONT)
     assert succeeds(lambda: agent.job(job=lost, timeout=30))["job"]["error"]["code"] == "SERVER_UNAVAILABLE"
     assert agent.job(job=alive, timeout=30)["job"]["status"] == "done"

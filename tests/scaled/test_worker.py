@@ -1,26 +1,23 @@
 import pickle
-import signal
 from functools import partial
 from pathlib import Path
 
 import pytest
 
+from tests.scaled.freezing import freeze_an_import
 from tests.scaled.teams import at_once, begin_publishing, publish
 from tests.servers import eventually, has_ended, refused
 from tests.stl_builder import box
 
 
 @pytest.fixture
-def stuck(team):
+def stuck(team, redis):
     """A web process, a worker, its one import process frozen, and the job that waits for that."""
 
     def start(**settings):
         team.settings |= {"MESHCUE_WORKER_PROCESSES": "1", "MESHCUE_LEASE_SECONDS": "3"} | settings
         server, worker = at_once(team.web, partial(team.worker, "--queue", "imports"))
-        publish(server.local, "ready")
-        (frozen,) = worker.geometry_processes()
-        frozen.send_signal(signal.SIGSTOP)
-        job = begin_publishing(server.local, "stuck", box(2))
+        frozen, job = freeze_an_import(server.local, worker, redis)
         assert server.local.job(job=job, timeout=1.5)["job"]["status"] == "running"
         return server, worker, frozen, job
 
