@@ -4,17 +4,10 @@ from meshcue.contract import limits
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.extras import require_server_extra
 from meshcue.settings.base import env
+from meshcue.settings.numbers import whole_number
 
-
-def _whole_number(name: str, default: int, least: int) -> int:
-    given: str = env.str(name, default="").strip() or str(default)
-    if not given.isdecimal() or int(given) < least:
-        raise MeshCueError(Code.INVALID_INPUT, f"{name} cannot be {given}.", f"Give a whole number, {least} or more.")
-    return int(given)
-
-
-MOST_AT_ONCE = {kind: _whole_number(f"MESHCUE_MOST_{kind.upper()}", most, 1) for kind, most in limits.AT_ONCE.items()}
-DRAIN_SECONDS = _whole_number("MESHCUE_DRAIN_SECONDS", limits.DRAIN_SECONDS, 0)
+MOST_AT_ONCE = {kind: whole_number(f"MESHCUE_MOST_{kind.upper()}", most) for kind, most in limits.AT_ONCE.items()}
+DRAIN_SECONDS = whole_number("MESHCUE_DRAIN_SECONDS", limits.DRAIN_SECONDS, least=0)
 
 METRICS_TOKEN: str = env.str("MESHCUE_METRICS_TOKEN", default="").strip()
 if METRICS_TOKEN:

@@ -7,12 +7,13 @@ from meshcue.contract import limits
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.extras import require_server_extra
 from meshcue.settings.base import HOME, SECRET_KEY, env
+from meshcue.settings.numbers import whole_number
 
-IMPORT_SECONDS: float = env.float("MESHCUE_IMPORT_SECONDS", default=600)
-INTERACTIVE_SECONDS: float = env.float("MESHCUE_INTERACTIVE_SECONDS", default=limits.WAIT_SECONDS)
-WORKER_BYTES: int = env.int("MESHCUE_WORKER_MIB", default=6144) * limits.MIB
-WORKER_PROCESSES: int = env.int("MESHCUE_WORKER_PROCESSES", default=0)
-LEASE_SECONDS: float = env.float("MESHCUE_LEASE_SECONDS", default=30)
+IMPORT_SECONDS = whole_number("MESHCUE_IMPORT_SECONDS", 600)
+INTERACTIVE_SECONDS = whole_number("MESHCUE_INTERACTIVE_SECONDS", limits.WAIT_SECONDS)
+WORKER_BYTES = whole_number("MESHCUE_WORKER_MIB", 6144) * limits.MIB
+WORKER_PROCESSES = whole_number("MESHCUE_WORKER_PROCESSES", 0, least=0)
+LEASE_SECONDS = whole_number("MESHCUE_LEASE_SECONDS", 30)
 REPLACE_SECRET_KEY: bool = env.bool("MESHCUE_REPLACE_SECRET_KEY", default=False)
 
 
@@ -33,7 +34,7 @@ def _postgres(address: str) -> dict[str, Any]:
     if not database.get("NAME"):
         remedy = "Write postgres://USER:PASSWORD@HOST:PORT/NAME, with the password percent-encoded."
         raise MeshCueError(Code.INVALID_INPUT, "DATABASE_URL cannot be read, or names no database.", remedy)
-    most = env.int("MESHCUE_DATABASE_CONNECTIONS", default=16)
+    most = whole_number("MESHCUE_DATABASE_CONNECTIONS", 16)
     options = {
         "connect_timeout": 5,
         "tcp_user_timeout": 15_000,

@@ -86,3 +86,10 @@ def test_faults_in_the_configuration_are_named(tmp_path):
     subprocess.run(shlex.split(found["configuration"]["next"].split("`")[1]), check=True)
     assert findings(folder)["database"]["status"] == "skipped"
     assert not (folder.home / "meshcue.sqlite3").exists()
+
+
+def test_a_number_with_a_unit_or_out_of_range_is_refused_and_an_empty_one_is_not(tmp_path):
+    folder = on_sqlite(tmp_path / "data folder")
+    for name, value in {"MESHCUE_IMPORT_SECONDS": "10m", "MESHCUE_LEASE_SECONDS": "0"}.items():
+        found = findings(folder, status=1, MESHCUE_WORKER_MIB="", **{name: value})
+        assert found["configuration"]["message"] == f"{name} cannot be '{value}'."
