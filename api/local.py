@@ -41,7 +41,7 @@ def stop(request: HttpRequest, force: bool = False) -> HttpResponse:
     settings.HOME.record_stop()
     # A moment later, so that this answer goes out first.
     threading.Timer(0.05, signal.raise_signal, [signal.SIGTERM]).start()
-    return json_response({"stopped": True})
+    return json_response({"stopped": True, "drain_seconds": settings.DRAIN_SECONDS})
 
 
 def _local_caller(request: HttpRequest) -> Caller:

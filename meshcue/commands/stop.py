@@ -8,10 +8,14 @@ from meshcue.client import config, local_server
 from meshcue.client.flags import Parser
 from meshcue.client.printing import Printer
 from meshcue.client.transport import UnreachableError
+from meshcue.contract import limits
 from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.operation import API_ROOT
 from meshcue.data_folder import is_free
 from meshcue.home import Home
+
+# After draining, a server still ends its jobs and workers.
+_ENDING_SECONDS = 7
 
 
 def parser() -> Parser:
@@ -26,11 +30,14 @@ def run(options: Namespace, printer: Printer) -> None:
     if is_free(home, 0):
         printer.answer({"stopped": False}, "No server is running.")
         return
+    drain_seconds = limits.DRAIN_SECONDS
     if found := local_server.find(home, timeout=5):
         route = f"{API_ROOT}/local/stop?force={options.force}"
         with suppress(UnreachableError):
-            found.transport.send("POST", route, {"Authorization": f"Bearer {found.token}"})
-    if not is_free(home, 15 if found else 1) and not (options.force and _killed(home)):
+            _, answer = found.transport.send("POST", route, {"Authorization": f"Bearer {found.token}"})
+            drain_seconds = answer.get("drain_seconds", drain_seconds)
+    patience = drain_seconds + _ENDING_SECONDS if found else 1
+    if not is_free(home, patience) and not (options.force and _killed(home)):
         raise MeshCueError(Code.SERVER_UNAVAILABLE, "The server does not answer.", "Use `meshcue stop --force`.")
     printer.answer({"stopped": True}, "The server has stopped.")
 

@@ -5,6 +5,8 @@ import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from meshcue.client.printing import Printer
+from meshcue.commands import stop
 from tests.conftest import Review
 from tests.servers import eventually
 from tests.stl_builder import box
@@ -56,3 +58,11 @@ def test_a_job_that_outlasts_the_limit_fails_and_the_server_ends(own_server):
                     worker.resume()
         assert server.process.wait(30) == 0
     assert server.sql("SELECT name FROM reviews_version") == [("v1",)]
+
+
+def test_the_stop_command_waits_for_as_long_as_that_server_may_drain(own_server, monkeypatch):
+    server, allowed, is_free = own_server(MESHCUE_DRAIN_SECONDS="60"), [], stop.is_free
+    monkeypatch.setattr(stop, "is_free", lambda home, seconds: allowed.append(seconds) or is_free(home, seconds))
+    stop.run(stop.parser().parse_args(["--home", str(server.home)]), Printer(as_json=True))
+    assert max(allowed) > 60
+    assert server.process.wait(20) == 0
