@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from meshcue.client.openscad import messages
+from meshcue.client.openscad.imports import holds_no_shape
 from meshcue.client.openscad.packages import make_repeatable
 from meshcue.client.openscad.program import library_folders
 from meshcue.client.openscad.running import Run, Runner
@@ -100,8 +101,11 @@ def _checked(runner: Runner, root: SourceRoot, run: Run) -> list[Diagnostic]:
 
     output = run.output.replace(f"'{root.folder.as_posix()}/", "'")
     output = output.replace(' of "<stdin>"', f' of "{root.label(runner.design.main)}"')
-    found = messages.abridged(messages.diagnostics_of(output, locate))
-    found = [_placed(runner, root, entry) for entry in found]
+    found = messages.diagnostics_of(output, locate)
+    for path in sorted(filter(holds_no_shape, run.files)):
+        message = f"The imported file '{root.label(path)}' holds no shape: it is empty, cut off or of another kind."
+        found.append(Diagnostic(severity="error", message=message))
+    found = [_placed(runner, root, entry) for entry in messages.abridged(found)]
     if found and (first := found[0]).severity == "error":
         place = ", line ".join(str(part) for part in (first.file, first.line) if part)
         cause = f"{runner.design.main.name} does not compile. {place}{': ' * bool(place)}{first.message}"

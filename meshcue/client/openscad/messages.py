@@ -15,7 +15,9 @@ _START = re.compile(r"(ECHO|TRACE|DEPRECATED|(?:[A-Z]+-)?(?:ERROR|WARNING)): ?(.
 _STATISTICS = re.compile(r"Geometries in cache|Current top level object|Can't parse file|Total rendering time")
 _PLACE = re.compile(r"(.*),? in file \"?(.+?)\"?, line (\d+)\.?\s*", re.DOTALL)
 _UNKNOWN = re.compile(r"Ignoring unknown (?:module|function|variable)")
-_UNOPENED = re.compile(r"(?:Can't|Could not|Couldn't) (?:open|find|read)|The file .* couldn't be opened")
+_UNOPENED = re.compile(
+    r"(?:Can't|Could not|Couldn't) (?:open|find|read)|The file .* couldn't be opened|Illegal value in '"
+)
 _ORDER = ("error", "warning", "echo")
 
 

@@ -1,6 +1,7 @@
 import codecs
 import json
 import shutil
+import subprocess
 import zipfile
 
 import numpy as np
@@ -93,6 +94,34 @@ def test_a_fault_fails_the_compile_even_where_openscad_exits_with_zero(compiled,
     first = problem.diagnostics[0]
     assert (problem.code, first.severity, first.file, first.line) == ("COMPILE_FAILED", "error", file, line)
     assert saying in first.message
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("empty.stl", b""),
+        ("cut off.STL", box()[:-50]),
+        ("none.stl", b"solid a\nendsolid a\n"),
+        *((f"page.{suffix}", b"<html>Sign in</html>\n") for suffix in ("stl", "off", "amf", "svg", "dxf", "dat")),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_imported_file_that_holds_no_shape_fails_the_compile(compiled, name, content):
+    call = {"svg": "linear_extrude(1) import", "dxf": "linear_extrude(1) import", "dat": "surface"}.get(name[-3:])
+    problem = failure(compiled, {"main.scad": f'cube(2);\n{call or "import"}("{name}");', name: content})
+    first = problem.diagnostics[0]
+    assert (problem.code, first.file, first.line) == ("COMPILE_FAILED", "main.scad", 2)
+    assert name in first.message
+
+
+@pytest.mark.parametrize("suffix", ["stl", "off", "amf", "svg", "dxf"])
+def test_what_openscad_exports_is_imported(compiled, tmp_path, suffix):
+    is_flat = suffix in ("svg", "dxf")
+    drawn = write(tmp_path, {"drawn.scad": "square([4, 3]);" if is_flat else "cube([4, 3, 2]);"})
+    subprocess.run(["openscad", "-o", tmp_path / f"part.{suffix}", drawn], check=True, capture_output=True)
+    code = f'{"linear_extrude(2)" * is_flat} import("part.{suffix}");'
+    built = compiled({"main.scad": code, f"part.{suffix}": (tmp_path / f"part.{suffix}").read_bytes()})
+    assert size_of(built) == [4, 3, 2]
 
 
 def test_an_echo_that_looks_like_an_error_is_an_echo(compiled):
