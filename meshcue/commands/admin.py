@@ -43,10 +43,11 @@ def run(options: Namespace, printer: Printer) -> None:
 
 def _holder(typed: str | None) -> "Person":
     from reviews.models import Person
+    from reviews.models.access import username_as_stored
     from reviews.people import accounts
 
     holders = Person.objects.filter(has_account=True, is_active=True)
-    found = holders.filter(username=accounts.username_as_stored(typed)) if typed else accounts.administrators()
+    found = holders.filter(username=username_as_stored(typed)) if typed else accounts.administrators()
     if len(found) == 1:
         return found[0]
     cause = f"No active account has the user name {typed}." if typed else "There are several administrators."

@@ -2,6 +2,7 @@
 
 import glob
 import re
+import unicodedata
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -87,6 +88,13 @@ class _Glob(Lookup):  # type: ignore[type-arg]
 
 
 def holds(field: str, word: str) -> Q:
+    # A name that is pasted from a Mac has its accents apart from their letters.
+    if (composed := unicodedata.normalize("NFC", word)) != word:
+        return _holds(field, composed) | _holds(field, word)
+    return _holds(field, word)
+
+
+def _holds(field: str, word: str) -> Q:
     if word.isascii() or word.lower() == word.upper():
         return Q((f"{field}__icontains", word))
     if settings.ON_POSTGRES:

@@ -1,3 +1,4 @@
+import unicodedata
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,11 @@ if TYPE_CHECKING:
     from reviews.models.projects import Project
 
 _ROLES = [(role, role) for role in ROLES]
+
+
+def username_as_stored(typed: str) -> str:
+    """An account's. A phone's keyboard capitalises the first letter, and adds a space after a suggestion."""
+    return unicodedata.normalize("NFKC", typed).strip().lower()
 
 
 class Person(AbstractUser):

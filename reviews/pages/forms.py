@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from meshcue.contract import limits
 from meshcue.contract.names import Name
 from reviews.models import Person
-from reviews.people.accounts import username_as_stored
+from reviews.models.access import username_as_stored
 
 
 class NameField(forms.CharField):

@@ -1,7 +1,6 @@
 """Accounts: the links that make and reset them, and what administrators do to them."""
 
 import secrets
-import unicodedata
 from dataclasses import dataclass
 
 from django.db import IntegrityError
@@ -32,11 +31,6 @@ class Vouched:
     issuer: str
     subject: str
     name: str
-
-
-def username_as_stored(typed: str) -> str:
-    """A phone's keyboard capitalises the first letter, and adds a space after a suggestion."""
-    return unicodedata.normalize("NFKC", typed).strip().lower()
 
 
 def administrators() -> QuerySet[Person]:

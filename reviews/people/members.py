@@ -9,6 +9,7 @@ from meshcue.contract.names import slug
 from meshcue.contract.roles import Role
 from reviews.activity import events
 from reviews.models import Invite, Membership, Person, Project
+from reviews.models.access import username_as_stored
 from reviews.people import access
 from reviews.people.callers import Caller
 
@@ -71,7 +72,8 @@ def _refuse_administrator(person: Person) -> None:
 
 
 def _find(among: Q, username: str) -> Person:
-    if not (person := Person.objects.filter(among, username__iexact=username, is_active=True).first()):
+    named = Q(username=username) | Q(has_account=True, username=username_as_stored(username))
+    if not (person := Person.objects.filter(among, named, is_active=True).first()):
         raise MeshCueError(Code.NOT_FOUND, f"There is nobody named {username} here.", "`members` lists them.")
     return person
 

@@ -13,6 +13,7 @@ from models3d import room
 from models3d.compiled import Compiled
 from models3d.writing import writing
 from reviews.models import Person, Project, Token
+from reviews.models.access import username_as_stored
 from reviews.people import access
 
 # `last_used` is this coarse, which spares a synced write a request.
@@ -70,7 +71,7 @@ def _project_named(name: str) -> Project:
 
 
 def _person_named(name: str) -> Person:
-    if holder := Person.objects.filter(has_account=True, username__iexact=name).first():
+    if holder := Person.objects.filter(has_account=True, username=username_as_stored(name)).first():
         return holder
     # No account can have a colon in its user name, so none is ever taken over or kept from being made.
     return Person.objects.get_or_create(username=f"token:{name}", defaults={"name": name, "password": "!"})[0]

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from django.db.models import Q, QuerySet
 
 from meshcue.contract.errors import Code, MeshCueError
+from meshcue.contract.files.references import folded
 from models3d.models import Part
 from reviews.models import VersionFile
 
@@ -34,4 +35,6 @@ def _numbered(file: VersionFile, wanted: str) -> Q:
 
 
 def _named_loosely(file: VersionFile, wanted: str) -> Q:
-    return Q(name__iexact=wanted) | Q(name__in=[""] if wanted.casefold() == file.unnamed_part.casefold() else [])
+    """Not by the database: SQLite ignores case in ASCII only, and macOS stores an accent apart from its letter."""
+    names, sought = file.artifact.parts.order_by().values_list("name", flat=True).distinct(), folded(wanted)
+    return Q(name__in=[name for name in names if folded(name or file.unnamed_part) == sought])

@@ -12,6 +12,7 @@ from meshcue.client.shortening import as_text
 from tests import cad_builder, stl_builder
 from tests.conftest import Review
 from tests.designs.building import write_stl
+from tests.gltf_builder import GltfBuilder
 from tests.servers import refused
 
 VIEW = {"camera": {"position": [30, 30, 30], "target": [5, 5, 5]}, "hidden": [0], "explode": 1}
@@ -68,6 +69,16 @@ def test_an_edge_has_its_length_and_radius(plate):
     )
     side = plate.pin((10, 0.2, 6), kind="edge", geometry=True)["edge"]
     assert (side["length"], sorted(side["outline"])) == (40, [[0, 0, 6], [40, 0, 6]])
+
+
+@pytest.mark.parametrize("typed", ["GEHÄUSE", "geha\u0308use"])
+@pytest.mark.parametrize("stored", ["Gehäuse", "Geha\u0308use"])
+def test_a_parts_name_is_found_in_any_case_and_however_its_accents_are_stored(review, stored, typed):
+    builder = GltfBuilder()
+    for name in ("lid", stored):
+        builder.node(name, mesh=builder.box(1))
+    review.publish(builder.glb(), "pair.glb")
+    assert [part["id"] for part in review.agent.describe(part=typed)["parts"]] == [1]
 
 
 def test_a_part_needs_only_its_name(plate):

@@ -23,7 +23,7 @@ def test_it_finds_every_kind_of_note_newest_first_but_no_draft(review):
 
 
 @pytest.mark.parametrize(
-    ("text", "count"), [("ÜBER", 1), ("стенка", 1), ("支架", 1), ("50%", 1), ("5_%", 0), ("ü.*", 0)]
+    ("text", "count"), [("ÜBER", 1), ("U\u0308ber", 1), ("стенка", 1), ("支架", 1), ("50%", 1), ("5_%", 0), ("ü.*", 0)]
 )
 def test_case_is_ignored_in_any_script_and_no_character_is_a_wildcard(review, text, count):
     review.publish(summary="über 50% Стенка 手机支架")

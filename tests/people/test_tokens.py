@@ -86,3 +86,11 @@ def test_others_tokens_are_neither_listed_nor_revoked(team, colleague):
 def test_a_tokens_name_stays_text(colleague):
     colleague.make_token('"><b>bold')
     assert b"<b>" not in colleague.get("/settings/tokens").body
+
+
+def test_an_account_is_named_in_any_case_in_any_script(team, shared):
+    member = team.member(fresh_name("büro"))
+    typed = member.name.upper()
+    assert team.admin.set_member(project=shared, member=typed, role="viewer")["member"]["member"] == member.name
+    listed = team.server.rest(typed, "--reviewer").members(project=shared)["members"]
+    assert [each["member"] for each in listed if each.get("you")] == [member.name]
