@@ -53,3 +53,14 @@ def test_the_timeline_and_both_searches_lead_to_the_spot(history, visit):
     tab.page.get_by_role("searchbox").fill("underside")
     hits.click()
     shows_the_mark(tab)
+
+
+def test_older_rows_follow_on_without_repeats_after_newer_ones_have_arrived(tab, review):
+    review.agent.batch(calls=[{"operation": "mark", "input": {"point": (5, 5, 10)}}] * 50)
+    rows = tab.menu("Timeline and search").get_by_role("listitem")
+    expect(rows).to_have_count(50)
+    total = len(review.agent.timeline(limit=100)["moments"])
+    review.agent.mark(point=(5, 5, 10))
+    tab.button("Show older").click()
+    expect(tab.button("Show older")).to_be_hidden()
+    expect(rows).to_have_count(total)

@@ -71,7 +71,10 @@ export function Entries({ title, empty, ask }: Props) {
   const extend = (offset: number) =>
     attempt(async () => {
       const { entries, more } = await ask(offset);
-      setListed({ entries: [...(listed?.entries ?? []), ...entries], more });
+      // What has been added meanwhile pushes rows that are shown already onto this page.
+      const earlier = listed?.entries ?? [];
+      const shown = new Set(earlier.map((entry) => JSON.stringify(entry)));
+      setListed({ entries: [...earlier, ...entries.filter((entry) => !shown.has(JSON.stringify(entry)))], more });
     });
   useEffect(() => extend(0), []);
   const more = listed?.more;
