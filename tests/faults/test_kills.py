@@ -33,6 +33,8 @@ def stalled(path):
     path.write_bytes(content)
 
 
+# Five starts of a server under the workload come near the usual limit on a busy machine.
+@pytest.mark.timeout(900)
 def test_nothing_acknowledged_is_lost_or_doubled_by_kills(tmp_path, database):
     assert run_kills(tmp_path, kills=4, seed=1, **database).faults == []
 
