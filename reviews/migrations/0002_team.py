@@ -2,6 +2,8 @@ import django.db.models.deletion
 import django.utils.timezone
 from django.apps.registry import Apps
 from django.conf import settings
+from django.contrib.auth import BACKEND_SESSION_KEY
+from django.contrib.sessions.backends.db import SessionStore
 from django.db import migrations, models
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
@@ -18,9 +20,19 @@ def keep_scopes(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
     apps.get_model("reviews", "Invite").objects.using(database).filter(is_local=True).update(kind="local")
 
 
+def keep_sessions(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
+    """Django ends a session that names a backend which is not listed, and a guest cannot sign in again."""
+    coder = SessionStore()
+    for session in apps.get_model("sessions", "Session").objects.using(schema_editor.connection.alias):
+        if BACKEND_SESSION_KEY in (data := coder.decode(session.session_data)):
+            session.session_data = coder.encode(data | {BACKEND_SESSION_KEY: "reviews.people.signed_in.Backend"})
+            session.save()
+
+
 class Migration(migrations.Migration):
     dependencies = [
         ("reviews", "0001_initial"),
+        ("sessions", "0001_initial"),
     ]
 
     operations = [
@@ -361,6 +373,7 @@ class Migration(migrations.Migration):
             field=models.BooleanField(default=False, help_text="It is the one in a data folder's token file."),
         ),
         migrations.RunPython(keep_scopes),
+        migrations.RunPython(keep_sessions),
         migrations.RemoveField(
             model_name="invite",
             name="is_local",

@@ -151,6 +151,32 @@ def test_an_older_database_is_backed_up_before_migrating_and_restores_through_th
     assert not old.sql("SELECT 1 FROM reviews_token")
 
 
+def _sign_in_to_first_release(home):
+    from django.conf import settings
+    from django.contrib.auth.base_user import AbstractBaseUser
+    from django.contrib.sessions.backends.db import SessionStore
+    from django.db import connection
+    from django.db.migrations.executor import MigrationExecutor
+
+    state = MigrationExecutor(connection).migrate([("reviews", "0001_initial"), ("sessions", "0001_initial")])
+    guest = state.apps.get_model("reviews", "Person").objects.create(username="guest", name="Workshop", password="!")
+    session = SessionStore()
+    session["_auth_user_id"], session["_auth_user_backend"] = str(guest.pk), "django.contrib.auth.backends.ModelBackend"
+    session["_auth_user_hash"] = AbstractBaseUser._get_session_auth_hash(guest)
+    session.create()
+    return f"{settings.SESSION_COOKIE_NAME}={session.session_key}"
+
+
+def test_a_guest_stays_signed_in_through_the_migrations(tmp_path):
+    server = on_sqlite(tmp_path / "old", Server)
+    cookie = in_django(server.home, _sign_in_to_first_release)
+    server.start()
+    try:
+        assert Rest(server, Cookie=cookie).inspect()["caller"]["name"] == "Workshop"
+    finally:
+        server.stop()
+
+
 def test_a_newer_databases_backup_is_refused(copy, tmp_path):
     copy.sql("INSERT INTO django_migrations (app, name, applied) VALUES ('reviews', '9999', '2099-01-01')")
     assert "newer MeshCue" in refusal(copy, "restore", "--check", copy.cli("backup", tmp_path)["backup"])
