@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from tests.servers import Browser, next_event, refused
+from tests.servers import Browser, eventually, next_event, refused
 
 
 def member_named(admin, project, name):
@@ -53,6 +53,7 @@ def test_removing_a_guest_ends_their_socket_their_wait_their_jobs_and_their_down
     assert guest.job(job=job, timeout=30)["job"]["status"] == "done"
     with guest.socket(project) as socket, ThreadPoolExecutor() as threads:
         waiting = threads.submit(guest.wait, project=project, timeout=40)
+        eventually(lambda: review.agent.status()["present"])
         time.sleep(0.3)
         admin.remove_member(project=project, member=member_named(admin, project, "Guest")["member"])
         with refused("NOT_FOUND", 404):

@@ -8,7 +8,7 @@ from pytest import approx
 
 from tests import threemf_builder as threemf
 from tests.geometry.checks.judging import block, mesh
-from tests.servers import next_event, refused
+from tests.servers import eventually, next_event, refused
 from tests.stl_builder import box, stl
 
 
@@ -87,6 +87,7 @@ def test_a_projects_profile_runs_on_publishing_and_tells_what_changed(review):
     review.publish(FINNED)
     review.agent.gate(profile="print")
     with review.guest().socket(review.project) as socket:
+        eventually(lambda: review.agent.status()["present"])
         review.publish(TABLE)
         while (event := next_event(socket))["kind"] != "checked":
             pass

@@ -20,7 +20,7 @@ def test_the_review_loop_crosses_two_web_processes_and_a_worker(stack, project):
     assert guest.join(urlsplit(agent.invite(project=project)["url"]).path).status == 302
     with guest.socket(project) as socket, ThreadPoolExecutor() as threads:
         waiting = threads.submit(agent.wait, project=project, timeout=30)
-        eventually(lambda: guest.status(project=project)["notifier"]["listening"])
+        eventually(lambda: (status := guest.status(project=project))["notifier"]["listening"] and status["present"])
         assert guest.mark(project=project, point=(5, 5, 11), note="Taller")["mark"]["point"] == approx((5, 5, 10))
         sent = guest.submit(project=project)["submission"]["id"]
         assert waiting.result()["submission"]["id"] == sent

@@ -166,6 +166,7 @@ def test_the_notifier_and_the_page_follow_real_delivery(review, hook, receivers,
     receiver.answer = lambda request: (503, {"Retry-After": "600"})
     assert notifier(review) is None
     with review.guest().socket(review.project) as page:
+        eventually(lambda: review.agent.status()["present"])
         added = hook(receiver.url)
         assert hinted(page, bool) == {"configured": 1, "submissions": True, "pending": 0, "failing": False}
         review.send()
