@@ -20,6 +20,7 @@ from models3d.geometry.checks.shells import shells_of
 from models3d.geometry.checks.subject import File, Subject
 from models3d.geometry.scene import Mesh, Part, Scene
 from models3d.tasks.checks import due_ids
+from models3d.workers.process import reuse_freed_memory
 from tests.geometry.meshes import box, placement
 
 Row = tuple[str, str, str, str]
@@ -100,4 +101,5 @@ def over_http() -> Iterator[Row]:
 
 
 if __name__ == "__main__":
+    reuse_freed_memory()  # as in a worker, and for the peer too
     print_table(("What", "Measured", "Target", ""), itertools.chain(in_process(seconds), over_http()))

@@ -17,6 +17,7 @@ from models3d.workers import background
 
 T = TypeVar("T")
 _PR_SET_PDEATHSIG = 1
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 # On a core that others want too, it still gets a quarter of the time.
 _NICENESS = 5
 _LONG_SECONDS = 0.5
@@ -29,11 +30,22 @@ def prepare(modules: tuple[str, ...], yields: bool) -> int:
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+    reuse_freed_memory()
     # Large assemblies make many small objects and few cycles, so frequent collections would double their time.
     gc.set_threshold(100_000)
     for module in modules:
         import_module(module)
     return os.getpid()
+
+
+def reuse_freed_memory() -> None:
+    """glibc hands freed arrays back at once, and faulting their pages in again takes a quarter of a check's time.
+
+    These are the thresholds that it reaches by itself once it has freed a very large array.
+    """
+    if sys.platform == "linux" and (set_option := getattr(ctypes.CDLL(None), "mallopt", None)):
+        set_option(_M_MMAP_THRESHOLD, 32 << 20)
+        set_option(_M_TRIM_THRESHOLD, 64 << 20)
 
 
 def _lower_priority() -> None:
