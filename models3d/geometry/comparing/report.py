@@ -106,7 +106,7 @@ def _note(study: Study, order: Order, edits: list[Edit]) -> str | None:
         notes.append(f"Only the deepest {_MOST_CHANGES:,} of {len(edits):,} changes are listed: give a `tolerance`.")
     regions = [] if study.is_scan else [edit for edit in edits if edit.kind in ("added", "removed", "reshaped")]
     if not all(map(is_drawn, {body for edit in regions for body in edit.old + edit.new})):
-        notes.append("Features of very large or freeform meshes are not listed; `marks` tells those that are marked.")
+        notes.append("Features of very large or freeform meshes are not listed. A mark on one still tells its change.")
         if any(all(map(is_drawn, side)) for side in (study.old, study.new)):
             notes.append("If one version is a scan, ask for a best fit (`align`), so that its noise is no change.")
     return " ".join(notes) or None
