@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from models3d.geometry.scene import Scene
 
 _BUDGET_BYTES = 256 * limits.MIB
-_MOST = 16
+# More than a team marks at once: taken in turn, one too many would have each of them loaded every time.
+_MOST = 64
 _recent: OrderedDict[str, tuple["Scene", int]] = OrderedDict()
 # A matching or a study outlives its scenes' turn here. Loading one of those again would build all its trees twice.
 _alive: WeakValueDictionary[str, "Scene"] = WeakValueDictionary()
