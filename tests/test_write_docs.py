@@ -36,6 +36,11 @@ def test_the_reference_has_every_field_and_code_and_no_dead_link():
     assert set(re.findall(r"\]\(#(.*?)\)", page)) <= anchors
 
 
+def test_no_two_messages_share_a_name():
+    # pydantic would tell them apart by their modules' paths, in the reference and in clients made from the schema.
+    assert "meshcue__contract" not in reference.page()
+
+
 def test_the_skill_says_what_the_server_says():
     _, front, body = plugin.skill().split("---\n", 2)
     assert list(dict(line.split(": ") for line in front.splitlines())) == ["name", "description"]

@@ -11,7 +11,7 @@ from django.conf import settings
 from django.db.models import Count, F, Field, Lookup, Min, Q, QuerySet
 
 from meshcue.contract.names import label_of
-from meshcue.contract.operations.search import Hit, HitKind
+from meshcue.contract.operations.search import HitKind, SearchHit
 from reviews.models import Approval, Mark, Project, Reply, Submission, Version
 
 
@@ -41,7 +41,7 @@ _KINDS = (
 )
 
 
-def search(projects: QuerySet[Project] | None, text: str, window: slice) -> tuple[list[Hit], int]:
+def search(projects: QuerySet[Project] | None, text: str, window: slice) -> tuple[list[SearchHit], int]:
     """A window on the notes that hold every word of `text`, newest first, and how many there are.
 
     None stands for all projects, which spares a join.
@@ -88,14 +88,17 @@ class _Glob(Lookup):  # type: ignore[type-arg]
 
 
 def holds(field: str, word: str) -> Q:
-    # A name that is pasted from a Mac has its accents apart from their letters.
-    if (composed := unicodedata.normalize("NFC", word)) != word:
-        return _holds(field, composed) | _holds(field, word)
-    return _holds(field, word)
+    return Q(*(_holds(field, spelling) for spelling in _spellings(word)), _connector=Q.OR)
+
+
+def _spellings(word: str) -> list[str]:
+    """Text that is pasted from a Mac has its accents apart from their letters, and in capitals ß is SS."""
+    composed, apart = (unicodedata.normalize(form, word) for form in ("NFC", "NFD"))
+    return list(dict.fromkeys([word, composed, apart, composed.replace("ß", "SS"), composed.replace("SS", "ß")]))
 
 
 def _holds(field: str, word: str) -> Q:
-    if word.isascii() or word.lower() == word.upper():
+    if all(letter.isascii() or letter.lower() == letter.upper() for letter in word):
         return Q((f"{field}__icontains", word))
     if settings.ON_POSTGRES:
         return Q((f"{field}__iregex", re.escape(word)))
@@ -110,12 +113,12 @@ def _cases(letter: str) -> list[str]:
     return sorted({form for form in forms if len(form) == 1}.union(*(alike for alike in _ALIKE if letter in alike)))
 
 
-def _hits(kind: _Kind, keys: list[int]) -> list[Hit]:
+def _hits(kind: _Kind, keys: list[int]) -> list[SearchHit]:
     sources = {field: getattr(kind, field) for field in ("text", "version", "author", "time", "mark", "submission")}
     sources |= {"project": f"{kind.project}__slug", "title": f"{kind.project}__title"}
     sources = {field: source for field, source in sources.items() if source}
     hits = []
     for values in kind.rows.filter(pk__in=keys).values_list(*map(F, sources.values())):
         fields = dict(zip(sources, values, strict=True))
-        hits.append(Hit(kind=kind.name, **fields | ({"mark": label_of(fields["mark"])} if kind.mark else {})))
+        hits.append(SearchHit(kind=kind.name, **fields | ({"mark": label_of(fields["mark"])} if kind.mark else {})))
     return hits

@@ -1,5 +1,7 @@
 import pytest
 
+from tests.stl_builder import box
+
 
 def found(rest, text):
     return [(hit["kind"], hit.get("mark"), hit["text"]) for hit in rest.search(text=text)["hits"]]
@@ -28,6 +30,22 @@ def test_it_finds_every_kind_of_note_newest_first_but_no_draft(review):
 def test_case_is_ignored_in_any_script_and_no_character_is_a_wildcard(review, text, count):
     review.publish(summary="über 50% Стенка 手机支架")
     assert len(found(review.person, text)) == count
+
+
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ("Höhe", "Ho\u0308he", "HÖHE"),
+        ("Край", "краи\u0306"),
+        ("받침", "\u1107\u1161\u11ae\u110e\u1175\u11b7"),
+        ("Weiß", "WEISS"),
+    ],
+)
+def test_each_spelling_of_a_word_finds_the_others(review, spellings):
+    for size, word in enumerate(spellings, 10):
+        review.publish(box(size), summary=word)
+    for word in spellings:
+        assert [text for _, _, text in found(review.person, word)] == list(reversed(spellings))
 
 
 def test_without_a_project_it_searches_those_that_the_caller_sees(review, outsider):

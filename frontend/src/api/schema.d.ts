@@ -2525,6 +2525,20 @@ export interface components {
              */
             angle?: number | null;
         };
+        /** EqualFeature */
+        EqualFeature: {
+            /** Id */
+            id: string;
+            /**
+             * Center
+             * @default null
+             */
+            center?: [
+                number,
+                number,
+                number
+            ] | null;
+        };
         /** ExportAnswer */
         ExportAnswer: {
             /** Version */
@@ -2879,6 +2893,62 @@ export interface components {
              * @default null
              */
             radius?: number | null;
+        };
+        /** Hit */
+        Hit: {
+            /**
+             * Miss
+             * @description Why there is no point.
+             * @default null
+             */
+            miss?: string | null;
+            /**
+             * Part
+             * @default null
+             */
+            part?: string | null;
+            /**
+             * Part Id
+             * @default null
+             */
+            part_id?: number | null;
+            /**
+             * Face
+             * @default null
+             */
+            face?: number | null;
+            /**
+             * Barycentric
+             * @default null
+             */
+            barycentric?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Point
+             * @default null
+             */
+            point?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Normal
+             * @default null
+             */
+            normal?: [
+                number,
+                number,
+                number
+            ] | null;
+            /**
+             * Distance
+             * @default null
+             */
+            distance?: number | null;
         };
         /** ImportProjectAnswer */
         ImportProjectAnswer: {
@@ -3257,7 +3327,7 @@ export interface components {
              * @description Of a very large pattern, only the first.
              * @default null
              */
-            members?: components["schemas"]["meshcue__contract__shapes__features__Member"][] | null;
+            members?: components["schemas"]["EqualFeature"][] | null;
         };
         /** Listing */
         Listing: {
@@ -4059,6 +4129,41 @@ export interface components {
             /** Exact */
             exact: boolean;
         };
+        /** Member */
+        Member: {
+            /**
+             * Member
+             * @description What `set_member` and `remove_member` know them by: for an account, its user name.
+             */
+            member: string;
+            /** Name */
+            name: string;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "viewer" | "reviewer" | "admin";
+            /**
+             * Guest
+             * @default null
+             */
+            guest?: boolean | null;
+            /**
+             * You
+             * @default null
+             */
+            you?: boolean | null;
+            /**
+             * Invited By
+             * @default null
+             */
+            invited_by?: string | null;
+            /**
+             * Joined
+             * Format: date-time
+             */
+            joined: string;
+        };
         /** MembersAnswer */
         MembersAnswer: {
             /** @default null */
@@ -4067,7 +4172,7 @@ export interface components {
              * Members
              * @description The server's administrators reach every project without being listed.
              */
-            members: components["schemas"]["meshcue__contract__members__Member"][];
+            members: components["schemas"]["Member"][];
             /**
              * Invites
              * @description The unused links that you can revoke.
@@ -4971,7 +5076,7 @@ export interface components {
              * Hits
              * @description One for each point or ray, in order; or a region's vertices.
              */
-            hits: components["schemas"]["meshcue__contract__operations__query__Hit"][];
+            hits: components["schemas"]["Hit"][];
             /** Count */
             count: number;
             /**
@@ -5300,7 +5405,46 @@ export interface components {
             /** @default null */
             more?: components["schemas"]["More"] | null;
             /** Hits */
-            hits: components["schemas"]["meshcue__contract__operations__search__Hit"][];
+            hits: components["schemas"]["SearchHit"][];
+        };
+        /** SearchHit */
+        SearchHit: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "mark" | "reply" | "submission" | "version" | "approval";
+            /** Text */
+            text: string;
+            /** Author */
+            author: string;
+            /**
+             * Time
+             * Format: date-time
+             */
+            time: string;
+            /** Project */
+            project: string;
+            /**
+             * Title
+             * @description The project's.
+             */
+            title: string;
+            /**
+             * Version
+             * @default null
+             */
+            version?: string | null;
+            /**
+             * Mark
+             * @default null
+             */
+            mark?: string | null;
+            /**
+             * Submission
+             * @default null
+             */
+            submission?: number | null;
         };
         /** SectionAnswer */
         SectionAnswer: {
@@ -5409,7 +5553,7 @@ export interface components {
         };
         /** SetMemberAnswer */
         SetMemberAnswer: {
-            member: components["schemas"]["meshcue__contract__members__Member"];
+            member: components["schemas"]["Member"];
         };
         /** Shape */
         Shape: {
@@ -6303,150 +6447,6 @@ export interface components {
         WebhooksAnswer: {
             /** Webhooks */
             webhooks: components["schemas"]["Webhook"][];
-        };
-        /** Member */
-        meshcue__contract__members__Member: {
-            /**
-             * Member
-             * @description What `set_member` and `remove_member` know them by: for an account, its user name.
-             */
-            member: string;
-            /** Name */
-            name: string;
-            /**
-             * Role
-             * @enum {string}
-             */
-            role: "viewer" | "reviewer" | "admin";
-            /**
-             * Guest
-             * @default null
-             */
-            guest?: boolean | null;
-            /**
-             * You
-             * @default null
-             */
-            you?: boolean | null;
-            /**
-             * Invited By
-             * @default null
-             */
-            invited_by?: string | null;
-            /**
-             * Joined
-             * Format: date-time
-             */
-            joined: string;
-        };
-        /** Hit */
-        meshcue__contract__operations__query__Hit: {
-            /**
-             * Miss
-             * @description Why there is no point.
-             * @default null
-             */
-            miss?: string | null;
-            /**
-             * Part
-             * @default null
-             */
-            part?: string | null;
-            /**
-             * Part Id
-             * @default null
-             */
-            part_id?: number | null;
-            /**
-             * Face
-             * @default null
-             */
-            face?: number | null;
-            /**
-             * Barycentric
-             * @default null
-             */
-            barycentric?: [
-                number,
-                number,
-                number
-            ] | null;
-            /**
-             * Point
-             * @default null
-             */
-            point?: [
-                number,
-                number,
-                number
-            ] | null;
-            /**
-             * Normal
-             * @default null
-             */
-            normal?: [
-                number,
-                number,
-                number
-            ] | null;
-            /**
-             * Distance
-             * @default null
-             */
-            distance?: number | null;
-        };
-        /** Hit */
-        meshcue__contract__operations__search__Hit: {
-            /**
-             * Kind
-             * @enum {string}
-             */
-            kind: "mark" | "reply" | "submission" | "version" | "approval";
-            /** Text */
-            text: string;
-            /** Author */
-            author: string;
-            /**
-             * Time
-             * Format: date-time
-             */
-            time: string;
-            /** Project */
-            project: string;
-            /**
-             * Title
-             * @description The project's.
-             */
-            title: string;
-            /**
-             * Version
-             * @default null
-             */
-            version?: string | null;
-            /**
-             * Mark
-             * @default null
-             */
-            mark?: string | null;
-            /**
-             * Submission
-             * @default null
-             */
-            submission?: number | null;
-        };
-        /** Member */
-        meshcue__contract__shapes__features__Member: {
-            /** Id */
-            id: string;
-            /**
-             * Center
-             * @default null
-             */
-            center?: [
-                number,
-                number,
-                number
-            ] | null;
         };
     };
     responses: never;

@@ -15,7 +15,7 @@ class SearchInput(PagedInput):
     """Default: every project that you can see."""
 
 
-class Hit(Message):
+class SearchHit(Message):
     kind: HitKind
     text: str
     author: str
@@ -29,7 +29,7 @@ class Hit(Message):
 
 
 class SearchAnswer(Paged):
-    hits: list[Hit]
+    hits: list[SearchHit]
 
 
 OPERATION = Operation(

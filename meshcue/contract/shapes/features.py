@@ -73,7 +73,7 @@ class Feature(Message):
     """A standard size that the diameter matches. It is a guess at the intent."""
 
 
-class Member(Message):
+class EqualFeature(Message):
     id: str
     center: Point | None = None
 
@@ -83,7 +83,7 @@ class ListedFeature(Feature):
 
     part_id: int
     count: int
-    members: list[Member] | None = None
+    members: list[EqualFeature] | None = None
     """Of a very large pattern, only the first."""
 
 

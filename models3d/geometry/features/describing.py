@@ -8,7 +8,7 @@ import numpy as np
 
 from meshcue.contract import rounding
 from meshcue.contract.message import Point
-from meshcue.contract.shapes.features import Feature, ListedFeature, Member, rank
+from meshcue.contract.shapes.features import EqualFeature, Feature, ListedFeature, rank
 from models3d.geometry.features.feature import PlacedFeature
 from models3d.geometry.features.wording import text_of
 from models3d.geometry.primitives import Vector
@@ -51,7 +51,7 @@ def _listed(group: list[PlacedFeature], first_part_id: int, most_members: int) -
     if len(group) > 1:
         fields["text"] = f"{len(group)} × {fields['text']}"
         fields["members"] = [
-            Member(id=_id(feature, first_part_id), center=_center(feature)) for feature in group[:most_members]
+            EqualFeature(id=_id(feature, first_part_id), center=_center(feature)) for feature in group[:most_members]
         ]
         if _differ([feature.axis for feature in group]):
             fields["axis"] = fields["normal"] = None
