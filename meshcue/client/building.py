@@ -82,12 +82,15 @@ def _compile(
     diagnostics: list[Diagnostic] = []
     parameters: dict[str, Parameter] = {}
     all_values: dict[str, Value] = {}
+    sets_files = [customizer.sets_file(design.main) for design in designs.values() if recipe.parameter_set]
+    watched.update(sets_files)
+    presets = customizer.parameter_sets(sets_files, recipe.parameter_set) if recipe.parameter_set else {}
     for number, (given, design) in enumerate(designs.items()):
         folder = scratch / str(number)
         folder.mkdir()
-        sets = {customizer.sets_file(design.main)} if recipe.parameter_set else set()
-        watched |= sets
-        chosen = _values(recipe, design)
+        sets_file = customizer.sets_file(design.main)
+        sets = {sets_file} & presets.keys()
+        chosen = _values(recipe, design, presets.get(sets_file, {}))
         runner = Runner(program, design, folder.resolve(), tick)
         refuse_stray_reads(runner, root, chosen, recipe.proposed)
         compiled = compile_design(runner, root, chosen, watched)
@@ -127,11 +130,9 @@ def _refuse_unknown(recipe: Recipe, designs: list[Design]) -> None:
     sources.check_proposed(recipe.proposed, offered)
 
 
-def _values(recipe: Recipe, design: Design) -> dict[str, Value]:
+def _values(recipe: Recipe, design: Design, saved: Mapping[str, Any]) -> dict[str, Value]:
     """Those that differ from the file's own."""
     defaults, chosen = design.defaults, {}
-    wanted = recipe.parameter_set
-    saved = customizer.parameter_set(customizer.sets_file(design.main), wanted) if wanted else {}
     # As in the Customizer, a set's entries for hidden or removed parameters are passed over.
     given = {name: value for name, value in saved.items() if name in design.parameters} | dict(recipe.parameters)
     typed = values.split_typed(recipe.typed)

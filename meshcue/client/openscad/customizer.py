@@ -67,7 +67,12 @@ def sets_file(main: Path) -> Path:
     return upper if upper.exists() and not usual.exists() else usual
 
 
-def parameter_set(path: Path, name: str) -> dict[str, Any]:
+def parameter_sets(paths: list[Path], name: str) -> dict[Path, dict[str, Any]]:
+    """The set of that name in each file. Among several designs, one that has no such file keeps its own values."""
+    return {path: _parameter_set(path, name) for path in [path for path in paths if path.exists()] or paths}
+
+
+def _parameter_set(path: Path, name: str) -> dict[str, Any]:
     remedy = "Save a preset in OpenSCAD's Customizer, which writes that file."
     try:
         sets = {key: dict(values) for key, values in json.loads(as_utf8(path.read_bytes()))["parameterSets"].items()}

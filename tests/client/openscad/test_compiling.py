@@ -7,6 +7,7 @@ import zipfile
 import numpy as np
 import pytest
 
+from meshcue.client.building import Recipe, build
 from meshcue.contract.errors import MeshCueError
 from tests.scad_builder import BLOCK, ENDLESS, write
 from tests.stl_builder import box
@@ -221,6 +222,20 @@ def test_a_parameter_set_applies_under_given_values(compiled):
     assert built.build.values == {"size": [4, 5, 6], "k": 3, "label": "007"}
     assert "main.json" in built.source
     assert "Très grand" in failure(compiled, files, parameter_set="Petit").next
+
+
+def test_a_design_without_presets_keeps_its_values_beside_one_that_has_them(workspace, tmp_path):
+    sets = json.dumps({"parameterSets": {"Large": {"size": "4"}}})
+    lid = write(workspace, {"lid.scad": "size = 1;\ncube(size);", "lid.json": sets})
+    base = write(workspace, {"base.scad": "depth = 2;\ncube(depth);"})
+
+    def built(*designs):
+        return build(Recipe(designs, parameter_set="Large"), workspace, tmp_path, lambda text: None, set())
+
+    with pytest.raises(MeshCueError, match=r"base\.json"):
+        built(base)
+    both = built(base, lid)
+    assert (both.build.values, list(both.source)) == ({"size": 4}, ["base.scad", "lid.scad", "lid.json"])
 
 
 def test_a_compile_ends_at_the_time_limit(compiled, monkeypatch):
