@@ -122,7 +122,9 @@ def celery() -> Any:
         broker_transport_options={
             "socket_timeout": 5,
             "max_retries": 0,
-            **{name: _name(name) for name in ("unacked_key", "unacked_index_key", "unacked_mutex_key")},
+            # The sender repeats a lost order, so Redis need not hear of a task's end. With this on, kombu never frees
+            # the place of a task that ends while Redis is away, and a worker without places takes no order again.
+            "ack_emulation": False,
             **settings.REDIS_OPTIONS,
         },
     )

@@ -1,4 +1,5 @@
 import pickle
+import time
 from functools import partial
 from pathlib import Path
 
@@ -67,6 +68,15 @@ def test_an_import_survives_a_redis_restart(stuck, redis):
     server, _, _, job = stuck()
     with redis.stopped():
         pass
+    assert server.local.job(job=job, timeout=40)["job"]["status"] == "done"
+
+
+def test_a_worker_whose_every_task_ends_while_redis_is_away_takes_orders_again(stuck, redis):
+    server, _, frozen, job = stuck()
+    with redis.stopped():
+        frozen.resume()
+        # The task takes milliseconds, and without Redis nothing shows its end.
+        time.sleep(2)
     assert server.local.job(job=job, timeout=40)["job"]["status"] == "done"
 
 
