@@ -40,6 +40,7 @@ def plan(corpus: Path | None) -> list[list[object]]:
         ["keeping"],
         ["faults", "--seed", 1],
         ["faults", "--seed", 1, "--postgres"],
+        ["outages", "--seed", 1],
     ]
 
 

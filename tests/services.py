@@ -12,6 +12,8 @@ import tempfile
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+import psutil
+
 from tests.servers import eventually
 
 LOOPBACK = "127.0.0.1"
@@ -82,6 +84,19 @@ class Service:
         finally:
             self.start()
 
+    @contextmanager
+    def frozen(self):
+        """Connections stay open and unanswered, as when the network between has failed."""
+        main = psutil.Process(self.process.pid)
+        with ExitStack() as thawing:
+            main.suspend()
+            thawing.callback(main.resume)
+            for child in main.children():
+                with suppress(psutil.NoSuchProcess):
+                    child.suspend()
+                    thawing.callback(child.resume)
+            yield
+
 
 class Postgres(Service):
     # Its fast shutdown, which cuts off every client.
@@ -100,6 +115,11 @@ class Postgres(Service):
 
     def command(self):
         return [program("postgres"), "-D", "data", "-h", LOOPBACK, "-p", str(self.port), "-k", "", "-N", "300"]
+
+    def crashed(self):
+        """Its immediate shutdown, after which it recovers from its log."""
+        self.process.send_signal(signal.SIGQUIT)
+        return self.stopped()
 
     def url(self, name):
         return f"postgres://meshcue:{self.password}@{LOOPBACK}:{self.port}/{name}"

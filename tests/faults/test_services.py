@@ -1,7 +1,6 @@
 """Postgres, Redis and workers fail under the workload. `tests/scaled` has each fault's exact answer."""
 
 import os
-import signal
 import time
 from contextlib import suppress
 from functools import partial
@@ -58,9 +57,8 @@ def test_no_caller_notices_a_crash_of_postgres_or_redis(team, postgres, redis, t
     server, _ = at_once(team.web, team.worker)
     with Workload(server, tmp_path) as workload:
         workload.await_progress()
-        # Postgres's immediate shutdown: it recovers from its log, as after a crash. It is away past a call's patience.
-        postgres.process.send_signal(signal.SIGQUIT)
-        with postgres.stopped():
+        # Past a call's patience.
+        with postgres.crashed():
             time.sleep(6)
         workload.await_progress()
         with redis.stopped():
