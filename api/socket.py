@@ -51,6 +51,10 @@ class ProjectSocket(AsyncJsonWebsocketConsumer):
     ended = False
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        # Daphne cancels this ten seconds after the page has gone. One that waits for the database must still leave.
+        await asyncio.shield(self._serve(scope, receive, send))
+
+    async def _serve(self, scope: Any, receive: Any, send: Any) -> None:
         with ExitStack() as self.held:
             await super().__call__(scope, receive, send)
 
