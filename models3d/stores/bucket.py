@@ -1,10 +1,11 @@
 """Files in an S3-compatible bucket, read through a cache on this machine. A key's bytes never change."""
 
+import io
 import logging
 import secrets
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -35,6 +36,26 @@ class Address:
 
 def _notice(key: str) -> str:
     return f".removing/{key}"
+
+
+class _Download(io.RawIOBase):
+    """The library's time-out in the middle of a file is an OSError, which a reader would take for damage."""
+
+    def __init__(self, body: IO[bytes], reaching: Callable[[], AbstractContextManager[None]]) -> None:
+        self._body, self._reaching = body, reaching
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        with self._reaching():
+            data = self._body.read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
+
+    def close(self) -> None:
+        self._body.close()
+        super().close()
 
 
 class Bucket:
@@ -75,8 +96,7 @@ class Bucket:
 
     def open(self, key: str) -> IO[bytes]:
         with self._reaching():
-            body: IO[bytes] = self._object(key).get()["Body"]
-        return body
+            return io.BufferedReader(_Download(self._object(key).get()["Body"], self._reaching))
 
     def find(self, key: str) -> Stored | None:
         with suppress(FileNotFoundError), self._reaching():

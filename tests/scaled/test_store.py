@@ -3,11 +3,14 @@
 import io
 import os
 import random
+import threading
 import time
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from models3d import store
+from meshcue.contract.errors import Code, MeshCueError
+from models3d import integrity, store
 from models3d.stores import bucket
 
 
@@ -64,3 +67,21 @@ def test_the_cache_is_bounded_and_refills(home):
     put("layers/a", bytes(200_000))
     assert not (home / "cache" / key).exists()
     assert store.path(key).read_bytes() == data
+
+
+class BreakingOff(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send_response(200)
+        self.send_header("Content-Length", "1000")
+        self.end_headers()
+        self.wfile.write(b"the beginning")
+
+
+@pytest.mark.parametrize("home", ["bucket"], indirect=True)
+def test_a_bucket_that_fails_in_the_middle_of_a_file_is_an_outage(home, monkeypatch):
+    with HTTPServer(("127.0.0.1", 0), BreakingOff) as failing:
+        monkeypatch.setenv("MESHCUE_S3_ENDPOINT", f"http://127.0.0.1:{failing.server_port}")
+        threading.Thread(target=failing.handle_request, daemon=True).start()
+        with pytest.raises(MeshCueError) as caught:
+            integrity.fault_of(store.source_key("0" * 64))
+    assert caught.value.code == Code.SERVER_UNAVAILABLE
