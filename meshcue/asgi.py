@@ -12,7 +12,7 @@ from django.core.asgi import get_asgi_application
 from django.urls import re_path
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "meshcue.settings")
-_pages = get_asgi_application()
+_django = get_asgi_application()
 
 from api import mcp, observing, serving  # noqa: E402
 from api.requests import ENCODED_SLASH  # noqa: E402
@@ -24,6 +24,11 @@ _socket: Any = ProjectSocket.as_asgi()
 _socket_routes: list[Any] = [re_path(r"^(?:ws/projects/(?P<project>[^/]+)$)?", _socket)]
 _sockets: Any = AuthMiddlewareStack(URLRouter(_socket_routes))
 _api = serving.Handler()
+
+
+async def _pages(scope: Any, receive: Any, send: Any) -> None:
+    # Daphne cancels this ten seconds after the caller has gone, and Django would then never return its connection.
+    await asyncio.shield(_django(scope, receive, send))
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:

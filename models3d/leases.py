@@ -56,8 +56,9 @@ def _keep(end_expired: Callable[[], None]) -> None:
                 unbroken = 0
             if unbroken > _RENEWALS_A_LEASE:
                 end_expired()
-        except Error as error:
-            logging.getLogger(__name__).warning("Leases could not be renewed: %s", error)
+        except Exception as error:
+            trace = not isinstance(error, Error)
+            logging.getLogger(__name__).warning("Leases could not be renewed: %s", error, exc_info=trace)
             unbroken = 0
         finally:
             database.release()

@@ -38,6 +38,9 @@ def _postgres(address: str) -> dict[str, Any]:
     options = {
         "connect_timeout": 5,
         "tcp_user_timeout": 15_000,
+        # That limit holds only for unacknowledged data. A query that awaits its answer has none without these probes.
+        "keepalives_idle": 5,
+        "keepalives_interval": 5,
         # A short `reconnect_timeout`: the pauses between attempts double, and the next caller starts them afresh.
         "pool": {"min_size": min(2, most), "max_size": most, "timeout": 5, "reconnect_timeout": 2},
     }
