@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import trimesh
 from OCP.BRepAlgoAPI import BRepAlgoAPI_Fuse
 from OCP.BRepBuilderAPI import BRepBuilderAPI_NurbsConvert
 from OCP.ShapeUpgrade import ShapeUpgrade_ShapeDivideClosed, ShapeUpgrade_UnifySameDomain
@@ -68,3 +69,19 @@ def test_a_circle_that_was_written_as_a_spline_is_still_one(tmp_path):
     scene = cad_scene(tmp_path, BRepBuilderAPI_NurbsConvert(cad.plate_with_hole()).Shape())
     rim = edge_at(scene, 0, (22.6, 10.3, 6))
     assert (rim.curve.radius, rim.length) == approx((2.5, 5 * np.pi))
+
+
+@pytest.mark.parametrize("exact", [True, False])
+def test_an_edge_is_not_taken_through_a_wall(tmp_path, exact):
+    """The floor's edge inside the tray is 1 from the point, and the edge in sight is 2 below it."""
+    mesh = cad_scene(tmp_path, cad.cut(cad.box(40, 30, 20), cad.box(38, 28, 20, (1, 1, 2)))).meshes[0]
+    scene = scene_of(mesh if exact else Mesh(mesh.vertices, mesh.triangles), placement=PLACEMENT)
+    assert edge_at(scene, 0, placed(15, 0, 2)).midpoint == approx(placed(20, 0, 0))
+    assert edge_at(scene, 0, placed(15, 1, 3)).midpoint == approx(placed(20, 1, 2))
+
+
+def test_the_edge_of_a_shell_that_stands_on_the_face_is_taken():
+    shells = (trimesh.creation.box(bounds=box) for box in ([[0, 0, 0], [40, 30, 2]], [[10, 10, 2], [16, 14, 9]]))
+    both = trimesh.util.concatenate(list(shells))
+    scene = scene_of(Mesh(np.array(both.vertices), np.array(both.faces, np.uint32)))
+    assert edge_at(scene, 0, (12, 9, 2)).midpoint == approx((13, 10, 2))

@@ -4,24 +4,28 @@ from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from meshcue.contract.errors import Code, MeshCueError
-from models3d.geometry.anchors import part_at
+from models3d.geometry.anchors import part_at, place_of
 from models3d.geometry.box_tree import Rows, dots, norms
 from models3d.geometry.connectivity import NO_NEIGHBOUR, connectivity
 from models3d.geometry.edges.edge import Edge
 from models3d.geometry.edges.pieces import piece_of, polyline_edge
 from models3d.geometry.fitting import transformed
+from models3d.geometry.nearest import nearest_anchor
 from models3d.geometry.placements import Floats, keeps_shape, place_points, squared_scale
 from models3d.geometry.primitives import Circle, Line
 from models3d.geometry.scene import Matrix, Mesh, Scene
-from models3d.geometry.topology import Indices, side_ends
+from models3d.geometry.scene_search import scene_search
+from models3d.geometry.topology import Indices, connected_labels, side_ends
 from models3d.geometry.triangle_search import nearest_weights
 from models3d.geometry.weld import weld
 
 # Just over the 30° between the facets of a twelve-sided hole. It also tells a corner from a bend.
 _SHARP = np.cos(np.radians(32))
+# Of the part's size: an edge that is no further under a face lies in it.
+_LEVEL = 1e-4
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +39,10 @@ class _Creases:
     ordered: Indices
     partners: Rows
     """For each end: the one other at its vertex, or -1 where there is none or there are several."""
+    faces: Indices
+    """For each triangle: its CAD face, or a number shared by all that it reaches without crossing a crease."""
+    borders: Rows
+    """(2, n): creases, and the `faces` that they bound."""
 
     def meeting(self, end: int) -> Rows:
         vertex = self.ends.flat[end]
@@ -48,6 +56,7 @@ _known: WeakKeyDictionary[Mesh, _Creases] = WeakKeyDictionary()
 def edge_at(scene: Scene, part: int, point: ArrayLike, *, tangent: bool = False) -> Edge:
     """The part's edge nearest to the point, up to its corners or to where a line becomes an arc.
 
+    An edge on the far side of a wall is passed over, since whoever points at the wall cannot see it.
     With `tangent`, the whole chain that runs on from it without a corner.
     """
     placed = part_at(scene, part)
@@ -59,7 +68,7 @@ def edge_at(scene: Scene, part: int, point: ArrayLike, *, tangent: bool = False)
         raise MeshCueError(Code.NO_SURFACE, "This part is smooth: it has no edge.", "Measure points or features.")
     corners = place_points(placement, vertices[creases.ends[:, [0, 1, 1]]])
     weights, spots = nearest_weights(corners, np.broadcast_to(target, (len(corners), 3)))
-    seed = int(norms(spots - target).argmin())
+    seed = int(np.lexsort([norms(spots - target), _behind_wall(scene, part, creases, spots, target)])[0])
     if mesh.brep is not None and mesh.triangle_faces is not None and keeps_shape(placement[:3, :3]):
         from models3d.geometry.brep.edges import exact_edge
 
@@ -74,6 +83,15 @@ def edge_at(scene: Scene, part: int, point: ArrayLike, *, tangent: bool = False)
     return polyline_edge(points) if tangent else piece_of(points, corners[seed, :2].mean(axis=0))
 
 
+def _behind_wall(scene: Scene, part: int, creases: _Creases, spots: Floats, target: Floats) -> NDArray[np.bool_]:
+    """For each crease: whether its spot lies under the face at `target`, without being on that face's border."""
+    place = place_of(scene, nearest_anchor(scene, target, part)[0])
+    behind = (place.point - spots) @ place.normal > _LEVEL * scene_search(scene).size(part)
+    bounding, bounded = creases.borders
+    behind[bounding[bounded == creases.faces[place.anchor.face]]] = False
+    return np.asarray(behind)
+
+
 def _creases(mesh: Mesh) -> _Creases:
     surface = connectivity(mesh)
     is_edge = surface.neighbours == NO_NEIGHBOUR
@@ -82,6 +100,7 @@ def _creases(mesh: Mesh) -> _Creases:
             is_edge[:, side] |= dots(surface.normals, surface.normals.take(across, axis=0)) < _SHARP
         else:
             is_edge[:, side] |= mesh.triangle_faces != mesh.triangle_faces[across]
+    faces = _smooth_areas(surface.neighbours, is_edge) if mesh.triangle_faces is None else mesh.triangle_faces
     is_edge[(surface.triangles == surface.triangles[:, [1, 2, 0]]).any(axis=1)] = False
     sides = np.flatnonzero(is_edge).astype(np.int32)
     ends, numbers = weld(np.sort(side_ends(surface.triangles, sides), axis=1))
@@ -91,7 +110,12 @@ def _creases(mesh: Mesh) -> _Creases:
     ordered, partners = ends.ravel()[order], np.full(ends.size, -1)
     pairs = order[np.bincount(ordered)[ordered] == 2].reshape(-1, 2)
     partners[pairs] = pairs[:, ::-1]
-    return _Creases(ends, triangles, order, ordered, partners)
+    return _Creases(ends, triangles, order, ordered, partners, faces, np.array([numbers, faces[sides // 3]]))
+
+
+def _smooth_areas(neighbours: Indices, is_edge: NDArray[np.bool_]) -> Indices:
+    is_link = ~is_edge & (neighbours > np.arange(len(neighbours))[:, None])
+    return connected_labels(len(neighbours), is_link.nonzero()[0].astype(np.int32), neighbours[is_link])
 
 
 def _chain(creases: _Creases, vectors: Floats, seed: int, tangent: bool) -> list[int]:
