@@ -150,3 +150,14 @@ def test_a_mark_whose_wall_changed_is_not_called_unchanged(review):
     assert page.xpath("//tr[td/a[@href='#A']]/td[5]/text()") == ["Changed"]
     assert "v2 changed: wall 4 → 6" in page.get_element_by_id("A").text_content()
     assert ",changed: wall 4 → 6," in report(review, format="csv").decode()
+
+
+def test_both_ends_of_a_measurement_are_named(review):
+    review.publish()
+    pick = review.agent.mark(point=(0.2, 0.2, 10))["mark"]
+    corner = {name: pick[name] for name in ("part_id", "face", "barycentric")}
+    review.person.mark(kind="measure", a="0,0,10", b="surface:5,5,10", picks=[corner], version="v1")
+    review.person.mark(kind="measure", a="part:0", b="5,5,19")
+    review.person.submit()
+    rows = list(csv.DictReader(io.StringIO(report(review, format="csv").decode("utf-8-sig"))))
+    assert [row["subject"].partition(" from ")[2] for row in rows[1:]] == ["corner to surface", "box to point"]

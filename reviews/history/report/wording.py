@@ -1,5 +1,6 @@
 """A mark's facts as short phrases, for the formats that people read."""
 
+from meshcue.contract.feedback.extents import MeasuredThing
 from meshcue.contract.feedback.marks import Mark
 from meshcue.contract.feedback.requirements import Requirement
 from meshcue.contract.feedback.threads import Carry
@@ -28,7 +29,7 @@ def subject(mark: Mark, units: str) -> str:
         found = found[1:] if mark.measure.center_distance == mark.measure.distance is not None else found
         told = [f"{name.replace('_', ' ')} {_amount(value, units)}" for name, value in found]
         told += [f"angle {_amount(mark.measure.angle, 'deg')}"] if mark.measure.angle is not None else []
-        between = f" from {mark.measure.a.text} to {mark.measure.b.text}" if mark.measure.b else ""
+        between = f" from {_end(mark.measure.a)} to {_end(mark.measure.b)}" if mark.measure.b else ""
         return (", ".join(told) or "measurement") + between
     if mark.arrow:
         return f"move by {_amount(mark.arrow.distance, mark.arrow.unit or units)}"
@@ -38,6 +39,13 @@ def subject(mark: Mark, units: str) -> str:
         return "whole part"
     feature = mark.feature.text if mark.feature else ""
     return feature if mark.kind == "pin" else " on ".join(filter(None, [mark.kind, feature]))
+
+
+def _end(thing: MeasuredThing) -> str:
+    """Only features, edges and elements have a text."""
+    if thing.sort == "part" and thing.part:
+        return thing.part
+    return thing.text or {"vertex": "corner", "center": "centre"}.get(thing.sort, thing.sort)
 
 
 def position(mark: Mark, units: str) -> str:
