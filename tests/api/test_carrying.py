@@ -84,6 +84,14 @@ def test_a_measurement_is_made_again_and_judged(review, publish):
     assert marks[0]["requirement"]["verdict"] == "pass"
 
 
+def test_a_measured_thickness_is_told_when_only_the_far_side_moves(review, publish):
+    publish(plate_with_hole())
+    things = ("feature:5,5,0", "surface:5,5,0", "feature:22.5,10,3", "feature:5,0,3")
+    thicker = cut(box(50, 20, 8), cylinder(5, 8, (20, 10, 0)))
+    _, marks = carried(review, publish, thicker, *({"kind": "measure", "a": thing} for thing in things))
+    assert told(marks) == [*[("changed", "thickness 6 → 8")] * 2, ("changed", "depth 6 → 8"), ("unchanged", None)]
+
+
 def test_a_clearance_between_faceted_rods_does_not_pass_on_the_strength_of_their_flats(review, tmp_path):
     for name, x in (("left", 0), ("right", 20.5)):
         rod = cylinder(20, 10, (x * 0.966, x * 0.259, 0))

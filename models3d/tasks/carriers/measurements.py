@@ -162,10 +162,13 @@ def _tied(thing: ThingAnchor, reference: Reference, place: SurfaceAnchor) -> Thi
 
 def _changes(before: MeasureAnchor, after: MeasureAnchor, scale: float, noise: float) -> list[str]:
     old, new = (readings_of([one.things[0].place.wire(), one.wire()]) for one in (before, after))
+    # A flat face is measured for its thickness. Behind a hole, that is only the way to the part's next side.
+    feature = before.things[0].place.feature
+    is_flat = feature is not None and feature.kind == "plane"
     words: dict[tuple[float, float], str] = {}
     for name in old:
         factor = 1 if name == "angle" else scale
-        if name not in new or name == "thickness" or (name == "radius" and "diameter" in old):
+        if name not in new or (name == "thickness" and not is_flat) or (name == "radius" and "diameter" in old):
             continue
         values = old[name].value * factor, new[name].value
         slack = old[name].uncertainty * factor + new[name].uncertainty + (0.01 if name == "angle" else noise)
