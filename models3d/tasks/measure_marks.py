@@ -34,10 +34,19 @@ def measure(
     fields = answer.wire()
     for name, tie in zip("ab", ties, strict=False):
         fields[name] |= {"sort": tie.sort, "outline": tie.outline}
-    if answer.points and not answer.exact:
+    fields["exact"] = answer.exact and all(_is_exact(view, tie) for tie in ties)
+    if answer.points and not fields["exact"]:
         ends = answer.points, answer.points[::-1]
         fields["uncertainty"] = sum(_faceting(view, tie, span) for tie, span in zip(ties, ends, strict=True))
     return fields, ties
+
+
+def _is_exact(view: View, tie: Tie) -> bool:
+    """A corner or a centre is given as numbers, and is still only as good as the part that it was read from."""
+    from models3d.geometry.measuring.things import part_thing
+
+    assert tie.place.part_id is not None
+    return tie.sort == "point" or part_thing(view.scene(), tie.place.part_id - view.first_part_id).exact
 
 
 def _faceting(view: View, tie: Tie, span: tuple[Point, Point]) -> float:

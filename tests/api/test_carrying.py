@@ -84,6 +84,23 @@ def test_a_measurement_is_made_again_and_judged(review, publish):
     assert marks[0]["requirement"]["verdict"] == "pass"
 
 
+def test_equal_changes_in_a_part_are_counted(review, publish):
+    publish(box(40, 20, 6))
+    drilled = box(40, 20, 6)
+    for x, diameter in ((8, 3), (16, 3), (24, 3), (32, 5)):
+        drilled = cut(drilled, cylinder(diameter, 6, (x, 10, 0)))
+    _, (mark,) = carried(review, publish, drilled, {"kind": "part", "point": (2, 2, 6)})
+    assert sorted(mark["carry"]["text"].split(", ")) == ["Ø3 through hole added (3×)", "Ø5 through hole added"]
+
+
+def test_a_distance_between_corners_is_exact_only_on_cad(review, publish, request):
+    publish(box(40, 20, 6))
+    longer, corners = box(50, 20, 6), {"kind": "measure", "a": "0,0,6", "b": "40,20,6"}
+    made, marks = carried(review, publish, longer, corners, {"kind": "measure", "a": "1,1,9", "b": "5,4,9"})
+    is_cad = request.node.callspec.params["publish"] == "step"
+    assert [mark["measure"]["exact"] for mark in (*made, *marks)] == [is_cad, True] * 2
+
+
 def test_a_measured_thickness_is_told_when_only_the_far_side_moves(review, publish):
     publish(plate_with_hole())
     things = ("feature:5,5,0", "surface:5,5,0", "feature:22.5,10,3", "feature:5,0,3")

@@ -1,6 +1,7 @@
 """What became of something, and the words for it. Numbers are in the new file's units."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,6 +12,7 @@ from models3d.geometry.box_tree import norms
 from models3d.geometry.matching import Body, Pair
 from models3d.geometry.placements import Floats, place_points
 
+_MOST_NAMED = 3
 _SYMBOLS = {"diameter": "Ø", "radius": "R"}
 _STEPS = ("counterbore", "countersink", "back_counterbore", "back_countersink")
 
@@ -83,6 +85,12 @@ def _motion(pair: Pair, distance: float) -> str:
 
 def number(value: float, digits: int = 4) -> str:
     return np.format_float_positional(value, precision=digits, unique=False, fractional=False, trim="-")
+
+
+def abridged(phrases: Iterable[str]) -> list[str]:
+    """Equal ones are counted, and only the first few are named."""
+    words = [text if count == 1 else f"{text} ({count}×)" for text, count in Counter(phrases).items()]
+    return words[:_MOST_NAMED] + [f"{len(words) - _MOST_NAMED} more"] * (len(words) > _MOST_NAMED)
 
 
 def changed_size(name: str, before: float, after: float) -> str:

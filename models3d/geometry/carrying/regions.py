@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from meshcue.contract.feedback.coverage import Cells, Patch
 from models3d.geometry.box_tree import dots, norms
 from models3d.geometry.carrying.departures import departure, noise_of, normals_of, probes_on
-from models3d.geometry.carrying.fates import changed_sizes, number
+from models3d.geometry.carrying.fates import abridged, changed_sizes, number
 from models3d.geometry.features.wording import text_of
 from models3d.geometry.matching import Body, FeaturePair, Pair, match_features
 from models3d.geometry.measuring.separation import Sheet
@@ -22,7 +22,6 @@ _ALIGNED = np.cos(np.radians(40))
 _CELLS_ACROSS = 32
 _MOST_DIVISIONS = 256
 _MOST_CELLS = 200_000
-_MOST_NAMED = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,9 +54,8 @@ def changes_within(pair: Pair, before: Pieces, after: Pieces | None, shift: Floa
     # Probes can miss a small hole in a large face. A large mesh has small triangles, each with its probe.
     if not shift.any() and all(body.mesh.brep or len(body.mesh.triangles) <= SMALL for body in (pair.old, pair.new)):
         sheet = before.sheet
-        words = [word for found in match_features(pair) if (word := _told(pair, found, sheet))]
-        if words:
-            return words[:_MOST_NAMED] + [f"{len(words) - _MOST_NAMED} more"] * (len(words) > _MOST_NAMED)
+        if words := abridged(word for found in match_features(pair) if (word := _told(pair, found, sheet))):
+            return words
     gap = departure(pair, probes_on(before.corners, before.triangles), shift=shift)
     if after:
         gap = max(gap, departure(pair, probes_on(after.corners, after.triangles), backwards=True, shift=shift))

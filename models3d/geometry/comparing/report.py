@@ -1,6 +1,5 @@
 """A study as it is stored and answered: in each file's own frame and units, with ids and words."""
 
-from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from meshcue.contract import rounding
 from meshcue.contract.message import Message
 from meshcue.contract.shapes.differences import Change, Differences, FeatureChange, PartChange
+from models3d.geometry.carrying.fates import abridged
 from models3d.geometry.comparing.edits import Edit, FeatureEdit
 from models3d.geometry.comparing.faceting import is_drawn
 from models3d.geometry.comparing.feature_edits import words_of
@@ -25,7 +25,6 @@ from models3d.geometry.scene import Matrix
 from models3d.tasks.comparing import Order
 
 _MOST_CHANGES = 5_000
-_MOST_WORDS = 3
 
 
 class Report(Message):
@@ -123,9 +122,7 @@ class _Writer:
         unit, to_file = float(frame[0, 0]), _inverse(frame)
         size = 1e4 * edit.size / unit
         low, high = place_boxes(to_file[None], edit.bounds[None])[0]
-        counts = Counter(words_of(one.pair, one.features)[1] for one in edit.features)
-        words = [text if count == 1 else f"{text} ({count}×)" for text, count in counts.items()]
-        words[_MOST_WORDS:] = [f"{len(words) - _MOST_WORDS} more"] * (len(words) > _MOST_WORDS)
+        words = abridged(words_of(one.pair, one.features)[1] for one in edit.features)
         return Change(
             kind=edit.kind,
             text=edit.text or "; ".join(words) or None,
