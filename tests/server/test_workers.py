@@ -18,19 +18,20 @@ from tests.worker_tasks import hang_holding_the_gil, hoard, keep_in_memory
 
 
 @pytest.fixture
-def pool():
-    made = Pool(2, seconds=2, memory=200 << 20)
+def pool(request):
+    made = Pool(2, seconds=getattr(request, "param", 60), memory=200 << 20)
     yield made
     made.stop()
 
 
 @pytest.mark.parametrize(
-    ("task", "code", "saying"),
+    ("pool", "task", "code", "saying"),
     [
-        (os.abort, Code.WORKER_FAILED, "crashed"),
-        (hang_holding_the_gil, Code.MODEL_LIMIT, "longer than 2 s"),
-        (hoard, Code.MODEL_LIMIT, "200 MiB"),
+        (60, os.abort, Code.WORKER_FAILED, "crashed"),
+        (2, hang_holding_the_gil, Code.MODEL_LIMIT, "longer than 2 s"),
+        (60, hoard, Code.MODEL_LIMIT, "200 MiB"),
     ],
+    indirect=["pool"],
 )
 def test_a_worker_that_fails_is_replaced(pool, task, code, saying):
     first = psutil.Process(pool.run(os.getpid))
