@@ -10,6 +10,7 @@ from pytest import approx
 
 from benchmarks.meshes import lumpy_torus
 from tests.browser.gpu import COUNT_GPU_WORK
+from tests.gltf_builder import GltfBuilder
 from tests.servers import eventually
 from tests.stl_builder import box, stl
 
@@ -88,7 +89,9 @@ def test_two_versions_are_seen_side_by_side_overlaid_and_as_a_deviation_map(revi
     expect(value).to_have_text("0 mm")
 
 
-def test_a_map_on_a_large_model_keeps_to_the_budget_and_colours_the_right_side(review, visit):
+@pytest.fixture
+def large_pair(review, visit):
+    """The Changes panel of a torus whose right side was raised, with the triangles of a frame while it moves."""
     vertices, triangles = lumpy_torus(100_000)
     review.publish(stl(vertices[triangles]), units="mm")
     raised = vertices + np.outer(np.clip(vertices[:, 0] - 10, 0, 10) / 10, (0, 0, 2))
@@ -98,6 +101,48 @@ def test_a_map_on_a_large_model_keeps_to_the_budget_and_colours_the_right_side(r
     if (coarse := tab.page.evaluate("triangles.find(Boolean)")) == len(triangles):
         pytest.skip("A graphics card draws this model whole.")
     tab.page.get_by_role("tab", name="Changes").click()
+    return tab, coarse
+
+
+def test_an_overlay_of_a_large_model_keeps_to_the_budget_and_shows_on_the_changed_side(large_pair):
+    tab, coarse = large_pair
+    tab.button("Overlay").click()
+    expect(tab.text("v1 in blue, over v2")).to_be_visible(timeout=120_000)
+    tab.press("6")
+
+    assert tab.page.evaluate("Math.max(...triangles)") == approx(2 * coarse, rel=0.1)
+    pixels, columns = tab.picture(), np.nonzero(tab.silhouette())[1]
+    blues = np.nonzero(pixels[..., 2] > pixels[..., 0] + 50)[1]
+    assert len(blues) > 0.15 * len(columns)
+    assert np.quantile(blues, 0.05) > np.median(columns)
+
+
+def test_an_overlay_of_many_parts_takes_few_draw_calls_and_is_freed(review, visit):
+    for first_size in (1.5, 1):
+        builder = GltfBuilder()
+        for number in range(200):
+            place = [2 * (number % 20), 0, 2 * (number // 20)]
+            builder.node(
+                f"part {number}", mesh=builder.box(1 + number / 1_000 if number else first_size), translation=place
+            )
+        review.publish(builder.glb(), "many.glb", units="mm")
+    tab = visit(COUNT_GPU_WORK).showing("v2")
+    tab.page.get_by_role("tab", name="Changes").click()
+    tab.next_frame()
+    before = tab.page.evaluate("gpu")
+    tab.button("Overlay").click()
+    expect(tab.text("v1 in blue, over v2")).to_be_visible()
+    tab.page.evaluate("gpu.draws = 0")
+    tab.press("5")
+    assert 0 < tab.page.evaluate("gpu.draws") < 100
+
+    tab.button("Off").click()
+    tab.next_frame()
+    assert tab.page.evaluate("gpu") | {"draws": 0} == before | {"draws": 0}
+
+
+def test_a_map_on_a_large_model_keeps_to_the_budget_and_colours_the_right_side(large_pair):
+    tab, coarse = large_pair
     tab.button("Deviation").click()
     expect(tab.page.get_by_role("figure", name="Legend")).to_be_visible(timeout=120_000)
     tab.press("5")

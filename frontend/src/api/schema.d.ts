@@ -1449,6 +1449,12 @@ export interface components {
         AwaitProposalAnswer: {
             /** @default null */
             proposal?: components["schemas"]["Proposal"] | null;
+            /**
+             * Unwatched
+             * @description No watcher is on record, as when another has stopped. `report_build` makes you the one.
+             * @default null
+             */
+            unwatched?: true | null;
         };
         /** BatchAnswer */
         BatchAnswer: {

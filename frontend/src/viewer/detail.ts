@@ -3,8 +3,7 @@
 import { Group } from "three";
 import type { Assembly } from "./assembly";
 import type { Pace } from "./clustering";
-import { Drawing } from "./drawing";
-import type { Materials } from "./materials";
+import type { Drawing } from "./drawing";
 import { thinned, triangleCount, type Drawn } from "./thinning";
 import type { View } from "./view";
 
@@ -15,6 +14,8 @@ export interface Budget {
   /** How long nothing must have moved. Without a graphics card, a fine frame holds up the whole page. */
   restMs: number;
 }
+
+type Draw = (surfaces: Drawn[]) => Drawing;
 
 const BUDGETS = {
   software: { moving: 80_000, resting: 400_000, restMs: 1_500 },
@@ -54,17 +55,17 @@ export class Detail {
   private resting?: Drawing;
   private refining?: AbortController;
 
-  static async create(assembly: Assembly, materials: Materials, budget: Budget, abort: AbortSignal): Promise<Detail> {
+  static async create(assembly: Assembly, draw: Draw, budget: Budget, abort: AbortSignal): Promise<Detail> {
     const full = inFull(assembly);
     const triangles = full.reduce((sum, { piece }) => sum + triangleCount(piece), 0);
     const drawn =
       triangles > budget.moving ? await thinned(assembly, budget.moving, undefined, paceUntil(abort)) : full;
-    return new Detail(assembly, materials, budget, triangles, Drawing.ofSurfaces(drawn, materials));
+    return new Detail(assembly, draw, budget, triangles, draw(drawn));
   }
 
   private constructor(
     private readonly assembly: Assembly,
-    private readonly materials: Materials,
+    private readonly draw: Draw,
     private readonly budget: Budget,
     private readonly triangles: number,
     private readonly moving: Drawing,
@@ -93,16 +94,16 @@ export class Detail {
   async refine(view: View): Promise<void> {
     this.refining?.abort();
     const { signal } = (this.refining = new AbortController());
-    const { assembly, materials, budget } = this;
+    const { assembly, draw, budget } = this;
     if (this.triangles > budget.resting) {
       const drawn = await thinned(assembly, budget.resting, view, paceUntil(signal)).catch((error: unknown) => {
         if (!signal.aborted) throw error;
       });
       if (!drawn || signal.aborted) return;
       this.resting?.free();
-      this.resting = Drawing.ofSurfaces(drawn, materials);
+      this.resting = draw(drawn);
     }
-    this.root.add((this.resting ??= Drawing.ofSurfaces(inFull(assembly), materials)));
+    this.root.add((this.resting ??= draw(inFull(assembly))));
     this.resting.visible = true;
     this.moving.visible = false;
   }

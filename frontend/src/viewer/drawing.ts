@@ -6,6 +6,7 @@ import type { Drawn } from "./thinning";
 
 /** Before the caps of a section, which come before any overlay. */
 const SURFACE_ORDER = -2;
+const UNTINTED = [255, 255, 255, 255];
 
 function addUse(uses: Map<Vertices, Use>, vertices: Vertices, placement: Use["placements"][number]): void {
   const use = uses.get(vertices) ?? { vertices, placements: [] };
@@ -41,7 +42,20 @@ export class Drawing extends Group {
     return drawing;
   }
 
-  static ofEdges(assembly: Assembly, materials: Materials): Drawing {
+  /** In one material, whatever the parts' own looks. */
+  static ofPlainSurfaces(drawn: Drawn[], material: Material, order: number): Drawing {
+    const uses = new Map<Vertices, Use>();
+    for (const { part, vertices } of drawn) addUse(uses, vertices, { partId: part.id, tint: UNTINTED });
+    const bare = [...uses].map(([{ positions, indices }, use]) => ({ ...use, vertices: { positions, indices } }));
+    const drawing = new Drawing(drawn);
+    for (const geometry of batch(bare, drawnVertices(bare))) {
+      drawing.include(new Mesh(geometry, material)).renderOrder = order;
+    }
+    return drawing;
+  }
+
+  /** Once in each of the materials. */
+  static ofEdges(assembly: Assembly, materials: Material[], order = 0): Drawing {
     const lines = new Map<Float32Array, Vertices>();
     const uses = new Map<Vertices, Use>();
     for (const { id, shape } of assembly) {
@@ -51,7 +65,7 @@ export class Drawing extends Group {
     }
     const drawing = new Drawing();
     for (const geometry of batch([...uses.values()], drawnVertices([...uses.values()]))) {
-      drawing.include(new LineSegments(geometry, materials.edge));
+      for (const material of materials) drawing.include(new LineSegments(geometry, material)).renderOrder = order;
     }
     return drawing;
   }

@@ -7,6 +7,7 @@ import { Materials, type Shading } from "./materials";
 import type { Palette } from "./palette";
 import { PartTable, type Emphasis } from "./part-table";
 import { decodePictures } from "./textures";
+import type { Drawn } from "./thinning";
 
 const SETTLING_MS = 1_000;
 
@@ -47,7 +48,8 @@ export class Model {
     const table = new PartTable(assembly);
     const materials = new Materials(table, setting.palette, setting.clippingPlanes, new Map(pictures));
     try {
-      return new Model(assembly, await Detail.create(assembly, materials, setting.budget, abort), table, materials);
+      const draw = (surfaces: Drawn[]) => Drawing.ofSurfaces(surfaces, materials);
+      return new Model(assembly, await Detail.create(assembly, draw, setting.budget, abort), table, materials);
     } catch (error) {
       materials.dispose();
       throw error;
@@ -62,7 +64,7 @@ export class Model {
   ) {
     this.box = boxAround(assembly);
     this.assembledBox = this.box.clone();
-    this.edges = Drawing.ofEdges(assembly, materials);
+    this.edges = Drawing.ofEdges(assembly, [materials.edge]);
     this.root.add(detail.root, this.edges);
     this.settled = detail.coarse ? new Promise((resolve) => setTimeout(resolve, SETTLING_MS)) : Promise.resolve();
     this.treesGrown = this.settled.then(() => growTrees(assembly, this.life.signal));

@@ -1,6 +1,7 @@
 import { Box3, DirectionalLight, Group, Scene, Vector3, WebGLRenderer, type Plane, type Ray } from "three";
 import type { PlacedPart } from "./assembly";
-import { budgetOf, type Budget } from "./detail";
+import type { Ghost } from "./comparing/ghost";
+import { budgetOf, type Budget, type Detail } from "./detail";
 import type { Model } from "./model";
 import { createPalette } from "./palette";
 import { castCutRay, type Hit } from "./picking";
@@ -46,6 +47,7 @@ export class Viewer {
   /** On the stage. */
   section?: Plane;
   model?: Model;
+  private ghost?: Ghost;
   private readonly renderer: WebGLRenderer;
   private readonly scene = new Scene();
   private frame = 0;
@@ -96,6 +98,14 @@ export class Viewer {
     };
     if (document.hidden) free();
     else this.afterFrame.add(free);
+    this.redraw();
+  }
+
+  /** Takes the other version over, and frees the one before it. */
+  showThrough(ghost: Ghost | undefined): void {
+    this.ghost?.dispose();
+    this.ghost = ghost;
+    if (ghost) this.scene.add(ghost.root);
     this.redraw();
   }
 
@@ -157,7 +167,7 @@ export class Viewer {
     cancelAnimationFrame(this.frame);
     this.frame = 0;
     this.view.advance(this.model?.box ?? new Box3());
-    this.model?.seenFrom(this.view.camera.position);
+    for (const shown of [this.model, this.ghost]) shown?.seenFrom(this.view.camera.position);
     this.finishCut();
     this.caps.seenAlong(this.view.rayTo(this.view.pose.target), this.view.orthographic, this.solid);
     this.chooseDetail();
@@ -181,15 +191,22 @@ export class Viewer {
     return part ? { stagePoint, stageNormal: plane.normal.clone(), part } : undefined;
   }
 
+  private get details(): Detail[] {
+    return [this.model, this.ghost].flatMap((shown) => shown?.detail ?? []);
+  }
+
   private chooseDetail(): void {
-    const { model, view } = this;
+    const { view } = this;
     const seenAs = [view.pose, view.camera, view.width, view.height];
-    if (seenAs.some((value, index) => value !== this.seenAs[index])) model?.detail.disturb();
+    if (seenAs.some((value, index) => value !== this.seenAs[index])) {
+      for (const detail of this.details) detail.disturb();
+    }
     this.seenAs = seenAs;
     clearTimeout(this.restTimer);
-    if (!model?.detail.coarse) return;
+    if (!this.details.some((detail) => detail.coarse)) return;
     this.restTimer = setTimeout(() => {
-      if (model === this.model) void model.detail.refine(view).then(() => this.redraw());
+      const refining = this.details.filter((detail) => detail.coarse).map((detail) => detail.refine(view));
+      void Promise.all(refining).then(() => this.redraw());
     }, this.budget.restMs);
   }
 

@@ -4,8 +4,8 @@ import { paintMap } from "../../viewer/comparing/color-map";
 import { readMap, valueAt } from "../../viewer/comparing/map-file";
 import type { Pixel } from "../../viewer/view";
 import type { Viewer } from "../../viewer/viewer";
+import { arrangement } from "../appearance";
 import { model } from "../loading";
-import { wear } from "./wearing";
 
 export function bindMaps(viewer: Viewer, painted: ReadonlySignal<PaintedMap | undefined>): void {
   const { canvas, view } = viewer;
@@ -18,11 +18,17 @@ export function bindMaps(viewer: Viewer, painted: ReadonlySignal<PaintedMap | un
     const coat = paintMap(model.value.detail, map.value, bands, viewer.clippingPlanes);
     const keepUp = () => coat.keepUp();
     viewer.beforeFrame.add(keepUp);
-    const takeOff = wear(viewer, coat);
+    viewer.overlay.add(coat.root);
+    const stopFollowing = arrangement.subscribe(() => {
+      coat.follow();
+      viewer.redraw();
+    });
     legend.value = { title, format, ...bands };
     return () => {
       viewer.beforeFrame.delete(keepUp);
-      takeOff();
+      stopFollowing();
+      coat.dispose();
+      viewer.redraw();
       legend.value = probe.value = undefined;
     };
   });

@@ -16,8 +16,7 @@ import { sceneRevision } from "../../state/scene";
 import { siteOf } from "../../state/threads";
 import { explode } from "../../state/view";
 import { step } from "../../state/walk";
-import { assemble, explode as explodeParts } from "../../viewer/assembly";
-import { ghostOf } from "../../viewer/comparing/ghost";
+import { Ghost } from "../../viewer/comparing/ghost";
 import { link } from "../../viewer/comparing/linking";
 import { Model } from "../../viewer/model";
 import { navigate } from "../../viewer/navigation";
@@ -25,7 +24,6 @@ import { Viewer } from "../../viewer/viewer";
 import { arrangement } from "../appearance";
 import { fetchDisplay } from "../loading";
 import { poseFor, stagePointOf } from "./places";
-import { wear } from "./wearing";
 
 /** A mark that has moved by this share of the camera's distance would leave the other picture. */
 const FAR_MOVE = 0.12;
@@ -59,14 +57,37 @@ const isWalking = computed(() => step.value !== undefined);
 const isOver = computed(() => comparisonView.value === "overlay");
 /** The second viewer, once it shows `other`. */
 const beside = signal<{ viewer: Viewer } | undefined>(undefined);
+const ghost = signal<Ghost | undefined>(undefined);
+
+/** Hands over what `create` makes, unless the returned function is called first. */
+function whenMade<Made extends Model | Ghost>(
+  create: (abort: AbortSignal) => Promise<Made>,
+  take: (made: Made) => void,
+): () => void {
+  const stop = new AbortController();
+  create(stop.signal).then(
+    (made) => (stop.signal.aborted ? made.dispose() : take(made)),
+    (error: unknown) => stop.signal.aborted || report(error),
+  );
+  return () => stop.abort();
+}
 
 function bindOverlay(main: Viewer): void {
   effect(() => {
     const loaded = isOver.value && other.answer.value;
     if (!loaded) return;
-    const assembly = assemble(loaded.files);
-    const ghost = ghostOf(assembly, main.palette.other, main.clippingPlanes);
-    return wear(main, ghost, () => explodeParts(assembly, explode.peek()));
+    const stop = whenMade(
+      (abort) => Ghost.create(loaded.files, main, abort),
+      (made) => main.showThrough((ghost.value = made)),
+    );
+    return () => {
+      stop();
+      main.showThrough((ghost.value = undefined));
+    };
+  });
+  effect(() => {
+    ghost.value?.explode(explode.value);
+    main.redraw();
   });
 }
 
@@ -76,21 +97,16 @@ function bindSecondViewer(main: Viewer, second: Viewer, shift: Vector3): void {
   effect(() => {
     const loaded = isBeside.value && other.answer.value;
     if (!loaded) return;
-    const stop = new AbortController();
-    Model.create(loaded.files, second, stop.signal).then(
+    const stop = whenMade(
+      (abort) => Model.create(loaded.files, second, abort),
       (model) => {
-        if (stop.signal.aborted) {
-          model.dispose();
-          return;
-        }
         second.show(model);
         beside.value = { viewer: second };
         main.redraw();
       },
-      (error: unknown) => stop.signal.aborted || report(error),
     );
     return () => {
-      stop.abort();
+      stop();
       second.show(undefined);
       beside.value = otherSpot.value = undefined;
     };
@@ -148,7 +164,7 @@ export function bindOtherVersion(main: Viewer): void {
   const shift = new Vector3();
   other.failure.subscribe((failure) => failure && report(failure));
   effect(() => {
-    otherDrawn.value = isOver.value || beside.value ? other.answer.value?.version : undefined;
+    otherDrawn.value = ghost.value || beside.value ? other.answer.value?.version : undefined;
   });
   bindOverlay(main);
   bindSteps(main, shift);

@@ -1,39 +1,72 @@
 // Another version, drawn through the shown one.
 
 import * as three from "three";
-import type { Assembly } from "../assembly";
-import { Skin } from "./skin";
+import { assemble, explode, type Assembly, type StagedFile } from "../assembly";
+import { Detail } from "../detail";
+import { Drawing } from "../drawing";
+import type { Setting } from "../model";
+import { PartTable } from "../part-table";
+import { shade } from "../shading";
+
+/** Before the model's own edges, which then cover those that the versions share. */
+const ORDER = -1;
 
 /** Its surfaces show only where they stand out of the shown model; its edges show everywhere, faintly inside. */
-export function ghostOf(assembly: Assembly, color: three.Color, clippingPlanes: three.Plane[]): Skin {
-  const skin = new Skin();
+function materialsOf(table: PartTable, { palette, clippingPlanes }: Setting) {
   const shared = { transparent: true, depthWrite: false, clippingPlanes };
   const behindEqual = { polygonOffset: true, polygonOffsetFactor: 2, polygonOffsetUnits: 64 };
-  const surface = new three.MeshBasicMaterial({ ...shared, ...behindEqual, opacity: 0.45, side: three.DoubleSide });
-  const seenEdge = new three.LineBasicMaterial(shared);
-  const buriedEdge = new three.LineBasicMaterial({ ...shared, opacity: 0.4, depthFunc: three.GreaterDepth });
-  for (const material of [surface, seenEdge, buriedEdge]) skin.own(material).color = color;
+  const bothSides = { side: three.DoubleSide, forceSinglePass: true };
+  const surface = new three.MeshBasicMaterial({ ...shared, ...behindEqual, ...bothSides, opacity: 0.45 });
+  const edges = [
+    new three.LineBasicMaterial(shared),
+    new three.LineBasicMaterial({ ...shared, opacity: 0.4, depthFunc: three.GreaterDepth }),
+  ];
+  for (const edge of edges) edge.defines = { EDGES: true };
+  for (const material of [surface, ...edges]) shade(material, table.uniforms).color = palette.other;
+  return { surface, edges };
+}
 
-  const geometries = new Map<Float32Array | Uint32Array, three.BufferGeometry>();
-  const geometryOf = (positions: Float32Array, indices?: Uint32Array) => {
-    let geometry = geometries.get(indices ?? positions);
-    if (!geometry) {
-      geometry = skin.own(new three.BufferGeometry()).setAttribute("position", new three.BufferAttribute(positions, 3));
-      if (indices) geometry.setIndex(new three.BufferAttribute(indices, 1));
-      geometries.set(indices ?? positions, geometry);
-    }
-    return geometry;
-  };
+/** It is thinned as a model is, to a budget of its own. Whoever makes one disposes of it. */
+export class Ghost {
+  readonly root = new three.Group();
 
-  for (const part of assembly) {
-    const { pieces, edges } = part.shape;
-    for (const { positions, indices } of pieces) {
-      skin.wear(part, new three.Mesh(geometryOf(positions, indices), surface), -1);
-    }
-    for (const material of edges ? [seenEdge, buriedEdge] : []) {
-      // Before the model's own edges, which then cover those that the versions share.
-      skin.wear(part, new three.LineSegments(geometryOf(edges!), material), -1);
-    }
+  static async create(files: StagedFile[], setting: Setting, abort: AbortSignal): Promise<Ghost> {
+    const assembly = assemble(files);
+    const table = new PartTable(assembly);
+    const { surface, edges } = materialsOf(table, setting);
+    const detail = await Detail.create(
+      assembly,
+      (drawn) => Drawing.ofPlainSurfaces(drawn, surface, ORDER),
+      setting.budget,
+      abort,
+    );
+    return new Ghost(assembly, detail, table, Drawing.ofEdges(assembly, edges, ORDER), [surface, ...edges]);
   }
-  return skin;
+
+  private constructor(
+    private readonly assembly: Assembly,
+    readonly detail: Detail,
+    private readonly table: PartTable,
+    private readonly edges: Drawing,
+    private readonly materials: three.Material[],
+  ) {
+    this.root.add(detail.root, edges);
+  }
+
+  explode(explosion: number): void {
+    explode(this.assembly, explosion);
+    this.table.write({ selected: new Set() });
+    this.detail.disturb();
+  }
+
+  seenFrom(eye: three.Vector3): void {
+    this.root.position.copy(eye);
+    this.table.setEye(eye);
+  }
+
+  dispose(): void {
+    this.root.removeFromParent();
+    this.edges.free();
+    for (const resource of [this.detail, this.table, ...this.materials]) resource.dispose();
+  }
 }
