@@ -13,7 +13,7 @@ from models3d.geometry.matching.bodies import Body, Model
 from models3d.geometry.matching.features import match_features
 from models3d.geometry.matching.overlay import apart, land, misfits, polished
 from models3d.geometry.matching.pairs import Matching, Pair
-from models3d.geometry.matching.registration import fill_same_box, register
+from models3d.geometry.matching.registration import Registrar, fill_same_box, register
 from models3d.geometry.matching.units import bodies_of, rests
 from models3d.geometry.placements import Floats, place_points
 from models3d.geometry.scene import Matrix
@@ -45,10 +45,11 @@ def match(old_models: Sequence[Model], new_models: Sequence[Model]) -> Matching:
     motion = whole[0] if whole else max(rests(old[0], new[0]), key=lambda rest: len(_in_place(old, new, rest)))
     is_alone = not pairs and len(old) == len(new) == 1
     staying = _in_place(old, new, motion)
-    pairs += [_pair(*couple, whole, is_alone=is_alone) for couple in staying]
+    registrar = Registrar()
+    pairs += [_pair(registrar, *couple, whole, is_alone=is_alone) for couple in staying]
     waiting = _without(old, new, staying)
     for before, after, rivals in _likeliest(*waiting, motion, telling, is_alone=is_alone):
-        pair = _pair(before, after, whole, rivals, is_alone=is_alone)
+        pair = _pair(registrar, before, after, whole, rivals, is_alone=is_alone)
         is_named = before.name == after.name and before.name in telling and before.triangles is after.triangles
         if is_alone or is_named or pair.agreement >= (_LEAST_AGREEMENT if pair.moved else _LEAST_AGREEMENT / 2):
             pairs.append(pair)
@@ -151,9 +152,11 @@ def _likeliest(
     return found
 
 
-def _pair(old: Body, new: Body, whole: list[Matrix], rivals: tuple[Body, ...] = (), *, is_alone: bool) -> Pair:
+def _pair(
+    registrar: Registrar, old: Body, new: Body, whole: list[Matrix], rivals: tuple[Body, ...] = (), *, is_alone: bool
+) -> Pair:
     still = rests(old, new)
-    found = register(old, new, whole + still)
+    found = registrar.register(old, new, whole + still)
     rest = next((one for one in still if one is found.motion), None)
     with_model = rest is None and (is_alone or any(found.motion is one for one in whole))
     if rest is None:

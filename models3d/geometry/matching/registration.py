@@ -1,6 +1,6 @@
 """The motion from a body to its next version, which may also have been edited and meshed again."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -62,6 +62,34 @@ def register(old: Body, new: Body, expected: list[Matrix]) -> Registration:
     motion, error = polished(old, new, motions[best])
     ties = tuple(motions[index] for index in tied if index != best)
     return Registration(motion, 1 - float(moved_area[best]), error=error, ties=ties)
+
+
+class Registrar:
+    """Registers once for all placings of an edited mesh that differ only in where they stand."""
+
+    def __init__(self) -> None:
+        self._found: dict[object, tuple[Registration, int | None]] = {}
+
+    def register(self, old: Body, new: Body, expected: list[Matrix]) -> Registration:
+        """Without ties."""
+        if old.digest == new.digest:
+            return register(old, new, expected)
+        start, end = old.placement[:3, 3], new.placement[:3, 3]
+        own = np.array([_between(motion, start, end) for motion in expected])
+        own[:, :3, 3] = (own[:, :3, 3] / new.size).round(7)
+        linear = np.array([body.placement[:3, :3] for body in (old, new)])
+        key = old.mesh, new.mesh, (linear + 0.0).tobytes(), (own + 0.0).tobytes()
+        if key not in self._found:
+            found = register(old, new, expected)
+            place = next((index for index, motion in enumerate(expected) if motion is found.motion), None)
+            self._found[key] = replace(found, motion=_between(found.motion, start, end), ties=()), place
+        found, place = self._found[key]
+        return replace(found, motion=_between(found.motion, -start, -end) if place is None else expected[place])
+
+
+def _between(motion: Matrix, start: Floats, end: Floats) -> Matrix:
+    """The same motion, with the old side's origin at `start` and the new side's at `end`."""
+    return motion_of(motion[:3, :3], np.zeros(3), place_points(motion, start) - end)
 
 
 def _has_stayed(old: Body, misfit: float) -> bool:

@@ -48,6 +48,23 @@ def test_a_screw_halfway_between_two_that_are_gone_could_be_either():
     assert [len(pair.rivals) for pair in found.pairs if pair.moved] == [1]
 
 
+def test_placings_of_an_edited_mesh_are_fitted_once_and_each_gets_its_own_motion():
+    # The new mesh is also drawn 3 mm off its origin, so every motion must be fitted.
+    longer = meshes.prism([(3, 0), (45, 0), (45, 6), (12, 6), (12, 25), (3, 25)], 14)
+    places = [meshes.placement(move=(200 * index, 0, 0), turn=(0, 0, 90 * (index % 2))) for index in range(20)]
+    steps = [meshes.placement(move=(0, 0, 5 * (index == 18))) for index in range(20)]
+    old = Scene([BRACKET], [Part(f"p{index}", 0, place) for index, place in enumerate(places)])
+    new = Scene([longer], [Part(f"p{index}", 0, steps[index] @ place) for index, place in enumerate(places)])
+    pairs = matched(old, new).pairs
+    assert sorted((pair.old.part, pair.new.part) for pair in pairs) == [(index, index) for index in range(20)]
+    for pair in pairs:
+        place, step = places[pair.old.part], steps[pair.old.part]
+        assert pair.transform == approx(
+            step @ place @ meshes.placement(move=(3, 0, 0)) @ np.linalg.inv(place), abs=1e-3
+        )
+    assert sum("samples" in vars(pair.old) for pair in pairs) <= 6
+
+
 def test_an_assembly_is_found_in_one_merged_mesh_that_was_turned():
     found = matched(assembly(), merged(assembly(pose=POSE)))
     assert (len(found.pairs), found.removed, found.added) == (5, [], [])
