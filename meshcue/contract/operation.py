@@ -13,7 +13,7 @@ from meshcue.contract.errors import Code, MeshCueError
 from meshcue.contract.message import Message
 from meshcue.contract.names import Name, ProjectName
 from meshcue.contract.roles import Role
-from meshcue.contract.slips import mended, with_decimal_points
+from meshcue.contract.slips import has_unit, mended, with_decimal_points
 
 API_ROOT = "/api/v1"
 OWNER_HEADER = "MeshCue-Owner"
@@ -161,5 +161,7 @@ def _describe(fault: ErrorDetails) -> str:
     name = ".".join(str(step) for step in fault["loc"])
     if fault["type"] == "extra_forbidden":
         return f"Unknown field `{name}`"
+    if fault["type"] == "float_parsing" and has_unit(str(fault["input"])):
+        return f"`{name}` takes a number alone: in the unit that its description or `unit` names, or else in the file's"
     cause = fault["msg"].removeprefix("Value error, ").replace("a valid tuple", "a list")
     return f"`{name}`: {cause}" if name else cause

@@ -36,6 +36,10 @@ def with_decimal_point(name: str, text: str) -> str:
     return text.replace(",", ".") if re.fullmatch(r"[-+]?\d*,\d+", text) else text
 
 
+def has_unit(text: str) -> bool:
+    return re.fullmatch(r'[-+]?[\d.,]*\d ?(mm|cm|m|[µu]m|in|inch|"|ft|deg|°)', text.strip(), re.IGNORECASE) is not None
+
+
 def numbers_in(text: str) -> list[str]:
     """Where spaces or semicolons part the numbers and no comma stands beside one, the commas are decimal."""
     words: list[str] = re.findall(r"[^\s;\[\]()]+", text)

@@ -49,6 +49,12 @@ def test_a_comma_that_may_part_thousands_is_refused_with_both_meanings():
         parsed("compare", tolerance="1,250")
 
 
+@pytest.mark.parametrize("typed", ["0.2mm", "0,2 MM", '.01"'])
+def test_a_number_with_its_unit_is_refused_for_that(typed):
+    with pytest.raises(MeshCueError, match="`tolerance` takes a number alone"):
+        parsed("compare", tolerance=typed)
+
+
 def test_flags_take_decimal_commas_and_never_split_one_into_two_coordinates():
     parser = flags.Parser("mark", "")
     flags.add_flags(parser, input_schema(catalogue.operation("mark").input))
