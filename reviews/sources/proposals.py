@@ -35,12 +35,11 @@ def propose(caller: Caller, project: Project, version: Version, values: dict[str
     return Proposal.objects.create(version=version, author=author, values=changed) if changed else None
 
 
-def next_to_preview(caller: Caller, project: Project) -> Proposal | None:
+def next_to_preview(caller: Caller, watcher: Watcher) -> Proposal | None:
     """The values are unsent, so a person gets them only while the page names that person as the watcher."""
-    watcher = watchers.present(project)
-    if not watcher or (caller.person and caller.name != watcher.name):
+    if caller.person and caller.name != watcher.name:
         return None
-    waiting = unsent(project).filter(version=watcher.version, preview=None, error__isnull=True).first()
+    waiting = unsent(watcher.project).filter(version=watcher.version, preview=None, error__isnull=True).first()
     return waiting if waiting and _can_preview(watcher, waiting) else None
 
 

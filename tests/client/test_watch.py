@@ -4,6 +4,8 @@ import threading
 from contextlib import contextmanager
 from queue import Queue
 
+import pytest
+
 from meshcue.client.watching.rebuilding import Outputs
 from tests.scad_builder import BLOCK, write
 from tests.servers import eventually
@@ -64,6 +66,23 @@ def test_proposals_are_previewed_or_say_why_not(server, review, tmp_path):
         assert review.person.build_status()["watcher"]["status"] == "idle"
     assert review.person.status()["active"] == "v1"
     assert main.read_text().startswith(BLOCK)
+
+
+@pytest.mark.parametrize(("last_line", "status"), [("", "idle"), ("cubbe();", "failed")])
+def test_a_watcher_goes_on_as_it_stood_when_another_stops(server, review, tmp_path, last_line, status):
+    main = write(tmp_path, {"block.scad": BLOCK})
+    with watching(server, review.project, tmp_path, main) as printed:
+        printed()
+        with watching(server, review.project, tmp_path, main) as other_printed:
+            other_printed()
+            write(tmp_path, {"block.tmp": f"{BLOCK}\n{last_line}"}).replace(main)
+            printed(), other_printed()
+        assert eventually(lambda: review.person.build_status().get("watcher", {}).get("status") == status)
+        if status == "idle":
+            review.person.propose(values={"width": 25})
+            preview = eventually(lambda: review.person.build_status()["proposal"].get("preview"))
+            assert width_of(review.person.scene(version=preview)) == 25
+    assert "watcher" not in review.person.build_status()
 
 
 def test_values_proposed_while_the_code_is_broken_are_previewed_once_it_is_mended(server, review, tmp_path):

@@ -59,6 +59,7 @@ class Watch:
         self._client = Client(self.session, patience=math.inf)
         self._proposals: Proposals | None = None
         self._version: str | None = None
+        self._error: Json | None = None
         self._known: Known = {}
         self._known_since = time.monotonic()
         self._outputs = Outputs(self.triggers)
@@ -83,6 +84,10 @@ class Watch:
                     self._attempt(partial(self._preview, proposal))
                     # One that was not built comes back, if it is still for the latest version.
                     self._proposals.dealt_with()
+                elif self._proposals and self._proposals.unwatched:
+                    self._proposals.unwatched = False
+                    with suppress(MeshCueError):
+                        self._report("failed" if self._error else "idle", error=self._error)
                 else:
                     self._wake.wait(_LOOK)
         finally:
@@ -136,7 +141,7 @@ class Watch:
         for model in () if answer["reused"] else self._unwritten:
             message = f"The --run command did not write {model.name}, so this is the file that was there before."
             answer["notices"].append(Notice(code="NOT_REBUILT", message=message).wire())
-        self._version = answer["version"]["name"]
+        self._version, self._error = answer["version"]["name"], None
         self._announce(answer)
 
     def _run_command(self, command: str, tick: Callable[[str], None]) -> None:
@@ -176,8 +181,9 @@ class Watch:
         if self._files.changed():
             raise _OvertakenError
         self.printer.failure(error.failure.wire())
+        self._error = self._for_the_page(error)
         try:
-            self._report("failed", error=self._for_the_page(error))
+            self._report("failed", error=self._error)
         except MeshCueError as refusal:
             # Before the first version there is no page to tell, and the project may still be another agent's.
             if refusal.code != Code.NOT_FOUND and not self.first.get("resume"):

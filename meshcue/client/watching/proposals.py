@@ -18,6 +18,8 @@ class Proposals:
 
     def __init__(self, config: Config, project: str, wake: threading.Event) -> None:
         self.waiting: Proposal | None = None
+        self.unwatched = False
+        """The server has no watcher on record."""
         self._ready = threading.Event()
         self._ready.set()
         self._session, self._project, self._wake = Session(config), project, wake
@@ -35,11 +37,15 @@ class Proposals:
             is_ready = self._ready.wait(LONGEST_SECONDS)
             fields = {"project": self._project, "timeout": LONGEST_SECONDS if is_ready else 0}
             try:
-                found = client.call("await_proposal", fields).get("proposal")
+                answer = client.call("await_proposal", fields)
             except MeshCueError:
                 time.sleep(_RETRY_SECONDS)
                 continue
-            if found and is_ready:
+            if answer.get("unwatched"):
+                self.unwatched = True
+                self._wake.set()
+                time.sleep(_RETRY_SECONDS)
+            elif is_ready and (found := answer.get("proposal")):
                 self._ready.clear()
                 self.waiting = Proposal.model_validate(found)
                 self._wake.set()

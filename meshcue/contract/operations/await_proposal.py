@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -15,6 +15,8 @@ class AwaitProposalInput(ProjectInput):
 
 class AwaitProposalAnswer(Message):
     proposal: Proposal | None = None
+    unwatched: Literal[True] | None = None
+    """No watcher is on record, as when another has stopped. `report_build` makes you the one."""
 
 
 OPERATION = Operation(
