@@ -29,6 +29,14 @@ def decisions(tab):
     return tab.page.get_by_role("region", name="Approval")
 
 
+def test_changes_are_requested_with_nothing_on_its_way_to_the_server(review, tab):
+    tab.overall.fill("start again")
+    tab.button("Request changes").click()
+    tab.button("Request these changes").click()
+    expect(decisions(tab)).to_contain_text("Changes requested")
+    assert next_submission(review)["note"] == "start again"
+
+
 def test_two_people_and_an_agent_reach_approval_and_a_receiver_that_was_down_gets_every_event(review, webhook, visit):
     receiver, secret = webhook
     first, second = visit(name="First").showing("v1"), visit(name="Second").showing("v1")

@@ -29,4 +29,8 @@ export function failureOf(status: number, body: string): Error {
 export const refusedWith = (error: unknown, ...codes: Problem["code"][]): boolean =>
   error instanceof Refusal && codes.includes(error.problem.code);
 
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+/** A fault of the page's own code also goes to the console, where it has its stack and fails a browser test. */
+export function messageOf(error: unknown): string {
+  if ([ReferenceError, TypeError, RangeError].some((kind) => error instanceof kind)) console.error(error);
+  return error instanceof Error ? error.message : String(error);
+}

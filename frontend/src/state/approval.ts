@@ -23,7 +23,7 @@ function outboxDelivered(): Promise<void> {
   return new Promise((resolve) => {
     const dispose = effect(() => {
       if (outbox.value.some((entry) => !entry.refusal)) return;
-      queueMicrotask(dispose);
+      queueMicrotask(() => dispose());
       resolve();
     });
   });

@@ -36,7 +36,11 @@ export function Comparing() {
         <p class="pane-name">{drawn ? other : loading}</p>
       </div>
       {view === "side" && <p class="pane-name">{shown}</p>}
-      {view === "overlay" && <p class="pane-name ghost">{drawn ? words.ghost(other, shown) : loading}</p>}
+      {view === "overlay" && (
+        <p class="pane-name ghost" aria-busy={!drawn}>
+          {drawn ? words.ghost(other, shown) : loading}
+        </p>
+      )}
       {step.value && <WalkBar />}
     </>
   );
