@@ -67,7 +67,7 @@ def require_units(report: Report) -> None:
     ]
     if unitless:
         cause = f"BCF is in metres, and the units of {', '.join(unitless)} are unspecified."
-        remedy = f"`declare` the `units` of each, such as version {unitless[0]} in mm. Other formats need no units."
+        remedy = "Set each one's units, on the page or with `declare`. Other formats need no units."
         raise MeshCueError(Code.CONFLICT, cause, remedy)
 
 
