@@ -1,6 +1,7 @@
 """What a person does on the page, each from the gesture until its result is drawn, first and warm, with the heap."""
 
 import argparse
+import re
 import statistics
 import tempfile
 import time
@@ -68,14 +69,24 @@ class Person:
         self.page.evaluate(FINISH_FRAME)
         self.seconds.append(time.perf_counter() - start)
 
-    def mark(self, tool: str) -> None:
+    def mark(self, tool: str, drag: int = 0) -> None:
         """The server's answer, which gives the row its buttons, also names the feature."""
         self.tab.button(tool).click()
-        spot = self.spot
+        x, y = self.spot
         with self.timed(SAVED_ROWS, one_more=True):
-            self.page.mouse.click(*spot)
-            self.wait_for(".note-editor textarea:focus")
-            self.page.keyboard.press("Enter")
+            if drag:
+                self.tab.drag((x, y), (x + drag, y))
+            else:
+                self.page.mouse.click(x, y)
+            self.wait_for(".note-editor textarea")
+            self.tab.note.press("Enter")
+
+    def delete(self) -> None:
+        row = self.page.locator(SAVED_ROWS).last
+        row.hover()
+        label = row.locator(".badge").inner_text()
+        button = row.get_by_role("button", name="Delete")
+        self.press(button, f".workbench:not(:has(.badge[aria-label='{label}']))")
 
     def measure(self) -> None:
         self.tab.button("Measure").click()
@@ -118,17 +129,48 @@ class Person:
         else:
             self.press(self.page.get_by_role("tab", name="Checks"), ".verdict")
 
-    def approve(self) -> None:
+    def map_thickness(self) -> None:
+        self.press(self.tab.button("Thickness"), ".legend")
+        self.tab.button("None").click()
+
+    def decide(self, decision: str, confirmation: str) -> None:
         self.page.get_by_role("tab", name="Marks").click()
-        self.tab.button("Approve").click()
+        self.tab.overall.fill("As discussed")
+        self.tab.button(decision).click()
         self.wait_for("dialog .still-open")
-        self.press(self.tab.button("Approve this version"), ".workbench:not(:has(dialog)) .decisions")
+        self.press(self.tab.button(confirmation), ".workbench:not(:has(dialog)) .decisions")
+
+    @contextmanager
+    def dialog(self, row: str) -> Iterator[Locator]:
+        yield self.tab.menu(row)
+        self.page.get_by_role("dialog").get_by_role("button", name="Close").click()
+
+    def timeline(self) -> None:
+        self.tab.button("More").click()
+        self.press(self.tab.button("Timeline and search"), "dialog .entry")
+        self.page.keyboard.press("Escape")
+
+    def search(self) -> None:
+        with self.dialog("Timeline and search") as dialog:
+            with self.timed("[aria-label='Search results'] .entry"):
+                dialog.get_by_role("searchbox").fill("thinner")
+            dialog.get_by_role("searchbox").fill("")
+
+    def download(self, name: str) -> None:
+        with self.dialog("Reports and downloads") as dialog, self.timed("dialog"):
+            with self.page.expect_download() as started:
+                dialog.get_by_role("button", name=re.compile(f"^{name}")).click()
+            started.value.path()
 
     def actions(self) -> dict[str, Callable[[], None]]:
         return {
             "Open, until Pin is enabled": self.open,
             "Pin, until it is saved and named": lambda: self.mark("Pin"),
-            "Region, until it is saved": lambda: self.mark("Region"),
+            "Arrow, with its drag": lambda: self.mark("Arrow", drag=40),
+            "Sketch, with its drag": lambda: self.mark("Sketch", drag=-20),
+            "Region": lambda: self.mark("Region"),
+            "Part": lambda: self.mark("Part"),
+            "Delete a mark": self.delete,
             "Measure": self.measure,
             "Section": self.section,
             "Send": self.send,
@@ -136,9 +178,17 @@ class Person:
             "Switch version": self.switch,
             "List the changes": lambda: self.look_at("Changes", ".figures"),
             "Compare side by side": lambda: self.compare("Side by side", ".other-pane[aria-busy=false]"),
+            "Overlay": lambda: self.compare("Overlay", ".ghost[aria-busy=false]"),
             "Deviation map": lambda: self.compare("Deviation", ".legend"),
             "Run the checks": self.check,
-            "Approve": self.approve,
+            "Thickness map": self.map_thickness,
+            "Request changes": lambda: self.decide("Request changes", "Request these changes"),
+            "Approve": lambda: self.decide("Approve", "Approve this version"),
+            "Timeline": self.timeline,
+            "Search": self.search,
+            "Download as 3MF": lambda: self.download("3MF"),
+            "Download the report": lambda: self.download("HTML"),
+            "Download the original": lambda: self.download("Original"),
         }
 
     def rows(self) -> Iterator[tuple[str, ...]]:
