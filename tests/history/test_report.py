@@ -122,7 +122,7 @@ def test_bcf_passes_its_schemas_in_metres(story):
 def test_bcf_needs_units_and_turns_y_up_to_z_up(review):
     review.publish(up="y")
     review.agent.mark(point=(2, 10, 3))
-    with refused("CONFLICT", saying="`declare` the `units`"):
+    with refused("CONFLICT", saying="units, on the page or with `declare`"):
         review.agent.report(format="bcf")
     review.agent.declare(units="in")
     view = topics(report(review, format="bcf"))["A"]["viewpoint.bcfv"]
