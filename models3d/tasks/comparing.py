@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from models3d.geometry.comparing.study import Study
 
 # Raised whenever a comparison would come out otherwise, so that stored ones are made again.
-COMPARING_VERSION = 4
+COMPARING_VERSION = 5
 
 
 @dataclass(frozen=True)

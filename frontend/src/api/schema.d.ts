@@ -1667,7 +1667,7 @@ export interface components {
             file?: string | null;
             /**
              * Point
-             * @description Where the versions are furthest apart.
+             * @description Where the versions are furthest apart; inside a feature of `text`, if this version has one.
              */
             point: [
                 number,

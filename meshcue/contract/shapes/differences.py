@@ -30,7 +30,7 @@ class Change(Message):
     file: str | None = None
     """In a version of several files: the one whose frame the numbers are in."""
     point: Point
-    """Where the versions are furthest apart."""
+    """Where the versions are furthest apart; inside a feature of `text`, if this version has one."""
     bounds: Bounds
     area: float
     distance: float

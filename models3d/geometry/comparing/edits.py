@@ -10,6 +10,7 @@ from models3d.geometry.batches import used_vertices
 from models3d.geometry.box_tree import bounds_of
 from models3d.geometry.comparing.gauging import Gauge
 from models3d.geometry.comparing.regions import Points, cells_of
+from models3d.geometry.comparing.skins import Mask, Skin
 from models3d.geometry.matching import Body, FeaturePair, Pair
 from models3d.geometry.placements import Floats, place_points
 from models3d.geometry.scene import Matrix
@@ -17,6 +18,8 @@ from models3d.geometry.scene import Matrix
 _MOST_POINTS = 1500
 # The share of a region's volume that may go the other way while it still counts as added or removed.
 _MINOR = 0.1
+# The share of the way from a spot to its triangle's centre.
+_INWARD = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,15 +60,17 @@ def vertices_of(body: Body, motion: Matrix) -> Floats:
     return place_points(motion @ body.placement, mesh.vertices[used_vertices(mesh.triangles, len(mesh.vertices))])
 
 
-def edit_of(gauge: Gauge, region: Points, spacing: float, features: Sequence[FeatureEdit] = ()) -> Edit:
-    """`gauge` measures from the new side."""
+def edit_of(
+    gauge: Gauge, region: Points, spacing: float, features: Sequence[FeatureEdit] = (), on_features: Mask | None = None
+) -> Edit:
+    """`gauge` measures from the new side. `on_features` is for each point: whether its new triangle is one's own."""
     new, old, peak = gauge.source, gauge.target, region.peak
     volumes = region.values * (region.areas + 1e-6 * spacing**2)
     gained = float(volumes[volumes > 0].sum() / np.abs(volumes).sum())
     kind: ChangeKind = "added" if gained > 1 - _MINOR else "removed" if gained < _MINOR else "reshaped"
-    on_new = new.owners(np.where(region.is_new, region.triangles, region.across))
-    on_old = old.owners(np.where(region.is_new, region.across, region.triangles))
-    new_owners = dict.fromkeys([int(on_new[peak]), *np.unique(on_new).tolist()])
+    on_new, on_old = new.owners(region.under(new=True)), old.owners(region.under(new=False))
+    row, point = _site(new, region, on_features)
+    new_owners = dict.fromkeys([int(on_new[row]), *np.unique(on_new).tolist()])
     spots, side = np.vstack([region.points, region.feet]), spacing
     while len((cells := cells_of(spots, side))[0]) > _MOST_POINTS:
         side *= 1.5
@@ -78,7 +83,7 @@ def edit_of(gauge: Gauge, region: Points, spacing: float, features: Sequence[Fea
         old=[old.bodies[owner] for owner in np.unique(on_old)],
         new=[new.bodies[owner] for owner in new_owners],
         motion=old.motion,
-        point=region.points[peak] if region.is_new[peak] else _on_new(region),
+        point=point,
         distance=abs(float(region.values[peak])),
         area=region.area,
         bounds=bounds_of(spots),
@@ -89,7 +94,15 @@ def edit_of(gauge: Gauge, region: Points, spacing: float, features: Sequence[Fea
     )
 
 
-def _on_new(region: Points) -> Floats:
-    """The deepest spot is on the old side, and a mark or a measurement needs a place on the new."""
-    own = np.flatnonzero(region.is_new & (region.excess > 0.9 * region.excess.max()))
-    return np.asarray(region.points[own[region.excess[own].argmax()]] if len(own) else region.feet[region.peak])
+def _site(new: Skin, region: Points, on_features: Mask | None) -> tuple[int, Floats]:
+    """A deep point, and its place on the new side, where a mark or a measurement can go."""
+    own = np.flatnonzero(() if on_features is None else on_features)
+    rows = own if len(own) else np.arange(len(region.excess))
+    nearly = rows[region.is_new[rows] & (region.excess[rows] > 0.9 * region.excess[rows].max())]
+    rows = nearly if len(nearly) else rows
+    row = int(rows[region.excess[rows].argmax()])
+    place = region.points[row] if region.is_new[row] else region.feet[row]
+    if len(own):
+        # A rim is the next face's too, and a mark there could take that face's name.
+        place = place + _INWARD * (new.corners(region.under(new=True)[row]).mean(axis=0) - place)
+    return row, place

@@ -40,8 +40,9 @@ def with_features(link: Link, gauge: Gauge, regions: Regions) -> list[Edit]:
     for members in groups(labels):
         if own_regions := [regions.found[member] for member in members[members < count]]:
             features = {int(index): changed[index] for index in members[members >= count] - count}
-            pieces = parted(Points.joined(own_regions), features, features_of, regions.spacing)
-            found += [edit_of(gauge, points, regions.spacing, own_features) for points, own_features in pieces]
+            for points, keys in parted(Points.joined(own_regions), features, features_of, regions.spacing):
+                on_features = np.isin(features_of[True][points.under(new=True)], keys)
+                found.append(edit_of(gauge, points, regions.spacing, [changed[key] for key in keys], on_features))
     return found
 
 

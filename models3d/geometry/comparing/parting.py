@@ -15,7 +15,8 @@ from models3d.geometry.comparing.regions import Points
 from models3d.geometry.comparing.skins import Mask
 from models3d.geometry.placements import Floats
 
-Piece = tuple[Points, list[FeatureEdit]]
+Piece = tuple[Points, list[int]]
+"""With the keys of its features."""
 
 _SEPARATE = ("hole", "slot", "boss")
 _ACROSS = ("diameter", "width")
@@ -36,19 +37,17 @@ class _Core:
 
 def parted(points: Points, features: dict[int, FeatureEdit], owners: dict[bool, Rows], spacing: float) -> list[Piece]:
     """`owners` has, for the new side and the old, each triangle's key in `features`, or -1."""
-    on_new, on_old = (
-        owners[side][np.where(points.is_new == side, points.triangles, points.across)] for side in (True, False)
-    )
+    on_new, on_old = (owners[side][points.under(new=side)] for side in (True, False))
     own, across = np.where(points.is_new, [on_new, on_old], [on_old, on_new])
     cores = _cores(features, np.abs(points.values), own, across)
     if len(cores) < 2:
-        return [(points, list(features.values()))]
+        return [(points, list(features))]
     labels = _labels_of(points, cores, spacing)
     homes = {key: label for label, core in enumerate(cores) for key in core.keys}
     for key in features.keys() - homes:
         homes[key] = int(np.bincount(labels[(on_new == key) | (on_old == key)], minlength=1).argmax())
     return [
-        (points.only(np.flatnonzero(labels == label)), [edit for key, edit in features.items() if homes[key] == label])
+        (points.only(np.flatnonzero(labels == label)), [key for key in features if homes[key] == label])
         for label in range(len(cores))
     ]
 

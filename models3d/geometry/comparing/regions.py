@@ -61,6 +61,10 @@ class Points:
         """The triangles of that side which have left their place."""
         return np.asarray(self.triangles[self.is_new == new])
 
+    def under(self, *, new: bool) -> Rows:
+        """For each point, its own or its nearest triangle on that side."""
+        return np.where(self.is_new == new, self.triangles, self.across)
+
 
 @dataclass(frozen=True, eq=False)
 class Regions:

@@ -5,7 +5,10 @@ import pytest
 from pytest import approx
 
 from benchmarks.meshes import lumpy_torus
+from models3d.geometry.features.describing import describe
+from models3d.geometry.features.parts import feature_at
 from models3d.geometry.matching import Model
+from models3d.geometry.nearest import nearest_anchor
 from models3d.geometry.scene import Mesh, Part, Scene
 from tests.cad_builder import box, cut, cylinder
 from tests.designs.building import build
@@ -42,6 +45,29 @@ def test_one_edit_is_one_change_with_its_depth(tmp_path, text, sides):
     found = compare(saved(tmp_path, before, sides[0]), saved(tmp_path, after, sides[1]))
     assert [(one.text, one.kind, one.distance) for one in found.changes] == [(text, kind, approx(depth, rel=0.02))]
     assert [feature.text for feature in found.features] == [text]
+
+
+@pytest.mark.parametrize("sides", [None, 24])
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (lambda: plate(rod(5)), lambda: plate(rod(6.6))),
+        (lambda: plate(rod(5)), lambda: plate(rod(3))),
+        (lambda: plate(rod(5)), lambda: plate(rod(5, 21))),
+        (lambda: plate(), lambda: plate(rod(1, 40, 7.8))),
+        (lambda: plate(rod(5)), lambda: plate(rod(5), thickness=8.2)),
+        (lambda: plate(rod(5)), lambda: plate(rod(5), thickness=7)),
+        (lambda: fuse(plate(), rod(6)), lambda: fuse(plate(), rod(7))),
+        (lambda: fuse(plate(), rod(6)), lambda: fuse(plate(), rod(5))),
+    ],
+)
+def test_a_mark_at_a_changes_point_is_on_its_feature_and_not_across_a_rim(tmp_path, before, after, sides):
+    new = saved(tmp_path, after(), sides)
+    found = compare(saved(tmp_path, before(), sides), new)
+    (change,), (feature,) = found.changes, found.features
+    anchor, gap = nearest_anchor(new, change.point)
+    assert describe(feature_at(new, anchor.part, anchor.face), 0).id == feature.id
+    assert gap < 0.002
 
 
 @pytest.mark.parametrize("seed", range(4))
