@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 RELEASE_FILE = "release"
 _PATIENCE_SECONDS = 60
 _DJANGOS_OWN = ("cursor_factory", "context")
+# A machine that vanishes keeps its locks until Postgres gives it up: by these after a minute, otherwise two hours.
+_PROBING = "SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 9"
 
 
 @contextmanager
@@ -124,10 +126,12 @@ def connect_directly() -> "psycopg.Connection[Any]":
     # Without Django's cursors and conversions.
     given = {name: value for name, value in connection.get_connection_params().items() if name not in _DJANGOS_OWN}
     try:
-        return psycopg.connect(**given, autocommit=True)
+        direct = psycopg.connect(**given, autocommit=True)
+        direct.execute(_PROBING)
     except psycopg.Error as error:
         cause = f"The database cannot be reached: {str(error).strip().splitlines()[0]}"
         raise MeshCueError(Code.SERVER_UNAVAILABLE, cause, "Start Postgres, or mend DATABASE_URL.") from None
+    return direct
 
 
 def require_usable(postgres: "psycopg.Connection[Any]") -> bool:
