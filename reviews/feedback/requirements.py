@@ -31,7 +31,8 @@ def state(given: RequirementInput, anchors: Anchors, units: str, *, proposed: bo
     unit = "deg" if given.quantity == "angle" else given.unit or (units if units in _FACTORS else None)
     low, high = given.min, given.max
     if given.value is not None:
-        usual = _TOLERANCE_DEGREES if unit == "deg" else _TOLERANCE_MILLIMETRES / _FACTORS.get(unit or "", 1)
+        length = rounding.significant(_TOLERANCE_MILLIMETRES / _FACTORS.get(unit or "", 1), 2)
+        usual = _TOLERANCE_DEGREES if unit == "deg" else length
         # At most 1%, which also suits a tiny feature and a file whose units may be anything.
         tolerance = min(usual, given.value / 100 or usual) if given.tolerance is None else given.tolerance
         low, high = (rounding.significant(given.value + sign * tolerance, 9) for sign in (-1, 1))

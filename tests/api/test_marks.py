@@ -92,6 +92,7 @@ def test_a_requirement_keeps_its_unit_and_needs_the_files(review):
     review.person.declare(units="mm")
     requirement = marks(review)[0]["requirement"]
     assert (requirement["value"], requirement["unit"], requirement["verdict"]) == (approx(1), "in", "pass")
+    assert (requirement["min"], requirement["max"]) == (0.998, 1.002)
     with refused("INVALID_INPUT", saying="thickness"):
         review.pin(requirement=WIDER)
 
