@@ -74,6 +74,7 @@ def test_proposed_values_reach_the_agent_once_they_are_sent(review):
     proposal = review.person.propose(values={"width": 20.5, "screw": "M3"})["proposal"]
     assert (proposal["values"], proposal["status"]) == ({"width": 20.5}, "no_watcher")
     assert "proposal" not in review.teammate.build_status()
+    assert [each.build_status()["proposed_on"] for each in (review.person, review.teammate)] == [["v1"], []]
     review.person.submit(go_ahead=True)
     read = review.agent.read()
     assert read["submission"]["parameters"] == [{"name": "width", "value": 20.5, "was": 10}]

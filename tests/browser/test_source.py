@@ -94,6 +94,23 @@ def test_code_is_shown_with_its_changes_and_values_are_sent_without_marks(review
     expect(tab.send).to_be_disabled()
 
 
+def test_the_strip_shows_where_values_are_still_unsent(visit, allow_guests, publish):
+    publish({"case.scad": DESIGN})
+    publish({"case.scad": DESIGN.replace("width = 10", "width = 12")})
+    allow_guests()
+    tab = visit().showing("v2")
+    strip = tab.page.get_by_role("navigation", name="Versions")
+    open_source(tab, "Parameters")
+    type_value(tab, "width", "20")
+    strip.get_by_role("button", name="v1").click()
+    tab.showing("v1").page.reload()
+    expect(strip.get_by_title("Unsent values")).to_have_text("v2")
+    expect(strip.locator(".dot")).to_have_count(1)
+    strip.get_by_role("button", name="v2").click()
+    tab.showing("v2").send.click()
+    expect(strip.locator(".dot")).to_have_count(0)
+
+
 def test_a_long_script_is_drawn_only_where_it_is_read(visit, allow_guests, publish, tmp_path):
     lines = [f"hole_{number} = {number}  # mm" for number in range(10_000)]
     for _ in range(2):

@@ -1514,6 +1514,11 @@ export interface components {
              * @default null
              */
             proposal?: components["schemas"]["Proposal"] | null;
+            /**
+             * Proposed On
+             * @description Every version on which you have unsent values.
+             */
+            proposed_on: string[];
         };
         /** Caller */
         Caller: {

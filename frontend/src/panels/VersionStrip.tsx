@@ -3,7 +3,7 @@ import type { Status } from "../api/messages";
 import { parentVersion } from "../state/comparing";
 import { openNotes, overallNotes } from "../state/drafts";
 import { baseOf } from "../state/previews";
-import { shownStatus, shownVersion, status } from "../state/project";
+import { build, shownStatus, shownVersion, status } from "../state/project";
 import { showVersion } from "../state/versions";
 import { text } from "../text";
 import { versionWords } from "../text/versions";
@@ -45,12 +45,14 @@ export function VersionStrip() {
   return (
     <nav ref={strip} class="version-strip" aria-label={text.versions.title}>
       {versions.flatMap(({ name, parent, summary, published, unsent, approval }, index) => {
+        const hasValues = build.value?.proposed_on.includes(name);
         const facts = [
           name === active && text.versions.current,
           approval && text.approval.states[approval],
           parent && versionWords.madeFrom(parent),
           published && formatMoment(published),
           unsent > 0 && text.versions.unsent(unsent),
+          hasValues && text.versions.unsentValues,
           summary,
         ];
         return [
@@ -67,7 +69,7 @@ export function VersionStrip() {
           >
             <span class="clipped">{name}</span>
             {approval && <Result result={APPROVAL_RESULTS[approval]} />}
-            {(unsent > 0 || openNotes.get(name) || overallNotes.get(name)) && <span class="dot marked" />}
+            {(unsent > 0 || hasValues || openNotes.get(name) || overallNotes.get(name)) && <span class="dot marked" />}
           </button>,
         ];
       })}

@@ -10,7 +10,7 @@ import { audience, leader, leadersView, ownView } from "./leading";
 import { startOutbox } from "./outbox";
 import { showPanel } from "./preferences";
 import {
-  proposal,
+  build,
   refresh,
   refreshAfter,
   refreshDrafts,
@@ -69,7 +69,7 @@ function receive(message: SocketMessage): void {
   } else if ("kind" in message) {
     if (message.kind === "declared") reloadScene();
     if (message.kind === "gated") gate.renew();
-    if (message.kind === "submitted" && proposal.peek()) void refresh("build");
+    if (message.kind === "submitted" && build.peek()?.proposed_on.length) void refresh("build");
     const isOwnDraft = message.kind === "marked" && message.private && message.version === shownVersion.peek();
     refreshAfter(message.number, isOwnDraft ? ["own"] : CHANGED_BY[message.kind]);
   } else if (message.type === "drafts") {

@@ -55,6 +55,7 @@ export const text = {
     title: "Versions",
     current: "Current version",
     unsent: (amount: number) => count(amount, "unsent mark"),
+    unsentValues: "Unsent values",
     arrived: (active: string, shown: string) => `${active} has arrived. What you have marked stays on ${shown}.`,
     other: (active: string, shown: string) => `You are looking at ${shown}. The current version is ${active}.`,
     show: (version: string) => `Show ${version}`,

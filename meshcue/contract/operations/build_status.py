@@ -10,6 +10,8 @@ class BuildStatusAnswer(Message):
     """While `meshcue watch` runs."""
     proposal: Proposal | None = None
     """Yours on `version`."""
+    proposed_on: list[str]
+    """Every version on which you have unsent values."""
 
 
 OPERATION = Operation(
