@@ -54,6 +54,7 @@ class Worker:
         self._pool: Any = ProcessPool(max_workers=1, context=context)
         self._started = _starter.submit(self._pool.schedule, process.prepare, [modules, yields]).result()
         self._start_deadline = time.monotonic() + START_SECONDS
+        self._stopping = threading.Lock()
         self._stopped = False
         self._is_used = False
         self.warm: deque[str] = deque(maxlen=8)
@@ -112,12 +113,16 @@ class Worker:
                 self.stop()
 
     def stop(self) -> None:
-        self._stopped = True
-        self._pool.stop()
-        if self.has_started and self._is_alive():
-            with suppress(psutil.Error):
-                self._process().kill()
-        self._pool.join()
+        # The pool's owner and the task's thread may both be here, and pebble's `join` would close each pipe for both.
+        with self._stopping:
+            if self._stopped:
+                return
+            self._stopped = True
+            self._pool.stop()
+            if self.has_started and self._is_alive():
+                with suppress(psutil.Error):
+                    self._process().kill()
+            self._pool.join()
 
 
 class Pool:

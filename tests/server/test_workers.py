@@ -6,6 +6,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from multiprocessing.connection import Connection
 
 import psutil
 import pytest
@@ -72,6 +73,22 @@ def test_stopping_ends_the_tasks_under_way():
         eventually(lambda: pool.busy)
         pool.stop()
         assert all(isinstance(task.exception(timeout=10), MeshCueError) for task in tasks)
+
+
+def test_a_worker_that_two_threads_stop_has_each_pipe_closed_once(pool, monkeypatch):
+    pool.run(os.getpid)
+    close, closed = Connection._close, []
+
+    def close_slowly(connection):
+        closed.append(connection.fileno())
+        time.sleep(0.05)
+        close(connection)
+
+    monkeypatch.setattr(Connection, "_close", close_slowly)
+    with ThreadPoolExecutor() as threads:
+        for stopping in [threads.submit(pool.stop) for _ in range(2)]:
+            stopping.result(30)
+    assert len(closed) == len(set(closed)) > 0
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a stuck orphan ends at its time limit")
